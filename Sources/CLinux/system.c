@@ -1,11 +1,14 @@
 #define _GNU_SOURCE
 #include "CLinux.h"
 
+#include <fcntl.h>
 #include <linux/spi/spidev.h>
 #include <malloc.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <sys/ioctl.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 int pd_spi_set_mode_0(int fd) {
   uint8_t mode = SPI_MODE_0;
@@ -25,6 +28,12 @@ int pd_peer_uid(int socket, uint32_t *uid) {
   *uid = peer.uid;
   return 0;
 }
+
+int pd_exchange_files(const char *first, const char *second) {
+  return renameat2(AT_FDCWD, first, AT_FDCWD, second, RENAME_EXCHANGE);
+}
+
+void pd_close_descriptors(void) { close_range(STDERR_FILENO + 1, ~0U, 0); }
 
 void pd_name_thread(const char *name) { pthread_setname_np(pthread_self(), name); }
 

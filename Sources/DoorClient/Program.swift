@@ -27,8 +27,7 @@ public func runProgram(_ body: ([String]) throws -> ExitStatus) -> Never {
     Descriptor.standardError.say("\(Process.name): \(error)")
     status = error is Unreachable ? .unreachable : (error as? Failure)?.status ?? .failed
   }
-  // Not `exit`: a worker may be stuck in the kernel, and nothing is buffered.
-  _exit(status.rawValue)
+  Process.end(status: status.rawValue)
 }
 
 /// Makes whatever is wrong with the command line a usage error.

@@ -40,7 +40,7 @@ public final class HistoryDatabase {
       throw DatabaseError(
         description: "\(path) has format version \(found), and this release reads \(Self.version)", isDamage: false)
     }
-    try database.execute("PRAGMA journal_mode = WAL; PRAGMA cache_size = 16; PRAGMA wal_autocheckpoint = 16")
+    try database.execute("PRAGMA journal_mode = WAL; PRAGMA cache_size = 16; PRAGMA wal_autocheckpoint = 128")
     guard found < Self.version else { return }
     try database.execute(
       """

@@ -6,6 +6,7 @@ import LinuxSystem
 public struct StateDirectory: Sendable {
   public static let defaultPath: String = "/var/lib/petdoor"
   private static let sizeLimit: Int = 256 * 1024
+  private static let block: Int = 4096
 
   public let path: String
 
@@ -48,7 +49,10 @@ public struct StateDirectory: Sendable {
     encoder.outputFormatting = [.sortedKeys]
     try create()
     if state.hasEverPaired, !Files.exists(pairedMarker) { try Files.replace(pairedMarker, with: []) }
-    try Files.replace(statePath, with: Array(try encoder.encode(state)) + [0x0A])
+    let json = Array(try encoder.encode(state))
+    // Padded to whole blocks, so that its size seldom changes.
+    let padding = [UInt8](repeating: 0x20, count: Self.block - 1 - json.count % Self.block)
+    try Files.exchange(statePath, for: json + padding + [0x0A])
   }
 
   public func saveLastGoodConfig(_ bytes: [UInt8]) throws {

@@ -56,4 +56,6 @@ public final class Descriptor: Sendable {
   public func lock() -> Bool { flock(number, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK }
 
   public func sync() throws { try attempt("sync", name) { fsync(number) } }
+  /// `fdatasync`, which does not wait for the file's times.
+  public func syncContents() throws { try attempt("sync", name) { fdatasync(number) } }
 }

@@ -18,28 +18,6 @@ public enum Files {
     try Descriptor(opening: path, flags: O_WRONLY).write(Array(text.utf8))
   }
 
-  /// After a power cut the file is whole, old or new.
-  /// It keeps the owner and mode of the file that it replaces.
-  public static func replace(_ link: String, with bytes: [UInt8], mode newMode: mode_t = 0o640) throws {
-    let path = resolve(link) ?? link
-    var old = stat()
-    let existed = stat(path, &old) == 0
-    let (draft, mode) = (path + ".new", existed ? old.st_mode & 0o777 : newMode)
-    do {
-      let file = try Descriptor(opening: draft, flags: O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW, mode: mode)
-      // The boot partition has neither owners nor modes, so failing to set them is no error.
-      if existed { _ = fchown(file.number, old.st_uid, old.st_gid) }
-      fchmod(file.number, mode)
-      try file.write(bytes)
-      try file.sync()
-      try attempt("replace", path) { rename(draft, path) }
-    } catch {
-      unlink(draft)
-      throw error
-    }
-    try Descriptor(opening: directory(of: path), flags: O_DIRECTORY).sync()
-  }
-
   /// Renames a file that cannot be used, and returns its new path.
   public static func setAside(_ path: String) throws -> String {
     let aside = unusedName("\(path).damaged-")

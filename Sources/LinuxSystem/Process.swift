@@ -12,6 +12,13 @@ public enum Process {
   /// `sd_notify`. Does nothing outside systemd.
   public static func notifySystemd(_ state: String) { sd_notify(0, state) }
 
+  /// Not `exit`: nothing is buffered, and a thread may be stuck in the kernel. Such a thread outlives the
+  /// process, and would keep its pins and locks from the next one.
+  public static func end(status: Int32) -> Never {
+    pd_close_descriptors()
+    _exit(status)
+  }
+
   /// Hands memory that start-up or a large reply has freed back to the kernel.
   public static func trimMemory() { pd_trim_heap() }
 

@@ -10,6 +10,8 @@
 int pd_spi_set_mode_0(int fd);
 int pd_spi_transfer(int fd, const uint8_t *tx, uint8_t *rx, uint32_t length, uint32_t hertz);
 int pd_peer_uid(int socket, uint32_t *uid);
+int pd_exchange_files(const char *first, const char *second);
+void pd_close_descriptors(void);
 void pd_name_thread(const char *name);
 void pd_trim_heap(void);
 

@@ -1,6 +1,7 @@
 import DoorCore
 import DoorStore
 import FuzzTargets
+import Glibc
 import LinuxSystem
 import Testing
 import Timekeeping
@@ -29,6 +30,28 @@ struct StoreTests {
     try Files.replace(directory.statePath, with: Array(text.utf8))
     let (state, damage) = directory.load()
     #expect(damage != nil && state.hasEverPaired && state.phones.isEmpty)
+  }
+
+  @Test func aStateThatGrowsAndShrinksIsAlwaysWhole() throws {
+    var state = StoredState()
+    for count in [0, 1, 32, 31, 2, 1, 32, 0] {
+      state.phones = (0..<count).map {
+        Phone(address: "\($0)", name: String(repeating: "猫", count: 64), pairedAt: utc(2026, 3, 2))
+      }
+      try directory.save(state)
+      #expect(directory.load() == (state, nil))
+    }
+  }
+
+  @Test func aHardLinkedBackupOfTheStateIsLeftAlone() throws {
+    var state = StoredState()
+    try directory.save(state)
+    try #require(link(directory.statePath, scratch.path + "/backup") == 0)
+    for position in Position.allCases {
+      state.door.manual = position
+      try directory.save(state)
+    }
+    #expect(try StateDirectory.decode(Files.read(scratch.path + "/backup", limit: 9999)) == StoredState())
   }
 
   @Test func noStateFileIsNoDamage() { #expect(directory.load() == (StoredState(), nil)) }

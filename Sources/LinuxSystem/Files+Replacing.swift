@@ -1,0 +1,42 @@
+import CLinux
+import Glibc
+
+/// After a power cut, a file that was being replaced is whole, old or new.
+extension Files {
+  /// It keeps the owner and mode of the file that it replaces.
+  public static func replace(_ link: String, with bytes: [UInt8], mode newMode: mode_t = 0o640) throws {
+    let path = resolve(link) ?? link
+    var old = stat()
+    let existed = stat(path, &old) == 0
+    let (draft, mode) = (path + ".new", existed ? old.st_mode & 0o777 : newMode)
+    do {
+      let file = try Descriptor(opening: draft, flags: O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW, mode: mode)
+      // The boot partition has neither owners nor modes, so failing to set them is no error.
+      if existed { _ = fchown(file.number, old.st_uid, old.st_gid) }
+      fchmod(file.number, mode)
+      try file.write(bytes)
+      try file.sync()
+      try attempt("replace", path) { rename(draft, path) }
+    } catch {
+      unlink(draft)
+      throw error
+    }
+    try Descriptor(opening: directory(of: path), flags: O_DIRECTORY).sync()
+  }
+
+  /// For a file that changes often: it changes places with a spare, which is overwritten the next time.
+  /// While the size stays the same, that needs no free space, and a third of the disk writes of `replace`.
+  public static func exchange(_ link: String, for bytes: [UInt8]) throws {
+    let path = resolve(link) ?? link
+    let spare = path + ".new"
+    var old = stat()
+    // A restored or hard-linked backup is not ours to overwrite.
+    if lstat(spare, &old) == 0, old.st_nlink > 1 || old.st_size > bytes.count || !isWritable(spare) { unlink(spare) }
+    let file = try Descriptor(opening: spare, flags: O_WRONLY | O_CREAT | O_NOFOLLOW)
+    try file.write(bytes)
+    try file.syncContents()
+    // There may be nothing to exchange it with yet, and not every file system can.
+    if pd_exchange_files(spare, path) < 0 { try attempt("replace", path) { rename(spare, path) } }
+    try Descriptor(opening: directory(of: path), flags: O_DIRECTORY).sync()
+  }
+}
