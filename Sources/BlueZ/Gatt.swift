@@ -85,7 +85,7 @@ struct Application {
 
 extension Characteristic {
   func serve(_ member: String, _ arguments: Arguments) -> Result<[Value], BusError> {
-    let options = arguments[member == "WriteValue" ? 1 : 0].entries
+    let options = arguments[member == "WriteValue" ? 1 : 0]
     let request = Request(device: options["device"]?.text ?? "", mtu: options["mtu"]?.integer)
     switch member {
     case "WriteValue":

@@ -17,9 +17,10 @@ struct Adapter: Equatable {
   var isPowered: Bool = false
   var interfaces: Set<String> = []
 
-  var canAdvertise: Bool {
-    interfaces.contains("org.bluez.LEAdvertisingManager1") && interfaces.contains("org.bluez.GattManager1")
-  }
+  static let gattManager: String = "org.bluez.GattManager1"
+  static let advertisingManager: String = "org.bluez.LEAdvertisingManager1"
+
+  var canAdvertise: Bool { interfaces.contains(Self.advertisingManager) && interfaces.contains(Self.gattManager) }
 }
 
 /// What bluetoothd has told of its adapters and devices.

@@ -27,29 +27,16 @@ struct Registration {
   func nextStep(on adapter: Adapter, pairable: Bool, application wanted: String, advertisements wantedAdverts: [String])
     -> Step?
   {
-    func set(
-      _ name: String, _ value: Bool, problem: ((BusError) -> String)?, record: @escaping (inout Registration) -> Void
-    ) -> Step {
-      let arguments: [Value] = [.string(Objects.adapterInterface), .string(name), .variant(.bool(value))]
-      return Step(
-        path: adapter.path, interface: Session.properties, member: "Set", arguments: arguments, problem: problem,
-        record: record)
-    }
-    func gatt(
-      _ member: String, _ arguments: [Value], problem: ((BusError) -> String)? = nil,
+    func call(
+      _ interface: String, _ member: String, _ arguments: [Value], problem: ((BusError) -> String)? = nil,
       record: @escaping (inout Registration) -> Void
     ) -> Step {
       Step(
-        path: adapter.path, interface: "org.bluez.GattManager1", member: member, arguments: arguments, problem: problem,
-        record: record)
+        path: adapter.path, interface: interface, member: member, arguments: arguments, problem: problem, record: record
+      )
     }
-    func advertising(
-      _ member: String, _ arguments: [Value], problem: ((BusError) -> String)? = nil,
-      record: @escaping (inout Registration) -> Void
-    ) -> Step {
-      Step(
-        path: adapter.path, interface: "org.bluez.LEAdvertisingManager1", member: member, arguments: arguments,
-        problem: problem, record: record)
+    func property(_ name: String, _ value: Bool) -> [Value] {
+      [.string(Objects.adapterInterface), .string(name), .variant(.bool(value))]
     }
     func agent(_ member: String, _ arguments: [Value], record: @escaping (inout Registration) -> Void) -> Step {
       Step(
@@ -58,27 +45,36 @@ struct Registration {
     }
 
     if !adapter.isPowered {
-      return set(
-        "Powered", true, problem: { "the adapter will not power on (\($0)); try: rfkill unblock bluetooth" },
+      return call(
+        Session.properties, "Set", property("Powered", true),
+        problem: { "the adapter will not power on (\($0)); try: rfkill unblock bluetooth" },
         record: { _ in })
     }
     if let application, application != wanted {
-      return gatt("UnregisterApplication", [.path(application)]) { $0.application = nil }
+      return call(Adapter.gattManager, "UnregisterApplication", [.path(application)]) { $0.application = nil }
     }
     if application == nil {
-      return gatt(
-        "RegisterApplication", [.path(wanted), .properties([:])], problem: { "the services were refused (\($0))" },
+      return call(
+        Adapter.gattManager, "RegisterApplication", [.path(wanted), .properties([:])],
+        problem: { "the services were refused (\($0))" },
         record: { $0.application = wanted })
     }
     // With a display and no keys, the phone must type our code; Just Works can then be told apart and refused.
     if !hasAgent { return agent("RegisterAgent", [.string("DisplayOnly")]) { $0.hasAgent = true } }
     if !isDefaultAgent { return agent("RequestDefaultAgent", []) { $0.isDefaultAgent = true } }
-    if isPairable != pairable { return set("Pairable", pairable, problem: nil) { $0.isPairable = pairable } }
+    if isPairable != pairable {
+      return call(Session.properties, "Set", property("Pairable", pairable)) { $0.isPairable = pairable }
+    }
     if let stale = advertisements.subtracting(wantedAdverts).first {
-      return advertising("UnregisterAdvertisement", [.path(stale)]) { $0.advertisements.remove(stale) }
+      return call(Adapter.advertisingManager, "UnregisterAdvertisement", [.path(stale)]) {
+        $0.advertisements.remove(stale)
+      }
     }
     guard let missing = wantedAdverts.first(where: { !advertisements.contains($0) }) else { return nil }
-    return advertising("RegisterAdvertisement", [.path(missing), .properties([:])], problem: Self.advertisingProblem) {
+    return call(
+      Adapter.advertisingManager, "RegisterAdvertisement", [.path(missing), .properties([:])],
+      problem: Self.advertisingProblem
+    ) {
       $0.advertisements.insert(missing)
     }
   }

@@ -13,16 +13,18 @@ extension Value {
   }
 
   private static func read(_ iterator: inout DBusMessageIter) -> Value {
-    var basic = DBusBasicValue()
-    let type = dbus_message_iter_get_arg_type(&iterator)
-    if "bquso".unicodeScalars.contains(where: { code($0) == type }) { dbus_message_iter_get_basic(&iterator, &basic) }
-    switch type {
+    var basic: DBusBasicValue {
+      var value = DBusBasicValue()
+      dbus_message_iter_get_basic(&iterator, &value)
+      return value
+    }
+    switch dbus_message_iter_get_arg_type(&iterator) {
     case code("b"): return .bool(basic.bool_val != 0)
     case code("q"): return .uint16(basic.u16)
     case code("u"): return .uint32(basic.u32)
     case code("s"): return .string(String(cString: basic.str))
     case code("o"): return .path(String(cString: basic.str))
-    case code("v"): return .variant(inside(&iterator) { readAll(&$0).first ?? .other })
+    case code("v"): return .variant(inside(&iterator) { read(&$0) })
     case code("a"): return readArray(&iterator)
     default: return .other
     }
@@ -40,9 +42,13 @@ extension Value {
         return .strings(readAll(&items).compactMap(\.text))
       case code("e"):
         var pairs: [Pair] = []
+        pairs.reserveCapacity(4)
         while dbus_message_iter_get_arg_type(&items) != 0 {
-          let both = inside(&items) { readAll(&$0) }
-          pairs.append(Pair(both[0], both[1]))
+          inside(&items) { entry in
+            let key = read(&entry)
+            dbus_message_iter_next(&entry)
+            pairs.append(Pair(key, read(&entry)))
+          }
           dbus_message_iter_next(&items)
         }
         return .dictionary(signature: pairs.first.map { $0.key.signature + $0.value.signature } ?? "sv", pairs)

@@ -1,5 +1,5 @@
 /// A D-Bus value, of the kinds that BlueZ uses.
-public indirect enum Value: Equatable {
+public enum Value: Equatable {
   case bool(Bool)
   case uint16(UInt16)
   case uint32(UInt32)
@@ -7,7 +7,7 @@ public indirect enum Value: Equatable {
   case path(String)
   case bytes([UInt8])
   case strings([String])
-  case variant(Value)
+  indirect case variant(Value)
   /// `signature` is that of one entry's key and value, such as `sv`.
   case dictionary(signature: String, [Pair])
   /// A received value of a kind that nothing here needs.
@@ -48,6 +48,12 @@ public indirect enum Value: Equatable {
   public var entries: [String: Value] {
     guard case .dictionary(_, let pairs) = unwrapped else { return [:] }
     return Dictionary(pairs.compactMap { pair in pair.key.text.map { ($0, pair.value.unwrapped) } }) { $1 }
+  }
+
+  /// One entry, without the cost of hashing them all.
+  public subscript(key: String) -> Value? {
+    guard case .dictionary(_, let pairs) = unwrapped else { return nil }
+    return pairs.last { $0.key.text == key }?.value.unwrapped
   }
 
   var signature: String {
