@@ -33,14 +33,3 @@ public struct Condition: Equatable, Sendable {
     }
   }
 }
-
-/// Counts how long something has lasted, leaving out the time that the daemon was not running.
-struct Stopwatch: Equatable, Sendable {
-  private var zero: Uptime?
-
-  init(showing elapsed: Span?, at now: Uptime) { zero = elapsed.map { now - max($0, .zero) } }
-
-  mutating func run(_ isRunning: Bool, at now: Uptime) { zero = isRunning ? zero ?? now : nil }
-  func elapsed(at now: Uptime) -> Span? { zero.map { now - $0 } }
-  func reaches(_ span: Span) -> Uptime? { zero.map { $0 + span } }
-}

@@ -5,11 +5,9 @@ extension Door {
   /// The faults that the rules themselves find, each with its cause.
   public var problems: [Fault: String] {
     var found: [Fault: String] = [:]
-    found[.light] = weather.isDarkTooLong ? Weather.tooDark(rules.light) : weather.light.problem
-    found[.temperature] = weather.temperature.problem
-    if latch.isJammed {
-      found[.latch] = "jammed: the switch does not confirm \((latch.wanted ?? .unlocked).rawValue)"
-    }
+    if let why = weather.isDarkTooLong ? Weather.tooDark(rules.light) : weather.light.problem { found[.light] = why }
+    if let why = weather.temperature.problem { found[.temperature] = why }
+    if let goal = latch.jammedShortOf { found[.latch] = "jammed: the switch does not confirm \(goal.rawValue)" }
     if curfew.lacksClock { found[.clock] = "the clock is not known to be right, so curfews are suspended" }
     if doorway.flap.staysOpen { found[.flap] = "the flap stays open, so the bolt cannot close" }
     if rules.reader.isFitted, doorway.reader.isGarbled {

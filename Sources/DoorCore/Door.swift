@@ -44,18 +44,18 @@ public struct Door: Sendable {
     hadReasonToLock = memory.decision.map { $0.reason != .clear } ?? false
   }
 
-  /// Running times are rounded down to `grain`, so that the result seldom changes.
-  public func memory(at now: Moment, grain: Span) -> Memory {
+  /// Unless `isExact`, running times are rounded down, so that the result seldom changes.
+  public func memory(at now: Moment, isExact: Bool) -> Memory {
     var memory = Memory()
     memory.manual = manual.standing
     memory.timed = manual.timed?.stored
-    memory.conditions = weather.memory(rules, at: now.uptime, grain: grain)
+    memory.conditions = weather.memory(rules, at: now.uptime, isExact: isExact)
     memory.inCurfew = curfew.isActive
     memory.bolt = latch.memory
     memory.decision = decision
     memory.decidedAt = decidedAt.recorded
     memory.lockedFor =
-      hasWarnedOfLongLock ? Self.longLock : lockedByRule.elapsed(at: now.uptime)?.roundedDown(to: grain)
+      hasWarnedOfLongLock ? Self.longLock : lockedByRule.stored(at: now.uptime, isExact: isExact)
     doorway.remember(in: &memory, rules: rules, at: now)
     return memory
   }

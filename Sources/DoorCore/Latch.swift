@@ -10,7 +10,8 @@ public struct Latch: Equatable, Sendable {
   }
 
   public private(set) var wanted: Position?
-  public private(set) var isJammed: Bool = false
+  /// The position that could not be reached, until a move succeeds.
+  public private(set) var jammedShortOf: Position?
   public private(set) var isWaitingForFlap: Bool = false
   /// What the reed switch says; nil without one, or while it cannot be read.
   public private(set) var sensed: Position?
@@ -41,6 +42,8 @@ public struct Latch: Equatable, Sendable {
   }
 
   var memory: Memory.Bolt { Memory.Bolt(arrived: arrived, wasMoving: isBusy || mustDrive, pulsedFor: pulsedFor) }
+
+  public var isJammed: Bool { jammedShortOf != nil }
 
   public var isBusy: Bool {
     switch phase {
@@ -204,7 +207,7 @@ public struct Latch: Equatable, Sendable {
   }
 
   private mutating func succeed(at position: Position, effects: inout [Effect]) {
-    (isJammed, attempts, firstAttempt, patience, pulsedFor) = (false, 0, nil, Self.firstPatience, nil)
+    (jammedShortOf, attempts, firstAttempt, patience, pulsedFor) = (nil, 0, nil, Self.firstPatience, nil)
     effects.append(.notice(.confirmed(position)))
   }
 
@@ -237,8 +240,8 @@ public struct Latch: Equatable, Sendable {
   }
 
   private mutating func reportJam(_ effects: inout [Effect]) {
-    guard !isJammed, let wanted else { return }
-    isJammed = true
+    guard let wanted, wanted != jammedShortOf else { return }
+    jammedShortOf = wanted
     effects.append(.notice(.jammed(wanted: wanted)))
   }
 }

@@ -17,6 +17,8 @@ public struct Sensor: Equatable, Sendable {
   /// Why there is no reading. Bad reads are no problem while a good one still stands.
   public var problem: String? { value == nil ? lastError : nil }
 
+  var lastReadWasGood: Bool { lastError == nil }
+
   /// A read that hangs is reported as a failed one, so silence needs no rule of its own.
   mutating func record(_ reading: Reading, at now: Uptime) {
     hasReported = true

@@ -20,10 +20,10 @@ public struct Weather: Equatable, Sendable {
     isDarkTooLong = darknessFails(rules.light).map { now >= $0 } ?? false
   }
 
-  func memory(_ rules: Rules, at now: Uptime, grain: Span) -> Memory.Conditions {
+  func memory(_ rules: Rules, at now: Uptime, isExact: Bool) -> Memory.Conditions {
     Memory.Conditions(
       dark: dark.state, cold: cold.state, hot: hot.state,
-      darkFor: isDarkTooLong ? rules.light.maxDark : darkness.elapsed(at: now)?.roundedDown(to: grain),
+      darkFor: isDarkTooLong ? rules.light.maxDark : darkness.stored(at: now, isExact: isExact),
       lightFailed: light.hasFailed, temperatureFailed: temperature.hasFailed)
   }
 
@@ -31,6 +31,12 @@ public struct Weather: Equatable, Sendable {
   mutating func record(temperature reading: Reading, at now: Uptime) { temperature.record(reading, at: now) }
 
   public var lightHasFailed: Bool { light.hasFailed || isDarkTooLong }
+
+  /// Whether a reading every few seconds is enough: nothing is about to change, and no delay is that short.
+  public func isSteady(_ rules: Rules) -> Bool {
+    light.lastReadWasGood && temperature.lastReadWasGood && dark.flipsAt == nil
+      && min(rules.light.darkDelay, rules.light.lightDelay, rules.light.sensor.timeout) >= .seconds(30)
+  }
 
   /// The first of `cold`, `hot`, `dark` and `sensor` that applies.
   func reasonToLock(_ rules: Rules) -> Reason? {

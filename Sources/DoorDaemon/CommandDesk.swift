@@ -26,8 +26,9 @@ final class CommandDesk {
     if let refusal = refusal(of: command, from: origin, isDigit: false) { return session.finish(refusal) }
     switch command {
     case .watch(let json):
+      daemon.runner.freshen()
       session.watchesJSON = json
-      daemon.publisher.show(daemon.status, to: session)
+      daemon.publisher.show(daemon.status, to: [session])
     case .history(let since, let form):
       HistoryReport(daemon: daemon, session: session).send(form, since: since)
     case .viaMQTT:
@@ -85,6 +86,7 @@ final class CommandDesk {
   private func answer(_ command: Command, from origin: Origin) throws -> Reply {
     switch command {
     case .status(let json):
+      daemon.runner.freshen()
       return daemon.narrator.reply(for: daemon.status, json: json)
     case .pets(let json):
       return daemon.narrator.petsReply(for: daemon.status, json: json)
@@ -108,6 +110,7 @@ final class CommandDesk {
       daemon.runner.tell(.correction(pet: name, place)) { self.log(.pet(name, place), from: origin, isTraced: true) }
       return Reply(ok: "noted: \(name) is \(place.rawValue)")
     case .set(let name, let value):
+      daemon.runner.freshen()
       var configuration = daemon.configuration
       let key = try configuration.set(name, to: value, light: daemon.status.light.map(Double.init))
       log(.set(key.name, to: value.map { _ in key.show(configuration.settings) }), from: origin)

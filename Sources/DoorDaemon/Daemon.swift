@@ -26,14 +26,13 @@ public final class Daemon {
   private let claim: Descriptor?
   private var configProblem: String?
   private var storyteller: Storyteller = Storyteller()
+  private var sampler: Sampler = Sampler()
   private var isOpen: Bool = false
   private lazy var reloader: any Worker = loop.makeWorker(name: "reload")
   private let started: Uptime = .now
 
   /// The signals that `run` handles.
   public static let signals: [Int32] = [SIGTERM, SIGINT, SIGUSR1, SIGHUP]
-  /// How coarsely running times are stored, so that the state file is seldom written.
-  private static let grain: Span = .hours(2)
   /// Clients wait this long at most for the first readings.
   private static let opening: Span = .seconds(2)
 
@@ -78,6 +77,7 @@ public final class Daemon {
     history.onChange = { [unowned self] in refresh() }
     keeper.onSetAside = { [unowned self] in record(Entry(.service, "The unusable state file is kept as \($0)")) }
     history.onSetAside = { [unowned self] in record(Entry(.fault, $0, priority: .error, fault: .storage)) }
+    runner.isWatched = { [unowned self] in radio.hasListeners || control.watchers.contains { !$0.isMQTT } }
     runner.afterStep = { [unowned self] in refresh(after: $0) }
     for number in Self.signals {
       try loop.onSignal(number) { [unowned self] in
@@ -103,8 +103,10 @@ public final class Daemon {
 
   var problems: [Fault: String] {
     var all = runner.door.problems.merging(runner.hardware.problems) { $1 }
-    (all[.config], all[.control], all[.bluetooth]) = (configProblem, control.problem, radio.problem)
-    all[.storage] = keeper.problem ?? history.problem
+    if let configProblem { all[.config] = configProblem }
+    if let problem = control.problem { all[.control] = problem }
+    if let problem = radio.problem { all[.bluetooth] = problem }
+    if let problem = keeper.problem ?? history.problem { all[.storage] = problem }
     return all
   }
 
@@ -127,14 +129,17 @@ public final class Daemon {
   /// Brings the state file, the journal and every client up to date.
   func refresh(after notices: [Notice] = []) {
     let (narrator, problems) = (narrator, problems)
-    keeper.state.door = narrator.door.memory(at: narrator.now, grain: shutdown?.isClosing == true ? .zero : Self.grain)
+    keeper.state.door = narrator.door.memory(at: narrator.now, isExact: shutdown?.isClosing == true)
     if shutdown?.isClosing != true {
       for entry in storyteller.entries(for: notices, problems: problems, narrator: narrator) { record(entry) }
     }
     if !isOpen, narrator.door.decision != nil, narrator.door.hasHeardFromSensors || loop.now >= started + Self.opening {
       open()
     }
-    if isOpen { publisher.update(narrator, problems: problems) }
+    if isOpen {
+      publisher.update(narrator, problems: problems)
+      if let sample = sampler.sample(of: narrator.door, at: narrator.now) { history.add(sample) }
+    }
     shutdown?.check()
   }
 

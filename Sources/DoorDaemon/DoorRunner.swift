@@ -12,22 +12,28 @@ public final class DoorRunner {
   /// After the latch has been driven, so that nothing slower comes before it.
   public var afterStep: ([Notice]) -> Void = { _ in }
 
+  /// Whether someone is following the readings.
+  public var isWatched: () -> Bool = { false }
+
   public let board: any Board
   private let scheduler: any Scheduler
   private let clock: () -> Moment
   private var events: [Event] = []
   private var isHalted: Bool = false
+  private var lastTick: Uptime
   private var nextTick: Uptime
   private lazy var alarm: any Alarm = scheduler.makeAlarm { [weak self] in self?.wake() }
 
-  private static let tick: Span = .seconds(1)
+  private static let quickTick: Span = .seconds(1)
+  /// Waking up is most of an idle door's work.
+  private static let quietTick: Span = .seconds(5)
 
   public init(
     rules: Rules, memory: Memory, zone: Zone, board: any Board, scheduler: any Scheduler, clock: @escaping () -> Moment
   ) {
     (self.board, self.scheduler, self.clock) = (board, scheduler, clock)
     door = Door(rules: rules, zone: zone, memory: memory, at: clock())
-    nextTick = scheduler.now + Self.tick
+    (lastTick, nextTick) = (scheduler.now, scheduler.now)
   }
 
   public var now: Moment { clock() }
@@ -36,7 +42,7 @@ public final class DoorRunner {
   public func configure(_ wiring: Wiring, rules: Rules) {
     door.reconfigure(rules, at: now)
     hardware.configure(wiring, rules: rules)
-    hardware.tick()
+    tick()
     step()
   }
 
@@ -49,6 +55,12 @@ public final class DoorRunner {
   public func sampleNow() {
     hardware.sampleNow()
     step()
+  }
+
+  /// For a command that shows or uses the light reading.
+  public func freshen() {
+    nextTick = lastTick + Self.quickTick
+    wake()
   }
 
   /// No move may begin after this, because the process is about to end.
@@ -64,11 +76,13 @@ public final class DoorRunner {
 
   private func wake() {
     guard !isHalted else { return }
-    if scheduler.now >= nextTick {
-      nextTick = max(nextTick + Self.tick, scheduler.now + .milliseconds(Self.tick.milliseconds / 2))
-      hardware.tick()
-    }
+    if scheduler.now >= nextTick { tick() }
     step()
+  }
+
+  private func tick() {
+    lastTick = scheduler.now
+    hardware.tick()
   }
 
   private func step(onceDriven: () -> Void = {}) {
@@ -86,6 +100,8 @@ public final class DoorRunner {
         }
       }
     } while !events.isEmpty
+    let isQuiet = door.weather.isSteady(door.rules) && hardware.isHealthy && !isWatched()
+    nextTick = lastTick + (isQuiet ? Self.quietTick : Self.quickTick)
     alarm.set(earliest(door.deadline, nextTick))
     onceDriven()
     afterStep(notices)

@@ -6,9 +6,9 @@ import DoorStore
 import LinuxSystem
 import Timekeeping
 
-/// Shows the door to everyone who is looking: the LED, systemd, watchers, phones and history.
+/// Shows the door to everyone who is looking: the LED, systemd, watchers and phones.
 final class Publisher {
-  /// What is worth telling at once. It is cheap to compare every second, which a whole status is not.
+  /// What is worth telling at once. It is cheap to compare at every step, which a whole status is not.
   private struct Glance: Equatable {
     let latch: LatchState
     let sensed: Position?
@@ -26,12 +26,10 @@ final class Publisher {
   private unowned let daemon: Daemon
   private var glance: Glance?
   private var shown: (light: Double?, temperature: Double?, at: Uptime) = (nil, nil, .zero)
-  private var nextSample: Uptime = .zero
-  private var lastSample: Uptime?
 
   /// Light wavers, so a small change waits for the next minute.
   private static let lightStep: Double = 10
-  private static let sampleInterval: Span = .minutes(1)
+  private static let lightPatience: Span = .minutes(1)
 
   init(daemon: Daemon) { self.daemon = daemon }
 
@@ -41,7 +39,7 @@ final class Publisher {
     let watchers = daemon.control.watchers
     guard !watchers.isEmpty else { return }
     let report = EventReport(record.entry, at: record.time, in: .system)
-    for watcher in watchers { watcher.send([.output(watcher.watchesJSON == true ? JSON.text(report) : report.line)]) }
+    send(json: report, text: report.line, to: watchers)
   }
 
   func update(_ narrator: Narrator, problems: [Fault: String]) {
@@ -57,30 +55,29 @@ final class Publisher {
     daemon.runner.hardware.show(signal(for: new))
     daemon.radio.update(door, hasProblem: !problems.isEmpty)
 
-    // A sample when the latch arrives, too, keeps the chart and a replay true to the minute.
-    if now.uptime >= nextSample
-      || (new.latch != before?.latch && new.latch != .moving && now.uptime - (lastSample ?? .zero) >= .seconds(1))
-    {
-      if now.uptime >= nextSample { nextSample = now.uptime + Self.sampleInterval - .milliseconds(500) }
-      lastSample = now.uptime
-      daemon.history.add(
-        Sample(time: now.wall, light: light, temperature: temperature, isLocked: door.latch.position == .locked))
-    }
-
     let lightMoved =
       light != shown.light
       && (abs((light ?? -100) - (shown.light ?? -100)) >= Self.lightStep
-        || now.uptime - shown.at >= Self.sampleInterval)
+        || now.uptime - shown.at >= Self.lightPatience)
     guard new != before || temperature != shown.temperature || lightMoved else { return }
     shown = (light, temperature, now.uptime)
     let status = daemon.status
     Process.notifySystemd("STATUS=\(status.headline)")
-    for watcher in daemon.control.watchers { show(status, to: watcher) }
+    show(status, to: daemon.control.watchers)
   }
 
-  func show(_ status: Status, to watcher: ControlSession) {
-    let time = EventReport(Entry(.service, "[\(status.headline)]"), at: .now, in: .system)
-    watcher.send([.output(watcher.watchesJSON == true ? JSON.text(status) : time.line)])
+  func show(_ status: Status, to watchers: [ControlSession]) {
+    send(json: status, text: status.line(at: .now, in: .system), to: watchers)
+  }
+
+  /// Each form is made only if someone wants it, and then once.
+  private func send(json value: some Encodable, text: @autoclosure () -> String, to watchers: [ControlSession]) {
+    for isJSON in [true, false] {
+      let readers = watchers.filter { $0.watchesJSON == isJSON }
+      guard !readers.isEmpty else { continue }
+      let line = ControlLine.output(isJSON ? JSON.text(value) : text())
+      for reader in readers { reader.send([line]) }
+    }
   }
 
   private func signal(for glance: Glance) -> Signal {

@@ -7,6 +7,7 @@ public struct Storyteller {
   private var untold: (confirmed: Entry, unconfirmed: Entry)?
   private var toldCauses: [Fault: Set<String>] = [:]
   private var wasReleased: Bool = false
+  private var jammedShortOf: Position?
 
   /// A fault whose cause keeps changing must not fill the journal.
   private static let mostCauses: Int = 4
@@ -44,7 +45,8 @@ public struct Storyteller {
       untold = nil
     }
     entries += later
-    return entries + changes(in: problems, alreadyTold: entries.compactMap(\.fault))
+    jammedShortOf = door.latch.jammedShortOf ?? jammedShortOf
+    return entries + changes(in: problems, of: door, alreadyTold: entries.compactMap(\.fault))
   }
 
   /// Gives up waiting for the bolt.
@@ -53,13 +55,14 @@ public struct Storyteller {
     return untold.map { [$0.unconfirmed] } ?? []
   }
 
-  private mutating func changes(in problems: [Fault: String], alreadyTold: [Fault]) -> [Entry] {
+  private mutating func changes(in problems: [Fault: String], of door: Door, alreadyTold: [Fault]) -> [Entry] {
     guard !problems.isEmpty || !toldCauses.isEmpty else { return [] }
     return Fault.allCases.compactMap { fault in
       guard let cause = problems[fault] else {
-        return toldCauses.removeValue(forKey: fault).map { _ in
-          Entry(.recovery, "Recovered: \(fault.rawValue)", priority: .notice, fault: fault)
-        }
+        guard toldCauses.removeValue(forKey: fault) != nil else { return nil }
+        let unreached = fault == .latch && jammedShortOf != door.latch.position ? jammedShortOf : nil
+        if fault == .latch { jammedShortOf = nil }
+        return Narrator.entry(forEndOf: fault, unreached: unreached)
       }
       guard toldCauses[fault, default: []].count < Self.mostCauses,
         toldCauses[fault, default: []].insert(cause).inserted, !alreadyTold.contains(fault)

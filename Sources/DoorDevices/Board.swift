@@ -18,6 +18,12 @@ public protocol DeviceFiles: Sendable {
   func write(_ text: String, to path: String) throws
   func names(in directory: String) -> [String]
   func resolve(_ path: String) -> String?
+  /// For a file that must be written without the delay of opening it.
+  func keepOpen(_ path: String) throws -> (String) throws -> Void
+}
+
+extension DeviceFiles {
+  public func keepOpen(_ path: String) -> (String) throws -> Void { { try write($0, to: path) } }
 }
 
 public protocol SPIPort {

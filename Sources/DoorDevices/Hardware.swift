@@ -86,7 +86,7 @@ public final class Hardware {
     led.fill(ledPlan) { StatusLight($0.led, chip: $0.chip, on: board) }
   }
 
-  /// Once a second: everything periodic shares one wake-up.
+  /// Everything periodic shares one wake-up.
   public func tick() {
     if let sensor = light.device { report(.light(sensor.read())) }
     thermometer.device?.tick()
@@ -105,7 +105,12 @@ public final class Hardware {
 
   public func show(_ signal: Signal) { led.device?.show(signal) }
 
+  public var isHealthy: Bool {
+    unreadable.isEmpty && actuator?.problem == nil && reader.device?.problem == nil && led.device?.problem == nil
+  }
+
   public var problems: [Fault: String] {
+    guard !isHealthy else { return [:] }
     var found: [Fault: String] = [:]
     found[.latch] = actuator?.problem ?? problem(.bolt).map { "the reed switch is silent: \($0)" }
     found[.flap] = problem(.outward) ?? problem(.inward)

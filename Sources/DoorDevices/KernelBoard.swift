@@ -1,3 +1,4 @@
+import Glibc
 import LinuxSystem
 
 /// The real devices.
@@ -31,6 +32,11 @@ private struct KernelFiles: DeviceFiles {
   func write(_ text: String, to path: String) throws { try Files.write(text, to: path) }
   func names(in directory: String) -> [String] { Files.names(in: directory) }
   func resolve(_ path: String) -> String? { Files.resolve(path) }
+
+  func keepOpen(_ path: String) throws -> (String) throws -> Void {
+    let file = try Descriptor(opening: path, flags: O_WRONLY)
+    return { try file.write(Array($0.utf8)) }
+  }
 }
 
 extension SPIDevice: SPIPort {}

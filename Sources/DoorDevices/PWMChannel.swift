@@ -3,12 +3,13 @@ import Glibc
 import LinuxSystem
 
 /// The servo's channel in sysfs.
-public struct PWMChannel {
+public final class PWMChannel {
   public static let periodInNanoseconds: Int = 20_000_000
 
   private let files: any DeviceFiles
   private let chip: String
   private let number: Int
+  private var dutyCycle: ((String) throws -> Void)?
 
   public init(_ wiring: Wiring.Servo, files: any DeviceFiles) throws {
     (self.files, number) = (files, wiring.channel)
@@ -33,13 +34,19 @@ public struct PWMChannel {
   }
 
   public func pulse(microseconds: Int) throws {
-    try files.write("\(microseconds * 1000)", to: path("duty_cycle"))
+    try setDutyCycle(String(microseconds * 1000))
     try files.write("1", to: path("enable"))
   }
 
   /// Comes a period before `disable`, which could cut a pulse short and make the servo jump.
-  public func silence() throws { try files.write("0", to: path("duty_cycle")) }
+  public func silence() throws { try setDutyCycle("0") }
   public func disable() throws { try files.write("0", to: path("enable")) }
+
+  private func setDutyCycle(_ nanoseconds: String) throws {
+    let write = try dutyCycle ?? files.keepOpen(path("duty_cycle"))
+    dutyCycle = write
+    try write(nanoseconds)
+  }
 
   private func path(_ name: String) -> String { "\(chip)/pwm\(number)/\(name)" }
 }

@@ -1,4 +1,5 @@
 import DoorCore
+import LinuxSystem
 
 /// A DS18B20, read through the kernel's `w1_slave` file.
 public struct Probe: Sendable {
@@ -7,18 +8,22 @@ public struct Probe: Sendable {
 
   private let wiring: Wiring.Probe
   private let files: any DeviceFiles
+  /// The bus is searched again only after a failure.
+  private let found: Locked<String?> = Locked(nil)
 
   public init(_ wiring: Wiring.Probe, files: any DeviceFiles) { (self.wiring, self.files) = (wiring, files) }
 
   /// Blocks for up to 750 ms, and on a bad bus for much longer.
   public func read() -> Reading {
     do {
-      let directory = "\(Self.bus)/\(try find())"
+      let directory = try found.use { $0 } ?? "\(Self.bus)/\(find())"
       let (celsius, bits) = try Self.parse(files.read("\(directory)/w1_slave"))
       // The probe forgets this when it loses power. Failing to set it only makes reads slower.
       if bits != wiring.resolution { try? files.write("\(wiring.resolution)", to: "\(directory)/resolution") }
+      found.use { $0 = directory }
       return .good(celsius)
     } catch {
+      found.use { $0 = nil }
       return .failed(explain(error))
     }
   }
@@ -34,7 +39,10 @@ public struct Probe: Sendable {
   }
 
   public static func parse(_ text: String) throws -> (celsius: Double, bits: Int) {
-    let lines = text.split(separator: "\n").map { $0.split(separator: " ") }
+    // As bytes, which is several times cheaper than as characters.
+    let lines = Array(text.utf8).split(separator: 0x0A).map { line in
+      line.split(separator: 0x20).map { String(decoding: $0, as: UTF8.self) }
+    }
     guard !lines.isEmpty else { throw DeviceError("the probe does not answer; check its wires") }
     let bytes = lines[0].prefix(9).compactMap { UInt8($0, radix: 16) }
     guard lines.count == 2, bytes.count == 9, let last = lines[1].last, last.hasPrefix("t="),

@@ -11,7 +11,7 @@ final class Thermometer {
   private var isReading: Bool = false
   private var readsAgain: Bool = false
 
-  /// A little under five ticks, so that a late tick does not make it six.
+  /// A little under five seconds, so that an early tick is not passed over.
   private static let interval: Span = .milliseconds(4500)
 
   init(_ probe: Probe, scheduler: any Scheduler, report: @escaping (Event) -> Void) {

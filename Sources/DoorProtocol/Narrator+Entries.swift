@@ -19,6 +19,12 @@ extension Narrator {
       alert: fault == .reader ? .sensorFailed : nil)
   }
 
+  /// A jam also ends when its goal is no longer wanted, which proves nothing about the obstacle.
+  public static func entry(forEndOf fault: Fault, unreached: Position?) -> Entry {
+    let text = unreached.map { "The latch no longer needs to be \($0.rawValue); it may still jam the next time" }
+    return Entry(.recovery, text ?? "Recovered: \(fault.rawValue)", priority: .notice, fault: fault)
+  }
+
   public func entry(for notice: Notice) -> Entry {
     switch notice {
     case .decided:

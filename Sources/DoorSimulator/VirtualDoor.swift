@@ -43,9 +43,8 @@ public struct VirtualDoor {
     step()
   }
 
-  /// `grain` is how coarsely running times had been stored: zero for a clean exit.
-  public mutating func restart(grain: Span = .zero) {
-    let memory = door.memory(at: now, grain: grain)
+  public mutating func restart(afterCrash: Bool = false) {
+    let memory = door.memory(at: now, isExact: !afterCrash)
     if door.rules.latch.driver == .servo { world.drive(to: nil, at: now.uptime) }
     door = Door(rules: door.rules, zone: door.zone, memory: memory, at: now)
     connect()

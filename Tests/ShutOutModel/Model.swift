@@ -76,7 +76,7 @@ public struct Model {
     case 56...62:
       house.apply([.reader(works: dice.chance(70))])
     case 63...78:
-      house.restart(grain: dice.chance(50) ? .zero : .minutes(30))
+      house.restart(afterCrash: !dice.chance(50))
       coverage.restarts += 1
       if let old = timed, now < old.mayLastUntil { timed = (old.locks, old.until, now + old.duration, old.duration) }
     case 79...82:

@@ -26,6 +26,7 @@ final class Radio: PeripheralDelegate {
   init(daemon: Daemon) { self.daemon = daemon }
 
   var problem: String? { peripheral?.problem }
+  var hasListeners: Bool { uart.hasListeners }
   var access: Status.Access { peripheral == nil ? .off : strangerRights == .none ? .paired : .anyone }
 
   var warning: String? {

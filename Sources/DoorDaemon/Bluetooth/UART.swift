@@ -46,6 +46,9 @@ final class UART {
       ])
   }
 
+  /// A bonded phone stays subscribed while it is away.
+  var hasListeners: Bool { subscribers > 0 && !connected.isEmpty }
+
   func reset() { (clients, subscribers, greetings) = ([:], 0, []) }
 
   func disconnected(_ path: String) {
@@ -78,8 +81,8 @@ final class UART {
       sensed = new
       notify(frames.status(isOpen: new.isOpen, celsius: new.celsius))
     }
-    // Called every second anyway, so the repeat needs no wake-up of its own.
-    if subscribers > 0, daemon.loop.now >= nextRepeat, !endsLines { greet() }
+    // The door ticks every second for a listener, so the repeat needs no wake-up of its own.
+    if daemon.loop.now >= nextRepeat, hasListeners, !endsLines { greet() }
   }
 
   func send(_ fields: [Field]) {

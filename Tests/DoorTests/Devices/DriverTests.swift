@@ -9,12 +9,13 @@ import Testing
 import Timekeeping
 
 /// The real drivers and the core on the simulated board, whose PWM writes are logged and can be made to fail.
-private final class Bench: Board, DeviceFiles, @unchecked Sendable {
+private final class Bench: Board, DeviceFiles, SPIPort, @unchecked Sendable {
   let time = VirtualScheduler()
   let board: SimulatedBoard
   var runner: DoorRunner!
   var writes: [(at: Uptime, text: String)] = []
   var pwmError: Int32?
+  var transfers = 0
   var story: [String] = []
   private var teller = Storyteller()
 
@@ -57,7 +58,12 @@ private final class Bench: Board, DeviceFiles, @unchecked Sendable {
   func read(_ path: String) throws -> String { try board.files.read(path) }
   func names(in directory: String) -> [String] { board.files.names(in: directory) }
   func resolve(_ path: String) -> String? { board.files.resolve(path) }
-  func openSPI(_ path: String) -> any SPIPort { board.openSPI(path) }
+  func openSPI(_ path: String) -> any SPIPort { self }
+
+  func transfer(_ sent: [UInt8]) throws -> [UInt8] {
+    transfers += 1
+    return try board.openSPI("").transfer(sent)
+  }
   func label(ofChip path: String) -> String { board.label(ofChip: path) }
   func openOutput(_ pin: Int, chip: String, level: Bool) -> any OutputLine {
     board.openOutput(pin, chip: chip, level: level)
@@ -120,6 +126,36 @@ struct DriverTests {
     bench.pwmError = nil
     try bench.live(.minutes(1))
     #expect(bench.problems.isEmpty)
+  }
+
+  @Test(arguments: [true, false]) func aJamHasRecoveredOnlyOnceTheBoltGetsThrough(isFreed: Bool) throws {
+    let bench = try Bench()
+    try bench.live(.minutes(3), .jam(true), .light(40))
+    bench.story = []
+    try bench.live(.minutes(10), isFreed ? .jam(false) : .light(900))
+    #expect(bench.problems.isEmpty && !bench.story.contains { $0.hasPrefix("Fault") })
+    #expect(
+      bench.story.last
+        == (isFreed ? "Recovered: latch" : "The latch no longer needs to be locked; it may still jam the next time"))
+  }
+
+  @Test func aQuietDoorReadsTheLightEveryFiveSecondsAndOtherwiseEverySecond() throws {
+    func readings(in span: Span, of bench: Bench, after events: WorldEvent...) throws -> Int {
+      for event in events { try bench.board.apply(event) }
+      try bench.live(.seconds(5))
+      let before = bench.transfers
+      try bench.live(span)
+      return (bench.transfers - before) / 5
+    }
+    let bench = try Bench()
+    #expect(try readings(in: .minutes(1), of: bench) == 12)
+    #expect(try readings(in: .seconds(30), of: bench, after: .light(40)) == 30)
+    #expect(try readings(in: .minutes(1), of: bench, after: .light(900)) == 12)
+    #expect(try readings(in: .minutes(2), of: bench, after: .light(nil)) == 120)
+    #expect(try readings(in: .minutes(1), of: bench, after: .light(900)) == 12)
+    bench.runner.isWatched = { true }
+    #expect(try readings(in: .minutes(1), of: bench) == 60)
+    #expect(try readings(in: .minutes(1), of: Bench("[light]\ndark_delay = 10s")) == 60)
   }
 
   @Test func permissionJustAfterExportIsWaitedFor() throws {

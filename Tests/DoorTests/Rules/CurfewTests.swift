@@ -73,7 +73,7 @@ struct CurfewTests {
 
   @Test func oneInForceAtShutdownHoldsForFiveMinutes() throws {
     var door = try VirtualDoor(curfew("22:00 to 06:00"), at: utc(2026, 3, 2, 23))
-    let memory = door.door.memory(at: door.now, grain: .zero)
+    let memory = door.door.memory(at: door.now, isExact: true)
     var now = Moment(uptime: .zero, wall: utc(2026, 3, 2, 14), clockIsTrusted: false)
     var rebooted = Door(rules: door.door.rules, zone: .utc, memory: memory, at: now)
     for (seconds, reason) in [(299, Reason.curfew), (300, .clear)] {

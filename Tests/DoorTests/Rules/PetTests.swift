@@ -184,7 +184,7 @@ struct PetTests {
   @Test func aReaderThatAppearsLateAtBootMovesNothing() throws {
     let before = try VirtualDoor(withMia + "[rfid]\nselective = yes")
     var door = Door(
-      rules: before.door.rules, zone: .utc, memory: before.door.memory(at: before.now, grain: .zero), at: before.now)
+      rules: before.door.rules, zone: .utc, memory: before.door.memory(at: before.now, isExact: true), at: before.now)
     door.observe(.reader(isWorking: false), at: before.now)
     for (seconds, reason) in [(4, Reason.selective), (5, .clear)] {
       _ = door.advance(to: before.now.advanced(to: before.now.uptime + .seconds(seconds)))

@@ -83,11 +83,35 @@ struct WeatherTests {
     #expect(door.moves == [.locked] && door.reason == .dark)
   }
 
-  @Test func endlessDarknessIsAFailureEvenAcrossCrashes() throws {
+  @Test(arguments: [25, 119, 3600, 7100, 14000]) func aDoorThatKeepsCrashingStillCountsHalfOfTheDarkness(seconds: Int)
+    throws
+  {
+    var door = try VirtualDoor(light: 0)
+    let began = door.now.uptime
+    while door.reason == .dark, door.now.uptime - began < .days(3) {
+      door.run(for: .seconds(seconds))
+      door.restart(afterCrash: true)
+    }
+    #expect((.hours(20) ... .hours(42)).contains(door.now.uptime - began))
+    #expect(door.notices.contains(.lockedTooLong))
+  }
+
+  @Test func aNightChangesWhatIsStoredOnlyEveryTwoHours() throws {
+    var door = try VirtualDoor(light: 0)
+    var stored: [Memory] = []
+    for _ in 0..<11 * 60 {
+      door.run(for: .minutes(1))
+      let memory = door.door.memory(at: door.now, isExact: false)
+      if memory != stored.last { stored.append(memory) }
+    }
+    #expect(stored.count == 6)
+  }
+
+  @Test func endlessDarknessIsAFailureEvenAcrossRestarts() throws {
     var door = try VirtualDoor(light: 0)
     for _ in 0..<19 {
       door.run(for: .hours(1))
-      door.restart(grain: .minutes(30))
+      door.restart()
     }
     #expect(door.reason == .dark && door.notices.filter { $0 == .lockedTooLong }.count == 1)
     door.run(for: .minutes(61))
