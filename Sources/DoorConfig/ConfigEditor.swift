@@ -4,15 +4,13 @@ public struct ConfigEditor {
   private let lineEnd: [UInt8]
   private let mark: [UInt8]
 
-  private static let byteOrderMark: [UInt8] = [0xEF, 0xBB, 0xBF]
-
   /// A file in UTF-16 comes out as UTF-8.
   public init(_ bytes: [UInt8]) throws {
     // By the first line end, and past the zeros that UTF-16 puts between its bytes.
     let narrow = bytes.filter { $0 != 0 }
     let endsInReturn = narrow.firstIndex(of: 0x0A).map { $0 > 0 && narrow[$0 - 1] == 0x0D } ?? narrow.contains(0x0D)
     lineEnd = endsInReturn ? [0x0D, 0x0A] : [0x0A]
-    mark = bytes.starts(with: Self.byteOrderMark) ? Self.byteOrderMark : []
+    mark = bytes.starts(with: LineReader.byteOrderMark) ? LineReader.byteOrderMark : []
     var (reader, lines) = (LineReader(longestLine: .max), [[UInt8]]())
     try reader.read(bytes) { line, _ in lines.append(line) }
     try reader.finish { line, _ in lines.append(line) }

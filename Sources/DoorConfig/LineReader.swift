@@ -3,6 +3,8 @@
 public struct LineReader {
   private enum Encoding { case undecided, bytes, utf16Little, utf16Big }
 
+  public static let byteOrderMark: [UInt8] = [0xEF, 0xBB, 0xBF]
+
   /// The number of the line last handed out.
   public private(set) var number: Int = 0
   private let limit: Int
@@ -59,7 +61,7 @@ public struct LineReader {
 
   private mutating func decideEncoding() {
     let marks: [([UInt8], Encoding)] = [
-      ([0xEF, 0xBB, 0xBF], .bytes), ([0xFF, 0xFE], .utf16Little), ([0xFE, 0xFF], .utf16Big),
+      (Self.byteOrderMark, .bytes), ([0xFF, 0xFE], .utf16Little), ([0xFE, 0xFF], .utf16Big),
     ]
     if let (mark, marked) = marks.first(where: { held.starts(with: $0.0) }) {
       encoding = marked
@@ -82,4 +84,9 @@ public struct LineReader {
     highSurrogate = units.last.map(UTF16.isLeadSurrogate) == true ? units.removeLast() : nil
     return Array(String(decoding: units, as: UTF16.self).utf8)
   }
+}
+
+extension [UInt8] {
+  /// Without the empty ones.
+  public var textLines: [String] { split { $0 == 0x0A || $0 == 0x0D }.map { LineReader.text(of: $0) } }
 }

@@ -49,7 +49,8 @@ enum WindowSyntax {
       guard start != end else { throw Complaint("\(text.quoted) begins when it ends; a whole day is 00:00 to 24:00") }
       return Curfew.Window(days: days, start: start, end: end)
     }
-    throw Complaint("\(text.quoted) is not a window such as 21:30 to 06:30, or sat,sun sunset+30m to sunrise")
+    throw Complaint(
+      "\(text.quoted) is not a window such as 21:30 to 06:30, or sat,sun sunset+30m to sunrise (offsets: up to 6h)")
   }
 
   private static func takeDays(from text: inout Substring) -> Set<Int> {

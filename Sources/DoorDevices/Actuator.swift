@@ -10,7 +10,7 @@ public protocol Actuator: AnyObject {
   func rest()
 }
 
-public func makeActuator(
+func makeActuator(
   _ wiring: Wiring, rule: LatchRule, on board: any Board, scheduler: any Scheduler, report: @escaping (Event) -> Void
 ) -> any Actuator {
   switch rule.driver {

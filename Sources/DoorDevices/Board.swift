@@ -49,6 +49,5 @@ public let permissionHint: String = "the udev rules in 60-petdoor.rules give it 
 
 /// The cause of a device's failure, with the cure for the usual ones.
 public func explain(_ error: any Error) -> String {
-  (error as? SystemError)?.isDenied == true
-    ? "\(error); \(permissionHint)" : "\(error)"
+  (error as? SystemError)?.isDenied == true ? "\(error); \(permissionHint)" : "\(error)"
 }

@@ -5,13 +5,13 @@ import Timekeeping
 /// A switch on a GPIO line, debounced here because libgpiod 1.6 cannot.
 public final class Contact {
   public struct Place: Equatable {
-    let pin: Int
+    public let pin: Int
     let chip: String?
     let active: Wiring.Level
     let pull: GPIOLine.Pull
 
     /// Pulled away from its active level, so that a cut wire reads as inactive.
-    public init?(pin: Int?, chip: String?, active: Wiring.Level, bias: Wiring.Bias? = nil) {
+    init?(pin: Int?, chip: String?, active: Wiring.Level, bias: Wiring.Bias? = nil) {
       guard let pin else { return nil }
       (self.pin, self.chip, self.active) = (pin, chip, active)
       pull =

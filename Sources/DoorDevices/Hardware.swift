@@ -18,8 +18,6 @@ public final class Hardware {
     }
   }
 
-  private enum Input: CaseIterable { case bolt, outward, inward, release, button }
-
   private enum ActuatorPlan: Equatable {
     case servo(Wiring.Servo)
     case relay(Wiring.Relay, chip: String?, pulse: Span?)
@@ -66,13 +64,13 @@ public final class Hardware {
     led.clear(unless: ledPlan)
     mover.clear(unless: moverPlan)
     for input in Input.allCases {
-      let place = Self.place(of: input, in: wiring)
+      let place = input.place(in: wiring)
       if place == nil, contacts[input]?.device != nil { forget(input) }
       contacts[input]?.clear(unless: place)
     }
 
     for input in Input.allCases {
-      contacts[input, default: Slot()].fill(Self.place(of: input, in: wiring)) { place in
+      contacts[input, default: Slot()].fill(input.place(in: wiring)) { place in
         if input == .button { buttonWasUp = false }
         return Contact(place, on: board, scheduler: scheduler) { [weak self] in self?.changed(input, to: $0) }
       }
@@ -125,17 +123,6 @@ public final class Hardware {
     unreadable.contains(input) ? contacts[input]?.device?.problem : nil
   }
 
-  private static func place(of input: Input, in wiring: Wiring) -> Contact.Place? {
-    let chip = wiring.gpioChip
-    return switch input {
-    case .bolt: Contact.Place(boltSwitchOf: wiring)
-    case .outward: Contact.Place(pin: wiring.flap.outPin, chip: chip, active: wiring.flap.active)
-    case .inward: Contact.Place(pin: wiring.flap.inPin, chip: chip, active: wiring.flap.active)
-    case .release: Contact.Place(pin: wiring.release.pin, chip: chip, active: wiring.release.active)
-    case .button: Contact.Place(pin: wiring.button.pin, chip: chip, active: wiring.button.active)
-    }
-  }
-
   /// An input that has left the config no longer holds the door.
   private func forget(_ input: Input) {
     unreadable.remove(input)
@@ -158,13 +145,5 @@ public final class Hardware {
       if isActive == true, buttonWasUp { report(.button) }
       buttonWasUp = isActive == false
     }
-  }
-}
-
-extension Contact.Place {
-  /// Active while the bolt is drawn back.
-  public init?(boltSwitchOf wiring: Wiring) {
-    let reed = wiring.boltSwitch
-    self.init(pin: reed.pin, chip: wiring.gpioChip, active: reed.open, bias: reed.bias)
   }
 }

@@ -63,7 +63,7 @@ struct OwnBench: Bench {
   }
 
   func switchLevel() throws -> Wiring.Level {
-    let reed = Contact.Place(boltSwitchOf: settings.wiring).map { Contact($0, on: board, scheduler: loop) { _ in } }
+    let reed = Input.bolt.place(in: settings.wiring).map { Contact($0, on: board, scheduler: loop) { _ in } }
     guard let isOpen = reed?.isActive else {
       throw Complaint("\(reed?.problem ?? "there is no reed switch"); run petdoorctl doctor")
     }

@@ -7,7 +7,7 @@ struct BluetoothChecks {
   private let settings: BluetoothSettings
   private let status: Status?
   private let boot: BootChecks?
-  private let daemonArguments: [String]? = Machine.commandLine(of: "bluetoothd")
+  private let daemonArguments: [String]? = OtherProcesses.commandLine(of: "bluetoothd")
   private let mainConf: [UInt8]? =
     Files.exists(Self.mainConfPath) ? try? Files.read(Self.mainConfPath, limit: 1 << 20) : []
 
@@ -35,7 +35,7 @@ struct BluetoothChecks {
     editor.set("ReverseServiceDiscovery", in: "General", to: "false")
     return unblocks + [
       Repair(editing: Self.mainConfPath, from: mainConf, to: editor.bytes, note: "bluetoothd is then restarted") {
-        Machine.run("systemctl", "try-restart", "bluetooth")
+        OtherProcesses.run("systemctl", "try-restart", "bluetooth")
           ? "The Bluetooth setting is in force." : "Now: sudo systemctl restart bluetooth"
       }
     ]

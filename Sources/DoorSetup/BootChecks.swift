@@ -65,7 +65,7 @@ struct BootChecks {
 
   func lacks(_ bus: Bus) -> Bool { needs.contains { $0.bus == bus && !$0.isMet } }
 
-  var findings: [Finding] { needs.map(finding) }
+  var findings: [Finding] { needs.map(finding) + clashes }
 
   var repair: Repair? {
     let lines = needs.filter { !$0.isMet && !$0.isConfigured }.map(\.line)
@@ -89,6 +89,19 @@ struct BootChecks {
       cure: bytes == nil
         ? .advise("\(advice). That file is missing here; is this a Raspberry Pi?")
         : .advise("\(advice), or:", "sudo petdoorctl doctor --fix", "sudo reboot"))
+  }
+
+  /// The kernel may let a GPIO request take such a pin, which breaks the bus without a word.
+  private var clashes: [Finding] {
+    guard settings.wiring.gpioChip == nil else { return [] }
+    let taken = config.takenPins
+    return settings.pins.compactMap { key, pin in
+      taken[pin].map { bus in
+        .failure(
+          "pins", "\(key) is GPIO \(pin), which \(path) gives to \(bus)",
+          cure: .advise("Move that wire to a free pin, and change \(key)."))
+      }
+    }
   }
 
   private var misplacedPWM: Finding? {

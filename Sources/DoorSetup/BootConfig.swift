@@ -50,6 +50,23 @@ struct BootConfig {
     return values(of: "dtoverlay").last { names.contains(String($0.prefix { $0 != "," && $0 != ":" })) }
   }
 
+  /// The header's pins that SPI, 1-Wire and PWM take, each with its bus.
+  var takenPins: [Int: String] {
+    func pin(_ name: String, of line: String, otherwise usual: Int) -> Int {
+      let given = line.split { $0 == "," || $0 == ":" }.last { $0.hasPrefix("\(name)=") }
+      return given.flatMap { Int($0.dropFirst(name.count + 1)) } ?? usual
+    }
+    var taken: [Int: String] = [:]
+    // The chip selects are left out: an overlay can move them.
+    if isOn(parameter: "spi") { for number in 9...11 { taken[number] = "SPI" } }
+    if let line = overlay("w1-gpio") { taken[pin("gpiopin", of: line, otherwise: 4)] = "1-Wire" }
+    if let line = overlay("pwm") {
+      taken[pin("pin", of: line, otherwise: 18)] = "PWM"
+      if line.hasPrefix("pwm-2chan") { taken[pin("pin2", of: line, otherwise: 19)] = "PWM" }
+    }
+    return taken
+  }
+
   func values(of key: String) -> [String] {
     active.filter { $0.hasPrefix("\(key)=") }.map { String($0.dropFirst(key.count + 1).prefix { !$0.isWhitespace }) }
   }

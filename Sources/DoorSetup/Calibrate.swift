@@ -71,7 +71,7 @@ private func offerToStart() throws -> ExitStatus {
     Terminal.say("When you are ready: sudo systemctl enable --now petdoord")
     return .done
   }
-  guard Machine.run("systemctl", "--quiet", "enable", "--now", "petdoord") else {
+  guard OtherProcesses.run("systemctl", "--quiet", "enable", "--now", "petdoord") else {
     throw Failure(.failed, "the service did not start; run: sudo petdoorctl doctor")
   }
   Terminal.say(

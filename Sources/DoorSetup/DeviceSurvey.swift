@@ -21,24 +21,19 @@ struct DeviceSurvey {
   /// Claims the pins for a moment, so no daemon may be running.
   init(trying settings: Settings, on board: KernelBoard, loop: EventLoop) {
     let wiring = settings.wiring
-    let reed = Contact.Place(boltSwitchOf: wiring).map { Contact($0, on: board, scheduler: loop) { _ in } }
-    (isOpen, problems[.latch]) = (reed?.isActive, reed?.problem)
+    for input in Input.allCases {
+      guard let place = input.place(in: wiring) else { continue }
+      let contact = Contact(place, on: board, scheduler: loop) { _ in }
+      if input == .bolt { isOpen = contact.isActive }
+      let stuck = input != .bolt && contact.isActive == true ? "the switch on pin \(place.pin) \(Self.activeNow)" : nil
+      problems[input.fault] = contact.problem ?? stuck ?? problems[input.fault]
+    }
     attempt(.latch) {
       if settings.rules.latch.driver == .servo {
         _ = try PWMChannel(wiring.servo, files: board.files)
       } else {
         _ = try ChipSearch.gpio(wiring.gpioChip, on: board)
       }
-    }
-    let inputs: [(Fault, Int?, Wiring.Level)] = [
-      (.flap, wiring.flap.outPin, wiring.flap.active), (.flap, wiring.flap.inPin, wiring.flap.active),
-      (.release, wiring.release.pin, wiring.release.active), (.button, wiring.button.pin, wiring.button.active),
-    ]
-    for (fault, pin, active) in inputs {
-      guard let pin, let place = Contact.Place(pin: pin, chip: wiring.gpioChip, active: active) else { continue }
-      let contact = Contact(place, on: board, scheduler: loop) { _ in }
-      let stuck = contact.isActive == true ? "the switch on pin \(pin) \(Self.activeNow)" : nil
-      problems[fault] = contact.problem ?? stuck ?? problems[fault]
     }
     if let device = wiring.reader.device { attempt(.reader) { _ = try board.openSerial(device) { _ in } } }
   }

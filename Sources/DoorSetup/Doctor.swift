@@ -30,7 +30,7 @@ public func doctor(_ arguments: some Collection<String>, socket: String) throws 
 /// The repairs are nil while the config is bad: overlays chosen from the defaults could take pins that are in use.
 private func examine(configPath: String?, socket: String) throws -> ([Finding], [Repair]?) {
   let service = ServiceChecks(socket: socket)
-  let config = service.config(at: configPath)
+  let config = ConfigCheck(status: service.status).examine(fileAt: configPath)
   let settings = config.settings ?? Settings()
   var findings = [service.daemon] + config.findings
   if let risk = config.settings?.shutOutRisk {

@@ -33,8 +33,3 @@ extension Repair {
     }
   }
 }
-
-extension [UInt8] {
-  /// Without the empty ones.
-  var textLines: [String] { split { $0 == 0x0A || $0 == 0x0D }.map { LineReader.text(of: $0) } }
-}

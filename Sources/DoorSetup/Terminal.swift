@@ -60,3 +60,11 @@ enum Terminal {
     }
   }
 }
+
+extension String {
+  /// As it must be typed in a shell.
+  var shellWord: String {
+    allSatisfy { $0.isLetter || $0.isNumber || "/._-".contains($0) }
+      ? self : "'" + map { $0 == "'" ? "'\\''" : String($0) }.joined() + "'"
+  }
+}

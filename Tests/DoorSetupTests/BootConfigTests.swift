@@ -41,6 +41,15 @@ struct BootConfigTests {
     #expect(bytes.count { $0 == 0x0D } == (text.utf8.contains(0x0D) ? bytes.count { $0 == 0x0A } : 0))
   }
 
+  @Test func busesTakeThePinsThatTheirLinesName() {
+    #expect(boot("dtoverlay=pwm\ndtoverlay=w1-gpio").takenPins == [18: "PWM", 4: "1-Wire"])
+    #expect(
+      boot("dtoverlay=pwm-2chan,pin=12,func=4\ndtoverlay=w1-gpio:gpiopin=21").takenPins == [
+        12: "PWM", 19: "PWM", 21: "1-Wire",
+      ])
+    #expect(boot("dtparam=spi=on\n[pi5]\ndtoverlay=pwm").takenPins == [9: "SPI", 10: "SPI", 11: "SPI"])
+  }
+
   @Test func audioIsTurnedOffOutsideTheVideoOverlay() {
     let bytes = boot("dtparam=audio=on\ndtoverlay=vc4-kms-v3d\n").adding(["dtparam=audio=off"])
     #expect(bytes.textLines.suffix(2) == ["dtoverlay=", "dtparam=audio=off"])

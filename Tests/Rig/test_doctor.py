@@ -116,6 +116,13 @@ def test_a_servo_on_the_overlays_default_pin_is_pointed_out(guest, doctor, boot_
     assert "does not use GPIO 12" in doctor.examine()["PWM"].text
 
 
+@slow
+def test_a_switch_on_the_servos_pin_is_named(guest, door, doctor, boot_file):
+    guest.write(BOOT, "\n".join(OVERLAYS.values()))
+    door.configure({"button.gpio": 12})
+    assert "button.gpio is GPIO 12" in doctor.examine("pins")["pins"].text
+
+
 def test_a_bad_config_is_named_by_line_and_stops_fix(guest, door, hardware, doctor, running, boot_file):
     guest.write(CONFIG, "[light]\ntreshold = 600\nmargin = wide\n")
     if running:

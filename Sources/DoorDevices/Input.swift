@@ -1,0 +1,29 @@
+import DoorCore
+
+/// The switches that a door can have.
+public enum Input: CaseIterable {
+  /// Active while the bolt is drawn back.
+  case bolt
+  case outward, inward, release, button
+
+  public var fault: Fault {
+    switch self {
+    case .bolt: .latch
+    case .outward, .inward: .flap
+    case .release: .release
+    case .button: .button
+    }
+  }
+
+  /// Nil if it is not fitted.
+  public func place(in wiring: Wiring) -> Contact.Place? {
+    let (chip, reed) = (wiring.gpioChip, wiring.boltSwitch)
+    return switch self {
+    case .bolt: Contact.Place(pin: reed.pin, chip: chip, active: reed.open, bias: reed.bias)
+    case .outward: Contact.Place(pin: wiring.flap.outPin, chip: chip, active: wiring.flap.active)
+    case .inward: Contact.Place(pin: wiring.flap.inPin, chip: chip, active: wiring.flap.active)
+    case .release: Contact.Place(pin: wiring.release.pin, chip: chip, active: wiring.release.active)
+    case .button: Contact.Place(pin: wiring.button.pin, chip: chip, active: wiring.button.active)
+    }
+  }
+}
