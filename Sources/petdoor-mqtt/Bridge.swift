@@ -29,6 +29,13 @@ final class Bridge {
     retained = retained.mapValues { _ in Self.outdated }
     publishState()
   }
+  private var nextSpringBack: Uptime = .zero
+  /// Repeats the status, so that a number whose change was refused goes back.
+  private lazy var springBack: any Alarm = loop.makeAlarm { [unowned self] in
+    nextSpringBack = loop.now + .seconds(1)
+    if retained[topics.status] != nil { retained[topics.status] = Self.outdated }
+    publishState()
+  }
   private var lastProblem: String?
   private var doorWasThere: Bool?
   /// Counts only what is passed on to the daemon, so that a flood of nonsense shuts nobody out.
@@ -145,10 +152,7 @@ final class Bridge {
     }
     guard let refusal else { return broker.publish(topics.result, "ok", retain: false) }
     broker.publish(topics.result, "error: \(refusal)", retain: false)
-    guard refusalsLogged.take(at: loop.now) else { return }
-    log("Refused a command on \(message.topic): \(refusal)", .warning)
-    // So that a number which was changed springs back.
-    retained[topics.status] = Self.outdated
-    publishState()
+    if refusalsLogged.take(at: loop.now) { log("Refused a command on \(message.topic): \(refusal)", .warning) }
+    springBack.set(nextSpringBack)
   }
 }

@@ -143,7 +143,7 @@ final class Broker {
 
   private static func password(from path: String) throws -> String {
     let line = try read(path, for: "mqtt.password_file").prefix { $0 != 0x0A && $0 != 0x0D }
-    let byteOrderMark: [UInt8] = [0xEF, 0xBB, 0xBF]
+    let byteOrderMark: [UInt8] = LineReader.byteOrderMark
     return String(decoding: line.dropFirst(line.starts(with: byteOrderMark) ? byteOrderMark.count : 0), as: UTF8.self)
   }
 

@@ -29,7 +29,8 @@ final class DoorLink {
     }
   }
 
-  /// Returns why the command was refused, or nil.
+  /// Returns why the command was refused, or nil. Waiting here keeps results in order and no command queued
+  /// for later; the daemon's watchdog ends the wait before the broker would give up on us.
   func send(_ command: String) -> String? {
     do {
       let client = try ControlClient(path: path)

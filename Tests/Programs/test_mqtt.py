@@ -252,6 +252,15 @@ class TestCommands:
         assert len(bridge.log.splitlines()) < 20
         assert len(seen.all("homeassistant/lock/petdoor/lock/config")) < 30
 
+    def test_a_refused_number_springs_back_however_often(self, online):
+        _, _, seen = online(MAY_UNLOCK)
+        for _ in range(12):
+            assert seen.command("light", "5000").startswith("error: ")
+        seen.catch_up()
+        before = len(seen.all("petdoor/status"))
+        assert seen.command("light", "5000").startswith("error: ")
+        wait_until(lambda: len(seen.all("petdoor/status")) > before, "the status again")
+
     def test_a_flood_of_commands_is_cut_short(self, online):
         door, _, seen = online(MAY_UNLOCK)
         for threshold in range(300, 800):
