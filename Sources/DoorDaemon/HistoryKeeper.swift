@@ -75,13 +75,15 @@ final class HistoryKeeper {
   }
 
   func add(_ sample: Sample) {
-    if samples.count < Self.mostHeld { samples.append(sample) }
+    if samples.count >= Self.mostHeld { samples.removeFirst() }
+    samples.append(sample)
     flush(within: Self.sampleDelay)
   }
 
   func add(_ record: Record) {
     recent = (recent + [record]).suffix(Self.recentCount)
-    if records.count < Self.mostHeld { records.append(record) }
+    if records.count >= Self.mostHeld { records.removeFirst() }
+    records.append(record)
     flush(within: records.count > Self.mostHeld / 4 && problem == nil ? .zero : Self.recordDelay)
   }
 

@@ -64,6 +64,18 @@ struct KeeperTests {
     #expect(try HistoryDatabase(path: directory.historyPath).latestRecords(9).map(\.entry.text) == ["new"])
   }
 
+  @Test func historyThatCannotBeWrittenLosesItsOldestEvents() throws {
+    try Files.replace(directory.path, with: [])
+    let history = HistoryKeeper(directory: directory, scheduler: time)
+    for number in 1...1200 { history.add(Record(time: utc(2026, 3, 2), entry: Entry(.service, "\(number)"))) }
+    time.run(for: .minutes(2))
+    #expect(history.problem != nil)
+    Files.remove(directory.path)
+    time.run(for: .minutes(2))
+    let kept = try HistoryDatabase(path: directory.historyPath).latestRecords(2000).map(\.entry.text)
+    #expect(history.problem == nil && kept == (201...1200).map { "\($0)" })
+  }
+
   @Test func readingsAreWrittenInBatches() {
     let history = HistoryKeeper(directory: directory, scheduler: time)
     for minute in 0..<30 {
