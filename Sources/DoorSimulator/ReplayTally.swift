@@ -5,7 +5,7 @@ import Timekeeping
 public struct ReplayTally {
   public private(set) var rows: Int = 0
   public private(set) var moves: Int = 0
-  /// Moves that were reversed within five minutes.
+  /// Moves that were reversed in less than five minutes.
   public private(set) var undone: Int = 0
   public private(set) var reached: WallTime?
   private var began: WallTime?
@@ -22,7 +22,7 @@ public struct ReplayTally {
       if before.position == .locked { lockedFor[before.reason] = (lockedFor[before.reason] ?? .zero) + (time - since) }
       if before.position != decision.position {
         moves += 1
-        if let lastMove, time - lastMove <= Self.soon { undone += 1 }
+        if let lastMove, time - lastMove < Self.soon { undone += 1 }
         lastMove = time
       }
     }

@@ -34,6 +34,8 @@ public struct TraceReader {
 
   public static let longestRow: Int = 16 * 1024
   private static let longestPreamble: Int = 100
+  /// A mistyped year would otherwise be replayed, curfew by curfew, for centuries.
+  private static let longestGap: Span = .days(3653)
 
   private let zone: Zone
   private var layout: Layout?
@@ -109,6 +111,9 @@ public struct TraceReader {
     let time = try TraceTime.parse(cell(layout.time) ?? [], in: zone, after: previous)
     guard time >= previous ?? time else {
       throw Complaint("\(zone.iso(time)) goes back in time; sort the rows, oldest first")
+    }
+    guard time - (previous ?? time) <= Self.longestGap else {
+      throw Complaint("\(zone.iso(time)) is more than ten years after the row before; check both years")
     }
     previous = time
     var readings: [WorldEvent] = []

@@ -3,6 +3,14 @@ import ShutOutModel
 import Testing
 
 struct FuzzTests {
+  static let finds: [(FuzzTarget, String)] = [
+    // Replayed sixteen centuries of a jam.
+    (.trace, "time,light,temperature,event\n0380-03-01T17:00:00Z,902,.015,jam\n2026-03-01T18:00:00Z,300,,out\n")
+  ]
+
+  @Test(arguments: finds) func whatTheFuzzerFoundIsRefused(target: FuzzTarget, text: String) {
+    #expect(!target.run(Array(text.utf8)))
+  }
   @Test(arguments: FuzzTarget.allCases) func seedsAreAcceptedAndTheirMutantsTrapNothing(target: FuzzTarget) {
     #expect(target.seeds.allSatisfy(target.run))
     var dice = Dice(seed: 5)

@@ -83,13 +83,25 @@ public enum FuzzTarget: String, CaseIterable, Sendable {
   }
 
   private static func trace(_ bytes: [UInt8]) throws {
+    // Years of jams or curfews are slow, not wrong, so such a trace is only read.
+    guard try length(ofTrace: bytes) <= .days(60) else { return }
     var replay = Replay(file: ConfigFile(), zone: .utc)
-    // A curfew over thousands of years is slow, not wrong.
-    guard !String(decoding: bytes.filter { $0 != 0 }, as: UTF8.self).lowercased().contains("window") else { return }
     for chunk in [bytes.prefix(7), bytes.dropFirst(7)].filter({ !$0.isEmpty }) + [[]] {
       try replay.feed(Array(chunk)) { _ in }
     }
     precondition(!replay.tally.summary.isEmpty)
+  }
+
+  private static func length(ofTrace bytes: [UInt8]) throws -> Span {
+    var (lines, reader, times) = (
+      LineReader(longestLine: TraceReader.longestRow), TraceReader(zone: .utc), [WallTime]()
+    )
+    func take(_ line: [UInt8], _ number: Int) throws {
+      if let row = try reader.read(line, number: number) { times.append(row.time) }
+    }
+    try lines.read(bytes, into: take)
+    try lines.finish(into: take)
+    return (times.last ?? start) - (times.first ?? start)
   }
 
   private static func tags(_ bytes: [UInt8]) -> Bool {
