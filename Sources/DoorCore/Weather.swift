@@ -38,6 +38,12 @@ public struct Weather: Equatable, Sendable {
       && min(rules.light.darkDelay, rules.light.lightDelay, rules.light.sensor.timeout) >= .seconds(30)
   }
 
+  /// Whether the temperature is further from every limit than weather can take it in a quarter of a minute.
+  public func isMild(_ rule: TemperatureRule) -> Bool {
+    guard let celsius = temperature.value, min(rule.delay, rule.sensor.timeout) >= .seconds(30) else { return false }
+    return celsius > rule.coldEnds + 3 && celsius < rule.hotEnds - 3
+  }
+
   /// The first of `cold`, `hot`, `dark` and `sensor` that applies.
   func reasonToLock(_ rules: Rules) -> Reason? {
     if cold.isActive { return .cold }

@@ -5,18 +5,23 @@ import Timekeeping
 final class Clock {
   private let isAlwaysTrusted: Bool
   private var checked: Moment?
+  /// Grows, because a clock is nearly always vouched for soon after the start or a jump.
+  private var recheck: Span = Clock.recheckRange.lowerBound
 
-  private static let recheck: Span = .seconds(5)
+  private static let recheckRange: ClosedRange<Span> = .seconds(2) ... .minutes(1)
 
   init(isAlwaysTrusted: Bool) { self.isAlwaysTrusted = isAlwaysTrusted }
 
   var now: Moment {
     let (uptime, wall) = (Uptime.now, WallTime.now)
-    // The kernel stops vouching after nine hours without a network, but a clock that was right stays right until it is set.
-    if let checked, checked.clockIsTrusted || uptime - checked.uptime < Self.recheck,
-      (checked.wall(at: uptime) - wall).magnitude < .seconds(1)
-    {
-      return Moment(uptime: uptime, wall: wall, clockIsTrusted: checked.clockIsTrusted)
+    if let checked, (checked.wall(at: uptime) - wall).magnitude < .seconds(1) {
+      // The kernel stops vouching after nine hours without a network, but a clock that was right stays right until it is set.
+      if checked.clockIsTrusted || uptime - checked.uptime < recheck {
+        return Moment(uptime: uptime, wall: wall, clockIsTrusted: checked.clockIsTrusted)
+      }
+      recheck = (recheck * 2).clamped(to: Self.recheckRange)
+    } else {
+      recheck = Self.recheckRange.lowerBound
     }
     let moment = Moment(uptime: uptime, wall: wall, clockIsTrusted: isAlwaysTrusted || SystemClock.isTrusted)
     checked = moment

@@ -20,6 +20,7 @@ public final class DoorRunner {
   private let clock: () -> Moment
   private var events: [Event] = []
   private var isHalted: Bool = false
+  private var isQuiet: Bool = false
   private var lastTick: Uptime
   private var nextTick: Uptime
   private lazy var alarm: any Alarm = scheduler.makeAlarm { [weak self] in self?.wake() }
@@ -59,7 +60,7 @@ public final class DoorRunner {
 
   /// For a command that shows or uses the light reading.
   public func freshen() {
-    nextTick = lastTick + Self.quickTick
+    (nextTick, isQuiet) = (lastTick + Self.quickTick, false)
     wake()
   }
 
@@ -82,7 +83,7 @@ public final class DoorRunner {
 
   private func tick() {
     lastTick = scheduler.now
-    hardware.tick()
+    hardware.tick(sparesProbe: isQuiet && door.weather.isMild(door.rules.temperature))
   }
 
   private func step(onceDriven: () -> Void = {}) {
@@ -100,7 +101,7 @@ public final class DoorRunner {
         }
       }
     } while !events.isEmpty
-    let isQuiet = door.weather.isSteady(door.rules) && hardware.isHealthy && !isWatched()
+    isQuiet = door.weather.isSteady(door.rules) && hardware.isHealthy && !isWatched()
     nextTick = lastTick + (isQuiet ? Self.quietTick : Self.quickTick)
     alarm.set(earliest(door.deadline, nextTick))
     onceDriven()

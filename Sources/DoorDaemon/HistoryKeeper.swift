@@ -53,7 +53,7 @@ final class HistoryKeeper {
   private var nextPrune: Uptime
 
   /// These spare the SD card, and are the most that a power cut can lose.
-  private static let sampleDelay: Span = .minutes(30)
+  private static let sampleDelay: Span = .hours(1)
   private static let recordDelay: Span = .minutes(1)
   /// Of each kind, while the disk takes nothing. A quarter of it starts a write early.
   private static let mostHeld: Int = 1000

@@ -85,9 +85,9 @@ public final class Hardware {
   }
 
   /// Everything periodic shares one wake-up.
-  public func tick() {
+  public func tick(sparesProbe: Bool = false) {
     if let sensor = light.device { report(.light(sensor.read())) }
-    thermometer.device?.tick()
+    thermometer.device?.tick(isSparing: sparesProbe)
     reader.device?.tick()
     led.device?.tick()
     for slot in contacts.values { slot.device?.tick() }

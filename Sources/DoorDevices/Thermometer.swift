@@ -13,14 +13,17 @@ final class Thermometer {
 
   /// A little under five seconds, so that an early tick is not passed over.
   private static let interval: Span = .milliseconds(4500)
+  /// The kernel times each bit of a read by keeping the processor busy.
+  private static let sparingInterval: Span = .milliseconds(14_500)
 
   init(_ probe: Probe, scheduler: any Scheduler, report: @escaping (Event) -> Void) {
     (self.probe, self.scheduler, self.report) = (probe, scheduler, report)
     worker = scheduler.makeWorker(name: "probe")
   }
 
-  func tick() {
-    guard began.map({ scheduler.now - $0 >= Self.interval }) ?? true else { return }
+  func tick(isSparing: Bool) {
+    let interval = isSparing && !isReading ? Self.sparingInterval : Self.interval
+    guard began.map({ scheduler.now - $0 >= interval }) ?? true else { return }
     if isReading { report(.temperature(.failed("a read of the probe does not return"))) } else { readNow() }
   }
 

@@ -40,7 +40,9 @@ public final class HistoryDatabase {
       throw DatabaseError(
         description: "\(path) has format version \(found), and this release reads \(Self.version)", isDamage: false)
     }
-    try database.execute("PRAGMA journal_mode = WAL; PRAGMA cache_size = 16; PRAGMA wal_autocheckpoint = 128")
+    // Small pages and rare checkpoints spare the SD card.
+    try database.execute(
+      "PRAGMA page_size = 1024; PRAGMA journal_mode = WAL; PRAGMA cache_size = -64; PRAGMA wal_autocheckpoint = 128")
     guard found < Self.version else { return }
     try database.execute(
       """

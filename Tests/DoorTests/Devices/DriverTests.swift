@@ -16,6 +16,7 @@ private final class Bench: Board, DeviceFiles, SPIPort, @unchecked Sendable {
   var writes: [(at: Uptime, text: String)] = []
   var pwmError: Int32?
   var transfers = 0
+  var probeReads = 0
   var story: [String] = []
   private var teller = Storyteller()
 
@@ -55,7 +56,10 @@ private final class Bench: Board, DeviceFiles, SPIPort, @unchecked Sendable {
     try board.files.write(text, to: path)
   }
 
-  func read(_ path: String) throws -> String { try board.files.read(path) }
+  func read(_ path: String) throws -> String {
+    if path.hasSuffix("w1_slave") { probeReads += 1 }
+    return try board.files.read(path)
+  }
   func names(in directory: String) -> [String] { board.files.names(in: directory) }
   func resolve(_ path: String) -> String? { board.files.resolve(path) }
   func openSPI(_ path: String) -> any SPIPort { self }
@@ -158,6 +162,15 @@ struct DriverTests {
     #expect(try readings(in: .minutes(1), of: Bench("[light]\ndark_delay = 10s")) == 60)
   }
 
+  @Test(arguments: [(20.0, 4), (5.5, 12), (29.5, 12), (-5, 12)])
+  func theProbeIsSparedOnlyFarFromTheLimits(celsius: Double, readsAMinute: Int) throws {
+    let bench = try Bench()
+    try bench.live(.minutes(5), .temperature(celsius))
+    let before = bench.probeReads
+    try bench.live(.minutes(1))
+    #expect(bench.probeReads - before == readsAMinute)
+  }
+
   @Test func permissionJustAfterExportIsWaitedFor() throws {
     let bench = try Bench(pwmError: EACCES)
     bench.runner.tell(.manual(.locked, duration: nil))
@@ -176,7 +189,7 @@ struct DriverTests {
 
   @Test func emptyReadsAreRiddenOutThenAFaultThenRecover() throws {
     let bench = try Bench()
-    try bench.live(.seconds(6), .temperature(nil))
+    try bench.live(.seconds(20), .temperature(nil))
     try bench.live(.seconds(6), .temperature(12))
     #expect(bench.story.count == 1)
     try bench.live(.minutes(5), .temperature(nil))

@@ -78,7 +78,7 @@ struct KeeperTests {
 
   @Test func readingsAreWrittenInBatches() {
     let history = HistoryKeeper(directory: directory, scheduler: time)
-    for minute in 0..<30 {
+    for minute in 0..<60 {
       #expect(!Files.exists(directory.historyPath))
       history.add(Sample(time: utc(2026, 3, 2, 0, minute), light: 1, temperature: 1, isLocked: false))
       time.run(for: .minutes(1))
