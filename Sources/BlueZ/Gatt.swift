@@ -84,7 +84,8 @@ struct Application {
 }
 
 extension Characteristic {
-  func serve(_ member: String, _ arguments: Arguments) -> Result<[Value], BusError> {
+  /// Nil for a call that is not a characteristic's.
+  func serve(_ member: String, _ arguments: Arguments) -> Result<[Value], BusError>? {
     let options = arguments[member == "WriteValue" ? 1 : 0]
     let request = Request(device: options["device"]?.text ?? "", mtu: options["mtu"]?.integer)
     switch member {
@@ -96,7 +97,7 @@ extension Characteristic {
       return read?(request).map { .success([.bytes(Array($0.dropFirst(options["offset"]?.integer ?? 0)))]) }
         ?? .failure(.notAuthorized)
     default:
-      return .failure(.unknownMethod)
+      return nil
     }
     return .success([])
   }

@@ -218,14 +218,15 @@ public final class Peripheral {
   }
 
   private func serve(_ call: Message) -> Result<[Value], BusError> {
-    let (path, arguments) = (call.path, call.arguments)
-    if call.interface == Application.characteristicInterface, let characteristic = characteristics[path] {
-      return characteristic.serve(call.member, arguments)
-    }
+    let (path, member, arguments) = (call.path, call.member, call.arguments)
+    return characteristics[path]?.serve(member, arguments) ?? serve(member, arguments, at: path)
+  }
+
+  private func serve(_ member: String, _ arguments: Arguments, at path: String) -> Result<[Value], BusError> {
     let properties =
       advertisements.first { $0.path == path }?.advertisement.properties
       ?? application.objects.first { $0.path == path }?.properties
-    switch (call.member, properties) {
+    switch (member, properties) {
     case ("GetManagedObjects", _) where path == application.root: return .success([application.managedObjects])
     case ("GetAll", let properties?): return .success([.properties(properties)])
     case ("Get", let properties?):

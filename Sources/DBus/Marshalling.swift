@@ -5,6 +5,7 @@ private func code(_ letter: Unicode.Scalar) -> Int32 { Int32(letter.value) }
 extension Value {
   static func readAll(_ iterator: inout DBusMessageIter) -> [Value] {
     var values: [Value] = []
+    values.reserveCapacity(3)
     while dbus_message_iter_get_arg_type(&iterator) != 0 {
       values.append(read(&iterator))
       dbus_message_iter_next(&iterator)
@@ -51,7 +52,7 @@ extension Value {
           }
           dbus_message_iter_next(&items)
         }
-        return .dictionary(signature: pairs.first.map { $0.key.signature + $0.value.signature } ?? "sv", pairs)
+        return .dictionary(signature: "", pairs)
       default:
         return .other
       }

@@ -33,7 +33,6 @@ public final class Message {
 
   public var sender: String { Self.text(dbus_message_get_sender(handle)) }
   public var path: String { Self.text(dbus_message_get_path(handle)) }
-  public var interface: String { Self.text(dbus_message_get_interface(handle)) }
   public var member: String { Self.text(dbus_message_get_member(handle)) }
 
   public var arguments: Arguments {

@@ -8,7 +8,7 @@ public enum Value: Equatable {
   case bytes([UInt8])
   case strings([String])
   indirect case variant(Value)
-  /// `signature` is that of one entry's key and value, such as `sv`.
+  /// `signature` is that of one entry's key and value, such as `sv`; a received one has none.
   case dictionary(signature: String, [Pair])
   /// A received value of a kind that nothing here needs.
   case other

@@ -50,7 +50,7 @@ final class CommandDesk {
 
   private func refusal(of command: Command, from origin: Origin, isDigit: Bool) -> Reply? {
     var reason = origin.refusal(of: command, isDigit: isDigit, manual: daemon.runner.door.manual.position)
-    guard let change = command.change else { return reason.map { Reply(refused: $0) } }
+    guard command.isChange else { return reason.map { Reply(refused: $0) } }
     if daemon.shutdown != nil { reason = reason ?? "the door is stopping" }
     if reason == nil, !origin.isLocal, !wear.take(at: daemon.loop.now), !liftsLock(command) {
       reason = "too many changes; wait half a minute"
@@ -58,7 +58,9 @@ final class CommandDesk {
     guard let reason else { return nil }
     if refusalsLogged.take(at: daemon.loop.now) {
       daemon.record(
-        Entry(.command, "Refused from \(origin.name): \(change) (\(reason))", priority: .warning, origin: origin.name))
+        Entry(
+          .command, "Refused from \(origin.name): \(command.change ?? "") (\(reason))", priority: .warning,
+          origin: origin.name))
     }
     return Reply(refused: reason)
   }
@@ -73,8 +75,7 @@ final class CommandDesk {
 
   private func carryOut(_ command: Command, from origin: Origin, then finish: @escaping (Reply) -> Void) {
     do {
-      let reply = try answer(command, from: origin)
-      guard command.change != nil else { return finish(reply) }
+      guard let reply = try change(command, from: origin) else { return finish(try answer(command, from: origin)) }
       daemon.keeper.whenStored { problem in
         finish(problem.map { Reply(refused: "done, but not stored, so a restart would undo it: \($0)") } ?? reply)
       }
@@ -101,25 +102,6 @@ final class CommandDesk {
       return Reply(
         ok: "history",
         fields: daemon.history.recent.map { Field("event", "\(narrator.clock($0.time)) \($0.entry.text)") })
-    case .manual(let position, let duration):
-      daemon.keeper.forgetDamage()
-      daemon.runner.tell(.manual(position, duration: duration)) { self.log(command, from: origin, isTraced: true) }
-      return daemon.narrator.manualReply
-    case .pet(let typed, let place):
-      let name = try daemon.settings.rules.pet(called: typed).name
-      daemon.runner.tell(.correction(pet: name, place)) { self.log(.pet(name, place), from: origin, isTraced: true) }
-      return Reply(ok: "noted: \(name) is \(place.rawValue)")
-    case .set(let name, let value):
-      daemon.runner.freshen()
-      var configuration = daemon.configuration
-      let key = try configuration.set(name, to: value, light: daemon.status.light.map(Double.init))
-      log(.set(key.name, to: value.map { _ in key.show(configuration.settings) }), from: origin)
-      daemon.apply(configuration)
-      return Reply(ok: configuration.line(for: key), lines: [configuration.line(for: key)])
-    case .forget(let address):
-      let reply = try daemon.radio.pairing.forget(address)
-      log(command, from: origin)
-      return reply
     case .sim(let event):
       guard let simulation = daemon.simulation else {
         throw Complaint("this door is real; sim needs petdoord --simulate")
@@ -127,9 +109,42 @@ final class CommandDesk {
       try simulation.apply(event)
       daemon.runner.sampleNow()
       return Reply(ok: "sim", lines: [])
-    case .watch, .pair, .pause, .jog, .reload, .viaMQTT:
+    default:
       throw Complaint("that works only in petdoorctl")
     }
+  }
+
+  /// Nil for a command that changes nothing.
+  private func change(_ command: Command, from origin: Origin) throws -> Reply? {
+    switch command {
+    case .manual(let position, let duration):
+      daemon.runner.tell(.manual(position, duration: duration)) { [self] in
+        daemon.keeper.forgetDamage()
+        log(command, from: origin, isTraced: true)
+      }
+      return daemon.narrator.manualReply
+    case .pet(let typed, let place):
+      let name = try daemon.settings.rules.pet(called: typed).name
+      daemon.runner.tell(.correction(pet: name, place)) { self.log(.pet(name, place), from: origin, isTraced: true) }
+      return Reply(ok: "noted: \(name) is \(place.rawValue)")
+    case .set(let name, let value):
+      return try set(name, to: value, from: origin)
+    case .forget(let address):
+      let reply = try daemon.radio.pairing.forget(address)
+      log(command, from: origin)
+      return reply
+    default:
+      return nil
+    }
+  }
+
+  private func set(_ name: String, to value: String?, from origin: Origin) throws -> Reply {
+    daemon.runner.freshen()
+    var configuration = daemon.configuration
+    let key = try configuration.set(name, to: value, light: daemon.status.light.map(Double.init))
+    log(.set(key.name, to: value.map { _ in key.show(configuration.settings) }), from: origin)
+    daemon.apply(configuration)
+    return Reply(ok: configuration.line(for: key), lines: [configuration.line(for: key)])
   }
 
   /// `set` stays out of traces, where it would override the settings being tried.

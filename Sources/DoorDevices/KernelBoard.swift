@@ -34,8 +34,7 @@ private struct KernelFiles: DeviceFiles {
   func resolve(_ path: String) -> String? { Files.resolve(path) }
 
   func keepOpen(_ path: String) throws -> (String) throws -> Void {
-    let file = try Descriptor(opening: path, flags: O_WRONLY)
-    return { try file.write(Array($0.utf8)) }
+    try Descriptor(opening: path, flags: O_WRONLY).write(value:)
   }
 }
 

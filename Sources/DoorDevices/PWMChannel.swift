@@ -43,9 +43,8 @@ public final class PWMChannel {
   public func disable() throws { try files.write("0", to: path("enable")) }
 
   private func setDutyCycle(_ nanoseconds: String) throws {
-    let write = try dutyCycle ?? files.keepOpen(path("duty_cycle"))
-    dutyCycle = write
-    try write(nanoseconds)
+    if dutyCycle == nil { dutyCycle = try files.keepOpen(path("duty_cycle")) }
+    try dutyCycle?(nanoseconds)
   }
 
   private func path(_ name: String) -> String { "\(chip)/pwm\(number)/\(name)" }

@@ -99,6 +99,13 @@ public enum Command: Equatable, Sendable {
     return .history(since: since, form)
   }
 
+  public var isChange: Bool {
+    switch self {
+    case .manual, .set, .pet, .forget: true
+    default: false
+    }
+  }
+
   /// How a command that changes something is written in the journal and in traces.
   public var change: String? {
     switch self {

@@ -32,7 +32,7 @@ public struct UARTInput {
         isDiscarding = true
       }
     }
-    if Self.digit(in: buffer) != nil, let message = finish(inSilence: false, at: now) { messages.append(message) }
+    if Self.digit(in: buffer[...]) != nil, let message = finish(inSilence: false, at: now) { messages.append(message) }
     deadline = buffer.isEmpty ? nil : now + Self.silence
     return messages
   }
@@ -46,12 +46,20 @@ public struct UARTInput {
   /// A refused command that ended in silence may be the start of one typed slowly, such as `701`.
   public mutating func holdDigits(at now: Uptime) { digitsResume = now + Self.digitPause }
 
-  private static func digit(in bytes: [UInt8]) -> Bool? {
-    bytes.count == 1 && [0x00, 0x01, 0x30, 0x31].contains(bytes[0]) ? bytes[0] & 1 == 1 : nil
+  private static func digit(in bytes: ArraySlice<UInt8>) -> Bool? {
+    guard bytes.count == 1 else { return nil }
+    return switch bytes.first {
+    case 0x00, 0x30: false
+    case 0x01, 0x31: true
+    default: nil
+    }
   }
 
   private mutating func finish(inSilence: Bool, at now: Uptime) -> Message? {
-    defer { (buffer, isDiscarding) = ([], false) }
+    defer {
+      buffer.removeAll(keepingCapacity: true)
+      isDiscarding = false
+    }
     if isDiscarding {
       if inSilence { holdDigits(at: now) }
       return .refused("longer than \(Self.longestCommand) bytes")
@@ -60,7 +68,7 @@ public struct UARTInput {
     var bytes = buffer.drop { $0 == 0x20 }
     while bytes.last == 0x20 || (bytes.last == 0 && bytes.count > 1) { bytes.removeLast() }
     guard !bytes.isEmpty else { return nil }
-    guard let locks = Self.digit(in: Array(bytes)) else {
+    guard let locks = Self.digit(in: bytes) else {
       return .words(String(decoding: bytes, as: UTF8.self), endedInSilence: inSilence)
     }
     return now < digitsResume ?? now

@@ -44,6 +44,11 @@ public final class Descriptor: Sendable {
     while !rest.isEmpty { rest = rest.dropFirst(try write(some: rest)) }
   }
 
+  /// One `write` of the whole text, as a file in sysfs needs.
+  public func write(value text: String) throws {
+    _ = try text.withCString { bytes in try attempt("write", name) { Glibc.write(number, bytes, strlen(bytes)) } }
+  }
+
   /// For messages to a person: if they cannot be written, there is nowhere left to say so.
   public func say(_ line: String, end: String = "\n") { try? write(Array((line + end).utf8)) }
 

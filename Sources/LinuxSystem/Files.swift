@@ -15,7 +15,7 @@ public enum Files {
 
   /// Writes to a file that exists, such as one in sysfs.
   public static func write(_ text: String, to path: String) throws {
-    try Descriptor(opening: path, flags: O_WRONLY).write(Array(text.utf8))
+    try Descriptor(opening: path, flags: O_WRONLY).write(value: text)
   }
 
   /// Renames a file that cannot be used, and returns its new path.

@@ -119,12 +119,17 @@ final class UART {
   private func receive(_ bytes: [UInt8], _ request: Characteristic.Request) {
     let origin = daemon.radio.origin(of: request.device)
     guard case .phone(_, let rights) = origin, rights != .none else { return daemon.radio.dismiss(request.device) }
-    if clients[request.device] == nil, clients.count >= Self.mostClients { _ = clients.popFirst() }
-    let client = clients[request.device] ?? Client()
-    clients[request.device] = client
+    let client = clients[request.device] ?? admit(request.device)
     client.mtu = request.mtu ?? client.mtu
     for message in client.input.receive(bytes, at: daemon.loop.now) { handle(message, from: client, origin) }
     setAlarm()
+  }
+
+  private func admit(_ path: String) -> Client {
+    if clients.count >= Self.mostClients { _ = clients.popFirst() }
+    let client = Client()
+    clients[path] = client
+    return client
   }
 
   private func wake() {
