@@ -134,7 +134,10 @@ public final class Peripheral {
 
   private func wake() {
     if isWaiting { return report(problem ?? Session.silence) }
-    guard isReady, let adapter = registration.adapter else { return proceed() }
+    // Only an answer ends a silence: everything may still look registered.
+    guard isReady || problem == Session.silence, session.isEstablished, let adapter = registration.adapter else {
+      return proceed()
+    }
     begin()
     session.call(adapter, Session.properties, "Get", [.string(Objects.adapterInterface), .string("Powered")]) {
       [weak self] result in
