@@ -34,7 +34,7 @@ public struct Weather: Equatable, Sendable {
 
   /// Whether a reading every few seconds is enough: nothing is about to change, and no delay is that short.
   public func isSteady(_ rules: Rules) -> Bool {
-    light.lastReadWasGood && temperature.lastReadWasGood && dark.flipsAt == nil
+    hasHeardFromAll(rules) && light.lastReadWasGood && temperature.lastReadWasGood && dark.flipsAt == nil
       && min(rules.light.darkDelay, rules.light.lightDelay, rules.light.sensor.timeout) >= .seconds(30)
   }
 

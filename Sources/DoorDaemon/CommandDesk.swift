@@ -29,6 +29,8 @@ final class CommandDesk {
       daemon.runner.freshen()
       session.watchesJSON = json
       daemon.publisher.show(daemon.status, to: [session])
+      // Now that it is watched, the door ticks sooner.
+      daemon.runner.freshen()
     case .history(let since, let form):
       HistoryReport(daemon: daemon, session: session).send(form, since: since)
     case .viaMQTT:

@@ -5,6 +5,11 @@ import Timekeeping
 
 /// Keeps the state file up to date from a worker. Changes made during a write share the next one.
 final class StateKeeper {
+  private struct Outcome {
+    var aside: String?
+    var failure: String?
+    var configFailure: String?
+  }
   var state: StoredState {
     didSet {
       guard state != oldValue else { return }
@@ -24,12 +29,15 @@ final class StateKeeper {
   private var isWriting: Bool = false
   private var waiting: [(revision: Int, finish: (_ problem: String?) -> Void)] = []
   private var failure: String?
+  /// Apart, because it takes nothing from a command that was stored.
+  private var configFailure: String?
   private(set) var damage: String?
   private var mustSetAside: Bool
   private var goodConfig: [UInt8]?
 
   private static let stall: Span = .seconds(5)
   private static let retry: Span = .seconds(10)
+  private static let configRetry: Span = .minutes(1)
 
   init(directory: StateDirectory, scheduler: any Scheduler) {
     (self.directory, self.scheduler) = (directory, scheduler)
@@ -42,7 +50,7 @@ final class StateKeeper {
     }
   }
 
-  var problem: String? { failure ?? damage }
+  var problem: String? { failure ?? damage ?? configFailure }
 
   /// The owner has given the door a mode again, so the loss of the old one is over.
   func forgetDamage() { damage = nil }
@@ -65,32 +73,39 @@ final class StateKeeper {
     isWriting = true
     alarm.set(scheduler.now + Self.stall)
     worker.run(
-      { [directory, state, goodConfig, mustSetAside] () -> (aside: String?, failure: String?) in
-        var aside: String?
+      { [directory, state, goodConfig, mustSetAside] in
+        var outcome = Outcome()
         do {
-          if mustSetAside, Files.exists(directory.statePath) { aside = try Files.setAside(directory.statePath) }
+          if mustSetAside, Files.exists(directory.statePath) { outcome.aside = try Files.setAside(directory.statePath) }
           try directory.save(state)
-          if let goodConfig { try directory.saveLastGoodConfig(goodConfig) }
-          return (aside, nil)
         } catch {
-          return (aside, "\(error)")
+          outcome.failure = "\(error)"
         }
-      }, then: { [self, revision, goodConfig] in written(revision, goodConfig, aside: $0.aside, failure: $0.failure) })
+        do {
+          if let goodConfig { try directory.saveLastGoodConfig(goodConfig) }
+        } catch {
+          outcome.configFailure = "there is no copy of the last good config: \(error)"
+        }
+        return outcome
+      }, then: { [self, revision, goodConfig] in written(revision, goodConfig, $0) })
   }
 
-  private func written(_ written: Int, _ config: [UInt8]?, aside: String?, failure new: String?) {
-    let before = failure
-    (isWriting, failure) = (false, new)
-    if aside != nil || new == nil { mustSetAside = false }
-    if new == nil { (storedRevision, goodConfig) = (written, goodConfig == config ? nil : goodConfig) }
-    alarm.set(new == nil ? nil : scheduler.now + Self.retry)
-    if let aside { onSetAside(aside) }
-    if new != before { onChange() }
-    answer(upTo: new == nil ? written : .max)
-    if new == nil { write() }
+  private func written(_ written: Int, _ config: [UInt8]?, _ outcome: Outcome) {
+    let before = problem
+    (isWriting, failure, configFailure) = (false, outcome.failure, outcome.configFailure)
+    if outcome.aside != nil || failure == nil { mustSetAside = false }
+    if failure == nil { storedRevision = written }
+    if configFailure == nil, goodConfig == config { goodConfig = nil }
+    let pause = failure != nil ? Self.retry : configFailure != nil ? Self.configRetry : nil
+    alarm.set(pause.map { scheduler.now + $0 })
+    if let aside = outcome.aside { onSetAside(aside) }
+    if problem != before { onChange() }
+    answer(upTo: outcome.failure == nil ? written : .max)
+    if outcome.failure == nil { write() }
   }
 
   private func wake() {
+    if !isWriting, configFailure != nil { revision += 1 }
     guard isWriting else { return write() }
     failure = "the disk is not taking writes to \(directory.path)"
     onChange()

@@ -47,6 +47,21 @@ struct KeeperTests {
     #expect(keeper.problem == nil && directory.load().state.door.manual == .locked)
   }
 
+  @Test func aConfigThatCannotBeCopiedDoesNotDisownAStoredCommand() throws {
+    let obstacle = directory.lastGoodConfigPath + ".new"
+    try Files.makeDirectory(obstacle, mode: 0o700)
+    let keeper = StateKeeper(directory: directory, scheduler: time)
+    var answers: [String?] = []
+    keeper.keep(goodConfig: [0x0A])
+    keeper.state.door.manual = .locked
+    keeper.whenStored { answers.append($0) }
+    time.run(for: .seconds(1))
+    #expect(answers == [nil] && keeper.problem?.contains("last good config") == true)
+    Files.move(obstacle, to: obstacle + ".gone")
+    time.run(for: .minutes(1))
+    #expect(keeper.problem == nil && Files.exists(directory.lastGoodConfigPath))
+  }
+
   @Test func damagedFilesAreSetAsideNotOverwritten() throws {
     let junk = Array(String(repeating: "junk", count: 200).utf8)
     try directory.create()

@@ -54,6 +54,16 @@ struct StoreTests {
     #expect(try StateDirectory.decode(Files.read(scratch.path + "/backup", limit: 9999)) == StoredState())
   }
 
+  @Test func theStateKeepsItsModeAndGetsPastALinkInPlaceOfItsSpare() throws {
+    try directory.save(StoredState())
+    try Files.replace(scratch.path + "/other", with: [1])
+    try #require(chmod(directory.statePath, 0o600) == 0 && symlink("other", directory.statePath + ".new") == 0)
+    try directory.save(StoredState())
+    var facts = stat()
+    #expect(stat(directory.statePath, &facts) == 0 && facts.st_mode & 0o777 == 0o600)
+    #expect(try Files.read(scratch.path + "/other", limit: 9) == [1])
+  }
+
   @Test func noStateFileIsNoDamage() { #expect(directory.load() == (StoredState(), nil)) }
 
   func all<Item>(_ page: (HistoryDatabase.Cursor) throws -> ([Item], HistoryDatabase.Cursor?)) throws -> [Item] {
