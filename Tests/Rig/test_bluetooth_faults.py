@@ -2,6 +2,7 @@
 
 import pytest
 from harness.hardware import DRAWN, THROWN
+from harness.waiting import stays
 
 pytestmark = pytest.mark.slow
 # Masked, because a call on the bus would otherwise start them again.
@@ -62,8 +63,17 @@ def test_a_frozen_service_is_a_fault_and_holds_nothing_up(guest, door, hardware,
     door.ctl("auto")
     hardware.wait_for_bolt(DRAWN)
     door.wait_for(faults=["bluetooth"], timeout=150)
+    stays(lambda: door.status()["faults"] == ["bluetooth"], "the fault to outlast the call's time-out", 35)
     with door.riding_out("bluetooth"):
         guest.run(f"kill -CONT {pid}")
+    assert_bluetooth_works(phone, hardware)
+
+
+def test_refused_advertising_is_one_line_that_names_the_cure(guest, door, hardware, phone, monkeypatch):
+    monkeypatch.setattr(guest.radio.adapter, "refuses_advertising", True)
+    assert "update the kernel" in door.start(faults=["bluetooth"])["problems"]["bluetooth"]
+    with door.riding_out("bluetooth"):
+        monkeypatch.undo()
     assert_bluetooth_works(phone, hardware)
 
 

@@ -51,11 +51,12 @@ def test_a_curfew_holds_across_midnight(door, hardware, set_clock):
 
 
 def test_a_curfew_ends_on_time_when_summer_time_does(guest, door, hardware, set_clock):
+    # Not in a past year, for which no battery clock is believed.
     guest.run("ln -sf /usr/share/zoneinfo/Pacific/Auckland /etc/localtime")
-    set_clock("2024-04-06 18:38:45 UTC")
+    set_clock("2030-04-06 18:38:45 UTC")
     door.start({"curfew.window": "18:05 to 07:39"}, reason="curfew", latch="locked")
     stays(lambda: hardware.bolt == THROWN, "the curfew past 07:39 summer time", 20)
-    set_clock("2024-04-06 19:38:55 UTC")
+    set_clock("2030-04-06 19:38:55 UTC")
     hardware.wait_for_bolt(DRAWN)
 
 

@@ -24,6 +24,8 @@ def test_the_release_overrides_everything_also_across_a_restart(door, hardware):
 
     hardware.close_switch(Pin.RELEASE)
     hardware.wait_for_bolt(DRAWN)
+    delay = next(state.time for state in hardware.pwm() if state.enabled) - hardware.events("wire")[0].time
+    print(f"From the release's contact to the first pulse: {delay * 1000:.0f} ms")
     door.ctl("lock", check=False)
     door.systemctl("restart")
     door.wait_for(latch="unlocked", reason="release")

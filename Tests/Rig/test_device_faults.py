@@ -2,7 +2,7 @@
 
 import pytest
 from harness.hardware import DRAWN, LOCK_PULSE_US, THROWN, Adc, Probe
-from harness.waiting import stays
+from harness.waiting import stays, wait_for
 
 slow = pytest.mark.slow
 
@@ -29,6 +29,28 @@ def test_a_failed_probe_is_a_fault_and_not_weather(door, hardware, phone, fault)
     with door.riding_out("temperature"):
         hardware.set(probe=Probe.WORKS, w1=True, celsius=12)
     assert door.status()["temperature"] == 12
+
+
+@slow
+def test_a_restart_gets_past_a_read_that_not_even_sigkill_ends(door, hardware):
+    door.start({"temperature.timeout": "1s"}, temperature=20)
+    hardware.set(probe=Probe.HANGS)
+    door.wait_for(faults=["temperature"])
+    door.systemctl("restart", timeout=200)
+    hardware.set(light=300)
+    door.wait_for(latch="locked", reason="dark", faults=["temperature"])
+    hardware.set(probe=Probe.WORKS)
+    door.wait_for(faults=[], temperature=20)
+
+
+@slow
+def test_frost_from_a_kernel_that_drops_the_sign_is_cold_not_hot(guest, door, afterwards):
+    scratchpad = "5e ff 4b 46 7f ff 0c 10 6a"
+    file = wait_for(lambda: guest.run("realpath -e /sys/bus/w1/devices/28-*/w1_slave", check=False).stdout, "a probe")
+    guest.write("/run/w1_slave", f"{scratchpad} : crc=6a YES\n{scratchpad} t=4085875\n")
+    afterwards(f"systemctl stop petdoord; umount {file}")
+    guest.run(f"mount --bind /run/w1_slave {file}")
+    door.start(temperature=-10.125, latch="locked", reason="cold")
 
 
 @slow
@@ -87,6 +109,14 @@ def test_headlights_do_not_open_the_door(door, hardware):
     hardware.set(light=40)
     door.wait_for(light=40, reason="dark")
     assert hardware.pulses() == [LOCK_PULSE_US]
+
+
+@slow
+def test_dusk_is_noticed_at_the_default_delays_with_nobody_looking(door, hardware):
+    door.start({"light.dark_delay": None, "light.light_delay": None})
+    hardware.set(light=300)
+    stays(lambda: hardware.pulses() == [], "the delay to hold", 55)
+    hardware.wait_for_bolt(THROWN)
 
 
 @slow

@@ -36,11 +36,27 @@ def test_dusk_waits_for_a_pet_that_is_out(door, hardware):
 
 
 @pytest.mark.slow
+def test_a_storm_locks_and_passes_but_never_with_a_pet_out(door, hardware):
+    door.start(FLAP)
+    hardware.set(light=300)
+    door.wait_for(reason="dark", latch="locked")
+    hardware.set(light=900)
+    hardware.wait_for_bolt(DRAWN)
+    hardware.pet_goes_out()
+    door.wait_for_entry(alert="went-out")
+    hardware.forget()
+    for light, reason in (300, "pet-outside"), (900, "clear"):
+        hardware.set(light=light)
+        door.wait_for(reason=reason, latch="unlocked")
+    assert hardware.pulses() == []
+
+
+@pytest.mark.slow
 def test_a_bouncing_switch_is_one_passage_and_the_bolt_waits_for_it(door, hardware):
     door.start(FLAP | {"flap.pets": 2})
     hardware.close_switch(Pin.FLAP_OUT)
     door.ctl("lock")
-    hardware.tap((Pin.FLAP_OUT, 0, 500), (Pin.FLAP_OUT, 822, 850), (Pin.FLAP_OUT, 1088, 1100))
+    hardware.tap((Pin.FLAP_OUT, 0, 500), (Pin.FLAP_OUT, 822, 900), (Pin.FLAP_OUT, 1088, 1170))
     hardware.wait_for_bolt(THROWN)
     assert_bolt_waited_for_the_flap(hardware)
     assert sorted(door.pets().values()) == ["home", "out"]
@@ -49,7 +65,8 @@ def test_a_bouncing_switch_is_one_passage_and_the_bolt_waits_for_it(door, hardwa
 @pytest.mark.slow
 def test_the_wind_is_no_passage(door, hardware):
     door.start(FLAP | {"flap.nudge_time": "1s", "flap.passage_time": "2s"})
-    hardware.tap((Pin.FLAP_OUT, 0, 60), (Pin.FLAP_IN, 150, 200))
+    # A swing just after the start may have begun before it, and counts as a long one.
+    hardware.tap((Pin.FLAP_OUT, 1500, 1560), (Pin.FLAP_IN, 1650, 1700))
     hardware.set(light=300)
     door.wait_for(reason="dark", latch="locked")
     assert door.journal(kind="passage") == []

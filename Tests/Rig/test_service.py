@@ -43,6 +43,14 @@ def test_the_journal_and_the_status_line_tell_the_story(guest, door, hardware):
     stays(lambda: len(door.journal()) == lines, "no line per poll", 6)
 
 
+@pytest.mark.slow
+def test_a_door_locked_by_hand_in_daylight_says_why_since_when_and_until_what(door):
+    door.start()
+    door.ctl("lock")
+    door.wait_for(latch="locked")
+    assert re.search(r"manual \(by hand\), since \d\d:\d\d\nNext: +stays locked until auto", door.ctl("status").stdout)
+
+
 def test_only_root_and_the_group_may_give_commands(guest, door):
     door.start()
     as_nobody = "setpriv --reuid nobody --regid nogroup"

@@ -1,6 +1,10 @@
 """A disk that is full, read-only, stalling or damaged, and power cuts."""
 
+import contextlib
+import itertools
+import random
 import subprocess
+import threading
 
 import pytest
 from harness.door import STATE
@@ -25,7 +29,8 @@ for path in sys.argv[1:]:
 # A large write gives up with a few blocks to spare, which would hold the state file.
 FILL_DISK = f"cat /dev/zero >{STATE}/filler; sync; for n in {{1..999}}; do echo >{STATE}/filler$n || break; done; sync"
 OUTAGES = {
-    "full": (FILL_DISK, f"rm -f {STATE}/filler*"),
+    # Without the state file's spare, as just after the first start.
+    "full": (f"rm -f {STATE}/state.json.new; {FILL_DISK}", f"rm -f {STATE}/filler*"),
     "read-only": (set_immutable(True), set_immutable(False)),
     "stalling": (f"fsfreeze --freeze {STATE}", f"fsfreeze --unfreeze {STATE}"),
 }
@@ -65,6 +70,15 @@ def test_a_failing_disk_costs_neither_the_door_nor_a_command(guest, door, hardwa
     door.wait_for(mode="locked", latch="locked")
 
 
+def test_a_disk_that_fills_up_later_still_stores_commands(guest, door, hardware, own_disk):
+    door.start()
+    door.ctl("unlock")
+    guest.run(FILL_DISK)
+    door.ctl("lock")
+    door.kill("KILL")
+    door.wait_for(mode="locked", latch="locked")
+
+
 @pytest.mark.parametrize("file", ["state.json", "history.db"])
 def test_a_damaged_file_is_set_aside_and_reported(guest, door, hardware, file):
     hardware.set(light=300)
@@ -73,7 +87,7 @@ def test_a_damaged_file_is_set_aside_and_reported(guest, door, hardware, file):
     hardware.forget()
     guest.run(f"test -s {STATE}/{file} && yes damaged | head -c 8192 >{STATE}/{file}")
     door.start(latch="locked", reason="dark", faults=lambda faults: set(faults) <= {"storage"})
-    assert door.wait_for_entry(file).priority <= 4
+    assert door.wait_for_entry(file, kind="fault").priority <= 4
     assert guest.output(f"grep -l '^damaged' {STATE}/*") not in ("", f"{STATE}/{file}")
     assert hardware.pulses() == []
 
@@ -102,3 +116,21 @@ def test_no_acknowledged_command_is_lost_to_a_power_cut(guest, door, hardware):
     assert UNLOCK_PULSE_US not in hardware.pulses()
     cut_power_after("unlock", "1h")
     door.wait_for(mode="unlocked", latch="unlocked", faults=[])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_power_cut_among_commands_keeps_the_last_one_acknowledged(guest, door, seed):
+    door.start()
+    door.systemctl("enable")
+    guest.run("sync")
+    cut = threading.Timer(random.Random(seed).uniform(0.1, 2), guest.pull_plug)
+    with contextlib.suppress(ConnectionError):
+        for threshold in itertools.count(100):
+            door.ctl("set", "light.threshold", str(threshold))
+            acknowledged = threshold
+            if threshold == 102:
+                cut.start()
+    guest.cut_power()
+    guest.power_on()
+    assert door.wait_for(latch="unlocked", faults=[])["thresholds"]["light"] in (acknowledged, acknowledged + 1)
+    assert door.history()

@@ -46,6 +46,7 @@ class LegacyController(Controller):
 
     hci_version = lmp_version = hci.HCI_VERSION_BLUETOOTH_CORE_4_2
     le_features = LEGACY_FEATURES
+    refuses_advertising = False
 
     def __init__(self, *args, **kwargs):
         super().__init__(*args, **kwargs)
@@ -70,6 +71,11 @@ class LegacyController(Controller):
         pending = self.pending_le_connection
         if pending and pending.peer_address == address and pdu.kind == Report.EventType.ADV_IND:
             self.create_le_connection(address)
+
+    def on_hci_le_set_advertising_parameters_command(self, command):
+        if self.refuses_advertising:
+            return hci.HCI_StatusReturnParameters(hci.HCI_ErrorCode.INVALID_COMMAND_PARAMETERS_ERROR)
+        return super().on_hci_le_set_advertising_parameters_command(command)
 
     def on_hci_le_create_connection_cancel_command(self, command):
         """Bumble acknowledges the cancellation but keeps trying to connect."""

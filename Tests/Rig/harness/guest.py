@@ -95,10 +95,14 @@ class Guest:
         self._shut_down("reboot")
         self.power_on()
 
+    def pull_plug(self) -> None:
+        """For another thread, in the middle of a command; `cut_power` must follow."""
+        self._qemu.kill()
+
     def cut_power(self) -> None:
         """Loses whatever the guest has not yet written to its disk."""
         if self._qemu:
-            self._qemu.kill()
+            self.pull_plug()
             self._qemu.wait()
         if self._agent:
             self._agent.close()

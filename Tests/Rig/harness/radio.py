@@ -19,7 +19,7 @@ class Radio:
     def __init__(self) -> None:
         self.link = Link()
         self._loop = asyncio.new_event_loop()
-        self._adapter: LegacyController | None = None
+        self.adapter: LegacyController | None = None
         threading.Thread(target=self._loop.run_forever, daemon=True).start()
 
     def call(self, work: Coroutine, timeout: float = TIMEOUT) -> Any:
@@ -29,7 +29,7 @@ class Radio:
     def attach_guest(self, port: Path) -> None:
         async def attach() -> None:
             self._transport = await open_transport(f"unix:{port}")
-            self._adapter = LegacyController(
+            self.adapter = LegacyController(
                 "door", self._transport.source, self._transport.sink, self.link, DOOR_ADDRESS
             )
 
@@ -38,10 +38,10 @@ class Radio:
 
     def detach_guest(self) -> None:
         async def detach() -> None:
-            self._adapter.fall_silent()
-            self.link.remove_controller(self._adapter)
+            self.adapter.fall_silent()
+            self.link.remove_controller(self.adapter)
             await self._transport.close()
 
-        if self._adapter:
+        if self.adapter:
             self.call(detach())
-        self._adapter = None
+        self.adapter = None
