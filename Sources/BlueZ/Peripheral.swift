@@ -182,10 +182,12 @@ public final class Peripheral {
 
   private func finish(_ step: Registration.Step, on adapter: Adapter, _ result: Result<Message, BusError>) {
     guard adapter.path == registration.adapter else { return finish(problem: nil) }
-    // A bluetoothd that has just started is powering the adapter on itself.
-    if case .failure(let error) = result, error.name == "org.bluez.Error.Busy", backoff == Self.firstBackoff {
-      (notBefore, backoff) = (loop.now + backoff, backoff * 2)
-      return finish(problem: nil)
+    // bluetoothd powers the adapter on itself when it starts or the radio is unblocked, which is no new problem.
+    if case .failure(let error) = result, error.name == "org.bluez.Error.Busy",
+      problem != nil || backoff == Self.firstBackoff
+    {
+      if problem == nil { (notBefore, backoff) = (loop.now + backoff, backoff * 2) }
+      return finish(problem: problem)
     }
     // A call that timed out may have been carried out since.
     if case .failure(let error) = result, error.name != "org.bluez.Error.AlreadyExists", let describe = step.problem {

@@ -23,8 +23,9 @@ public struct Probe: Sendable {
       found.use { $0 = directory }
       return .good(celsius)
     } catch {
-      found.use { $0 = nil }
-      return .failed(explain(error))
+      let wasKnown = found.use { $0.take() } != nil
+      // A search says why a probe has gone, and may find another.
+      return wasKnown && (error as? SystemError)?.isMissing == true ? read() : .failed(explain(error))
     }
   }
 
