@@ -1,16 +1,20 @@
 import DoorCore
 import DoorProtocol
+import Timekeeping
 
 /// Turns what happens into one line each, and none for what has been said already.
 public struct Storyteller {
   /// A decision waits for the bolt, so that "Locked" is never said too soon.
   private var untold: (confirmed: Entry, unconfirmed: Entry)?
   private var toldCauses: [Fault: Set<String>] = [:]
+  private var latestCauses: [Fault: (text: String, since: Uptime)] = [:]
   private var wasReleased: Bool = false
   private var jammedShortOf: Position?
 
   /// A fault whose cause keeps changing must not fill the journal.
   private static let mostCauses: Int = 4
+  /// A device that comes back passes through other causes, such as a permission that udev has yet to give.
+  private static let furtherCauseDelay: Span = .seconds(10)
 
   public init() {}
 
@@ -46,7 +50,7 @@ public struct Storyteller {
     }
     entries += later
     jammedShortOf = door.latch.jammedShortOf ?? jammedShortOf
-    return entries + changes(in: problems, of: door, alreadyTold: entries.compactMap(\.fault))
+    return entries + changes(in: problems, of: door, at: narrator.now.uptime, alreadyTold: entries.compactMap(\.fault))
   }
 
   /// Gives up waiting for the bolt.
@@ -55,7 +59,9 @@ public struct Storyteller {
     return untold.map { [$0.unconfirmed] } ?? []
   }
 
-  private mutating func changes(in problems: [Fault: String], of door: Door, alreadyTold: [Fault]) -> [Entry] {
+  private mutating func changes(in problems: [Fault: String], of door: Door, at now: Uptime, alreadyTold: [Fault])
+    -> [Entry]
+  {
     guard !problems.isEmpty || !toldCauses.isEmpty else { return [] }
     return Fault.allCases.compactMap { fault in
       guard let cause = problems[fault] else {
@@ -64,10 +70,16 @@ public struct Storyteller {
         if fault == .latch { jammedShortOf = nil }
         return Narrator.entry(forEndOf: fault, unreached: unreached)
       }
-      guard toldCauses[fault, default: []].count < Self.mostCauses,
-        toldCauses[fault, default: []].insert(cause).inserted, !alreadyTold.contains(fault)
-      else { return nil }
-      return Narrator.entry(forFault: fault, cause)
+      let since = latestCauses[fault].flatMap { $0.text == cause ? $0.since : nil } ?? now
+      latestCauses[fault] = (cause, since)
+      let told = toldCauses[fault, default: []]
+      // A bad config is the answer to a reload, which someone is waiting for.
+      let isDue = told.isEmpty || fault == .config || now - since >= Self.furtherCauseDelay
+      guard told.count < Self.mostCauses, !told.contains(cause), isDue || alreadyTold.contains(fault) else {
+        return nil
+      }
+      toldCauses[fault] = told.union([cause])
+      return alreadyTold.contains(fault) ? nil : Narrator.entry(forFault: fault, cause)
     }
   }
 }
