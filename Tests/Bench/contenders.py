@@ -127,13 +127,13 @@ class Python(Contender):
 class Petdoord(Contender):
     name = "petdoord"
 
-    def __init__(self, state: Path | None = None, settings: str = "") -> None:
+    def __init__(self, state: Path | None = None, settings: str = "", light: str = "") -> None:
         super().__init__()
         self.state = state or self.directory / "state"
         self.socket = self.directory / "control"
         config = self.directory / "petdoor.conf"
         config.write_text(
-            f"[light]\ndevice = {self.board.adc}\n[temperature]\nsensor = {self.board.probe.parent.name}\n"
+            f"[light]\ndevice = {self.board.adc}\n{light}\n[temperature]\nsensor = {self.board.probe.parent.name}\n"
             f"[latch]\npwm_chip = {self.board.number}\nswitch_gpio = none\n{settings}"
         )
         self.command = [PROGRAMS / "petdoord", "--config", config, "--state-dir", self.state, "--socket", self.socket]

@@ -1,5 +1,8 @@
-"""`replay` over years of real weather: its cost, and its moves beside those of the Arduino's rule."""
+"""`replay` over years of weather: its cost, and its moves beside those of the Arduino's rule."""
 
+import datetime
+import math
+import random
 import re
 import subprocess
 import sys
@@ -33,11 +36,22 @@ def replay(trace: Path, settings: str = "") -> Outcome:
     return Outcome(user + system, kibibytes * 1024 / 1e6, moves, undone)
 
 
-def write_traces(weather: Path) -> tuple[Path, Path]:
-    command = [sys.executable, weather / "to-trace", weather / "greensboro.csv"]
-    header, rows = subprocess.run(command, check=True, capture_output=True, text=True).stdout.split("\n", 1)
+def made_up_year() -> str:
+    """A row a minute of days, seasons and noise."""
+    dice, start = random.Random(1), datetime.datetime(2025, 1, 1)
+    rows = ["time,light,temperature"]
+    for minute in range(365 * 1440):
+        day, season = -math.cos(minute / 1440 * math.tau), -math.cos(minute / 1440 / 365 * math.tau)
+        light = min(max(700 + 1500 * day + dice.gauss(0, 40), 0), 1023)
+        celsius = round(2 * (15 + 14 * season + 6 * day + dice.gauss(0, 0.2))) / 2
+        rows.append(f"{start + datetime.timedelta(minutes=minute):%Y-%m-%dT%H:%M:%SZ},{light:.0f},{celsius}")
+    return "\n".join(rows) + "\n"
+
+
+def write_traces(text: str) -> tuple[Path, Path]:
+    header, rows = text.split("\n", 1)
     year, decade = WORK / "year.csv", WORK / "decade.csv"
-    year.write_text(f"{header}\n{rows}")
+    year.write_text(text)
     with decade.open("w") as file:
         print(header, file=file)
         for number in range(10):
@@ -45,16 +59,22 @@ def write_traces(weather: Path) -> tuple[Path, Path]:
     return year, decade
 
 
+def real_year(weather: Path) -> str:
+    command = [sys.executable, weather / "to-trace", weather / "greensboro.csv"]
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
 def measure(weather: Path) -> None:
-    if not (weather / "to-trace").exists():
-        print(f"\nSkipped replay: there is no year of weather in {weather} (PETDOOR_WEATHER names another place).")
-        return
-    year, decade = write_traces(weather)
-    one, ten, arduino = replay(year), replay(decade), replay(year, ARDUINO)
+    is_real = (weather / "to-trace").exists()
+    if not is_real:
+        print(f"\nThere is no weather in {weather} (PETDOOR_WEATHER names another place), so the year is made up.")
+    year, decade = write_traces(real_year(weather) if is_real else made_up_year())
+    one = sorted((replay(year) for _ in range(5)), key=lambda outcome: outcome.seconds)[2]
+    ten, arduino = replay(decade), replay(year, ARDUINO)
     table.heading("`replay`", "1 year", "10 years", "Target", "")
     is_linear, is_flat = ten.seconds <= one.seconds * 10 * NOISE, ten.megabytes <= one.megabytes * NOISE
     table.row("CPU time", "{:.2f} s", [one.seconds, ten.seconds], "linear, within 10%", is_linear)
     table.row("Peak resident memory", "{:.1f} MB", [one.megabytes, ten.megabytes], "flat, within 10%", is_flat)
-    table.heading("In that year", "Defaults", "Arduino's rule")
+    table.heading("In that year" if is_real else "In a made-up year", "Defaults", "Arduino's rule")
     table.line("Moves", str(one.moves), str(arduino.moves))
     table.line("Moves undone within five minutes", str(one.undone), str(arduino.undone))

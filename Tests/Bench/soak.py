@@ -2,6 +2,7 @@
 
 import asyncio
 import collections
+import contextlib
 import itertools
 import socket
 import sys
@@ -35,12 +36,25 @@ class Load:
     def apply(self, commands: int) -> None:
         """That many commands each way, in turns."""
         turn = 200
-        for _ in range(commands // turn):
+        for number in range(commands // turn):
+            if number % 10 == 0:
+                self._abuse_socket()
             for _ in range(turn // SOCKET_BURST):
                 self._visit_socket()
             for _ in range(turn // PHONE_BURST):
                 self._door.bluez.run(self._visit_by_phone())
             self._door.board.take_pulses()
+
+    def _abuse_socket(self) -> None:
+        """The owner gets through a crowd that idles, sends too much, or never reads."""
+        with contextlib.ExitStack() as crowd:
+            for message in [b""] * 100 + [b"x" * 65536, b"help\n" * 10_000, b"watch --json\n"]:
+                client = crowd.enter_context(socket.socket(socket.AF_UNIX))
+                client.connect(str(self._door.socket))
+                with contextlib.suppress(ConnectionError):
+                    client.sendall(message)
+            self._visit_socket()
+        self.tally["crowds of 103 clients"] += 1
 
     def _visit_socket(self) -> None:
         words = [*itertools.islice(self._socket_words, SOCKET_BURST - 1), "history --json --since 1s"]

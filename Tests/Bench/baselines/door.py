@@ -1,4 +1,4 @@
-"""The Arduino's loop in plain Python, sampling as often as petdoord does. It stores nothing.
+"""The Arduino's loop in plain Python: the light every second, the temperature every five. It stores nothing.
 
 Usage: door.py SPI_DEVICE PROBE_FILE PWM_DIRECTORY
 """
