@@ -17,8 +17,8 @@ from support.waiting import PATIENCE
 COMMANDS = 100_000
 SOCKET_BURST, PHONE_BURST = 100, 40  # A phone may send no more at once.
 WARM_UP = 0.1
-# The allocator's slack. Leaking the smallest block, 32 bytes, on each command would take fifty times as much.
-SLACK = 64 * 1024
+# The heap wavers by about 70 KiB. Leaking the smallest block, 32 bytes, on each command would take 6 MB.
+SLACK = 128 * 1024
 
 WORDS = ["status", "lock", "get light.threshold", "unlock 10m", "pets", "auto", "pet Mia out", "nonsense"]
 WORDS += ["set light.threshold 650", "pet Mia home", "reset light.threshold", "set light.margin many", "lock 1h"]

@@ -1,5 +1,6 @@
 """Bluetooth fails and returns; the door carries on."""
 
+import os
 from itertools import pairwise
 
 import pytest
@@ -67,3 +68,22 @@ def test_a_reload_renames_the_door_or_silences_it(bluez, start_door):
     door.reload("[bluetooth]\nenabled = no\n")
     wait_until(lambda: not bluez.advertisements and not bluez.characteristics, "the door to withdraw")
     door.wait_for(faults=[], access="off")
+
+
+def test_a_stalled_disk_is_one_error_for_a_phones_digits_and_none_for_a_phone_that_has_left(bluez, start_door):
+    door = start_door(NO_DELAYS + "[bluetooth]\naccess = open\n")
+    door.ctl("auto")
+    spare = door.state_dir / "state.json.new"
+    spare.unlink(missing_ok=True)
+    os.mkfifo(spare)
+    gone = Phone(bluez).connect().subscribe()
+    gone.write(b"unlock\n")
+    door.wait_for(mode="unlocked")
+    gone.disconnect()
+    phone = Phone(bluez).connect().subscribe()
+    for digit in b"1", b"0", b"1":
+        phone.write(digit)
+    door.wait_for(faults=["storage"], latch="locked")
+    phone.write(b"status\n")
+    wait_until(lambda: b"ok:status\n" in phone.frames, "the answer")
+    assert sum(frame.startswith(b"error:") for frame in phone.frames) == 1

@@ -13,6 +13,8 @@ final class UART {
     var refusals: TokenBucket = TokenBucket(burst: 1, thenEvery: .seconds(2))
     /// In the order of the commands; one that is being stored holds back those after it.
     var replies: [PendingReply] = []
+    /// A stalled disk fails every waiting digit at once, which is worth one error.
+    var lateErrors: TokenBucket = TokenBucket(burst: 1, thenEvery: .seconds(1))
   }
 
   private final class PendingReply {
@@ -157,10 +159,15 @@ final class UART {
     }
     let pending = PendingReply()
     client.replies.append(pending)
+    var isLate = false
+    defer { isLate = true }
     func finish(_ reply: Reply, isQuiet: Bool = false) {
+      // Whoever is listening now did not ask.
+      guard clients.values.contains(where: { $0 === client }) else { return }
       if reply.outcome != .done, endedInSilence { client.input.holdDigits(at: daemon.loop.now) }
       // The original app expects nothing but `m:` for a digit that works.
-      pending.fields = isQuiet && reply.outcome == .done ? reply.fields : reply.uartFields
+      let omitsEnd = isQuiet && (reply.outcome == .done || isLate && !client.lateErrors.take(at: daemon.loop.now))
+      pending.fields = omitsEnd ? reply.fields : reply.uartFields
       while let fields = client.replies.first?.fields {
         client.replies.removeFirst()
         send(fields)
