@@ -17,7 +17,7 @@ from support.waiting import PATIENCE
 COMMANDS = 100_000
 SOCKET_BURST, PHONE_BURST = 100, 40  # A phone may send no more at once.
 WARM_UP = 0.1
-# The heap wavers by about 70 KiB. Leaking the smallest block, 32 bytes, on each command would take 6 MB.
+# The heap wavers by up to 90 KiB. Leaking the smallest block, 32 bytes, on each command would take 6 MB.
 SLACK = 128 * 1024
 
 WORDS = ["status", "lock", "get light.threshold", "unlock 10m", "pets", "auto", "pet Mia out", "nonsense"]
@@ -110,7 +110,7 @@ def main() -> None:
         table.line(name, f"{memory / 1e6:.2f} MB", str(descriptors), str(threads))
     if any(new > old + slack for old, new, slack in zip(before, after, (SLACK, 0, 0), strict=True)):
         sys.exit("petdoord has grown")
-    print("\nNothing has grown.")
+    print("\nNothing has grown since the warm-up, beyond the heap's wavering.")
 
 
 if __name__ == "__main__":
