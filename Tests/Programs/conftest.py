@@ -1,11 +1,15 @@
 """Fixtures for testing the built programs. $PETDOOR_BIN names their directory (default .build/debug)."""
 
+import signal
 from collections.abc import Callable, Iterator, Mapping
 
 import pytest
 from support.bluez import BlueZ
 from support.bus import Bus
 from support.door import Door, Programs
+
+# A run started in the background ignores SIGINT, and the programs would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture
