@@ -36,7 +36,7 @@ public struct ConfigFile: Equatable, Sendable {
     (settings, lines) = (parser.settings, parser.lines)
   }
 
-  static func tagKey(of pet: String) -> String { "pet \(pet).tag" }
+  static func key(_ name: String, ofPet pet: String) -> String { "pet \(pet).\(name)" }
 }
 
 private struct Parser {
@@ -114,10 +114,12 @@ private struct Parser {
       throw Complaint(
         "\(typed.quoted) is outside any section; put it under \(homes(of: typed) ?? "one such as [light]")")
     case .pet:
-      guard typed.folded == "tag" else { throw Complaint("unknown key \(typed.quoted) for a pet; the only one is tag") }
+      guard let key = PetKey(rawValue: typed.folded) else {
+        throw Complaint("unknown key \(typed.quoted) for a pet; \(typed.hint(among: PetKey.allCases.map(\.rawValue)))")
+      }
       let last = settings.namedPets.count - 1
-      try claim(ConfigFile.tagKey(of: settings.namedPets[last].name), at: number)
-      settings.namedPets[last].tag = value.folded == "none" ? nil : try Quantity.tag(value)
+      try claim(ConfigFile.key(key.rawValue, ofPet: settings.namedPets[last].name), at: number)
+      try key.assign(value, to: &settings.namedPets[last])
     case .named(let name):
       let own = keys.filter { $0.section == name }
       guard let key = own.first(where: { $0.shortName == typed.folded }) else {
@@ -147,7 +149,8 @@ private struct Parser {
   }
 
   private func homes(of typed: String) -> String? {
-    let sections = keys.filter { $0.shortName == typed.folded }.map { "[\($0.section)]" }
+    var sections = keys.filter { $0.shortName == typed.folded }.map { "[\($0.section)]" }
+    if PetKey(rawValue: typed.folded) != nil { sections.append("[pet NAME]") }
     return sections.isEmpty ? nil : sections.joined(separator: " or ")
   }
 }

@@ -73,7 +73,7 @@ extension Settings {
       ("latch.switch_gpio", wiring.boltSwitch.pin),
       ("latch.relay_gpio", rules.latch.driver == .relay ? wiring.relay.pin : nil),
       ("flap.out_gpio", wiring.flap.outPin), ("flap.in_gpio", wiring.flap.inPin),
-      ("release.gpio", wiring.release.pin), ("button.gpio", wiring.button.pin),
+      ("outside.gpio", wiring.outside.pin), ("release.gpio", wiring.release.pin), ("button.gpio", wiring.button.pin),
       ("led.red_gpio", wiring.led.redPin), ("led.green_gpio", wiring.led.greenPin),
       ("led.blue_gpio", wiring.led.bluePin),
     ]
@@ -95,8 +95,8 @@ extension Settings {
   private var unusableTags: [Contradiction] {
     namedPets.enumerated().compactMap { index, pet in
       guard let tag = pet.tag else { return nil }
-      let keys = [ConfigFile.tagKey(of: pet.name)]
-      if let other = namedPets[..<index].first(where: { $0.tag == tag }) {
+      let keys = [ConfigFile.key("tag", ofPet: pet.name)]
+      if let other = namedPets[..<index].first(where: { $0.tag.map { Tag.isSame($0, tag) } == true }) {
         return Contradiction(keys: keys, text: "tag \(tag) is already \(other.name)'s; each pet needs its own")
       }
       guard rules.reader.isFitted, !wiring.reader.format.carries(tag) else { return nil }

@@ -80,6 +80,8 @@ extension Key {
 
   private static var doorway: [Key] {
     let swing = F.duration(.milliseconds(10) ... .seconds(5))
+    let openTime = F.duration(.seconds(1) ... .minutes(10))
+    let silence = F.duration(.zero ... .days(365))
     return [
       Key("curfew.window", .rule, \.rules.curfew.windows, F.windows, "when to stay locked"),
       Key(
@@ -100,12 +102,19 @@ extension Key {
       Key("flap.nudge_time", .file, \.rules.flap.nudgeTime, swing, "a shorter swing is the wind"),
       Key("flap.passage_time", .file, \.rules.flap.passageTime, swing, "a swing this long is a pet"),
       Key("flap.open_alert", .file, \.rules.flap.openAlert, timeout, "a flap open this long is reported"),
+      Key("flap.max_silence", .rule, \.rules.flap.maxSilence, silence, "so long unlocked with no movement is a fault"),
       Key("rfid.device", .file, \.wiring.reader.device, F.path.or("none"), "the reader's serial port"),
       Key("rfid.format", .file, \.wiring.reader.format, F.keyword(), "collar tags or microchips"),
-      Key(
-        "rfid.open_time", .rule, \.rules.reader.openTime, F.duration(.seconds(1) ... .minutes(10)),
-        "how long a tag unlocks"),
+      Key("rfid.side", .file, \.rules.reader.side, F.keyword(), "where a tag must be to be read"),
+      Key("rfid.open_time", .rule, \.rules.reader.openTime, openTime, "how long a tag unlocks"),
       Key("rfid.selective", .rule, \.rules.reader.isSelective, F.flag, "stay locked except for known tags"),
+      Key("rfid.max_silence", .rule, \.rules.reader.maxSilence, silence, "so long in use with no tag is a fault"),
+      Key("outside.gpio", .file, \.wiring.outside.pin, F.pin.or("none"), "the pin of a sensor in front of the door"),
+      Key("outside.active", .file, \.wiring.outside.active, F.keyword(), "its level while it sees something"),
+      Key(
+        "outside.open_time", .rule, \.rules.outside.openTime, openTime, "how long it unlocks after its last activity"),
+      Key(
+        "outside.max_silence", .rule, \.rules.outside.maxSilence, silence, "so long unlocked with no trip is a fault"),
     ]
   }
 

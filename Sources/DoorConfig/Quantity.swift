@@ -108,13 +108,19 @@ public enum Quantity {
     return half.isEmpty && numbers.count > 1 && time <= .days(1) ? time : nil
   }
 
-  /// A tag in the form that readers report.
+  /// A tag as a reader reports it, or as it is printed on a collar tag.
   public static func tag(_ text: String) throws -> String {
-    let tag = text.uppercased().filter { !$0.isBlank && !$0.isDash && $0 != ":" && $0 != "." }
+    // Many tags print a second, shorter number after the first, as in 0010597059 161,45763.
+    let words = text.words
+    let hasSecondNumber = words.count == 2 && words[0].count == 10 && words[1].contains(",")
+    let typed = hasSecondNumber ? String(words[0]) : text
+    let tag = typed.uppercased().filter { !$0.isBlank && !$0.isDash && $0 != ":" && $0 != "." }
     guard tag.allSatisfy({ $0.isASCII && $0.isHexDigit }),
       Wiring.Reader.Format.allCases.contains(where: { $0.carries(tag) })
     else {
-      throw Complaint("\(text.quoted) is not a tag: 10 hex digits for a collar tag, or 15 digits for a microchip")
+      throw Complaint(
+        "\(text.quoted) is not a tag: 10 hex digits for a collar tag, or the 10 digits printed on it with their "
+          + "leading zeros, or 15 digits for a microchip")
     }
     return tag
   }

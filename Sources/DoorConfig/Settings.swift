@@ -13,12 +13,17 @@ public struct Settings: Equatable, Sendable {
 
   public init() {}
 
+  /// Pets that were enrolled with a reader's noise for a tag, and so count as having none.
+  public var petsWithNoiseForTag: [String] { namedPets.filter { $0.tag.map(Tag.isNoise) == true }.map(\.name) }
+
   /// Fills in the rules that follow from the wiring.
   mutating func derive() {
     rules.latch.hasSwitch = wiring.boltSwitch.pin != nil
     rules.flap.isFitted = wiring.flap.outPin != nil && wiring.flap.inPin != nil
     rules.reader.isFitted = wiring.reader.device != nil
+    rules.outside.isFitted = wiring.outside.pin != nil
     rules.pets = namedPets
+    for index in rules.pets.indices where rules.pets[index].tag.map(Tag.isNoise) == true { rules.pets[index].tag = nil }
     // Naming one pet must not make the door forget the others.
     guard rules.flap.isFitted, petCount > namedPets.count else { return }
     let spare = (1...petCount).map { petCount == 1 ? "pet" : "pet\($0)" }

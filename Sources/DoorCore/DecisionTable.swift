@@ -2,31 +2,46 @@ import Timekeeping
 
 extension Door {
   /// The first line that applies wins.
-  func decide(at now: Uptime) -> Decision {
+  func decide() -> Decision {
     if isReleased { return Decision(.unlocked, .release) }
     if let position = manual.position { return Decision(position, .manual) }
-    if petBeingLetIn(at: now) != nil { return Decision(.unlocked, .letIn) }
+    if callerBeingLetIn != nil { return Decision(.unlocked, .letIn) }
     guard let reason = reasonToLock else { return Decision(.unlocked, .clear) }
-    if doorway.household.members.contains(where: isStranded) { return Decision(.unlocked, .petOutside) }
+    if wouldStrandAPet { return Decision(.unlocked, .petOutside) }
     return Decision(.locked, reason)
   }
 
   /// The rule below `pet-outside` that applies.
   public var reasonToLock: Reason? {
     if curfew.isActive { return .curfew }
-    return weather.reasonToLock(rules) ?? (rules.reader.isSelective && readerWorks ? .selective : nil)
+    return weather.reasonToLock(rules) ?? (isSelective ? .selective : nil)
   }
 
-  public func petBeingLetIn(at now: Uptime) -> Pet? {
-    doorway.household.members.first { member in
-      doorway.isAtDoor(member.pet, rules, at: now)
-        && (!rules.flap.isFitted || member.mayBeOutside || reasonToLock ?? .selective == .selective)
-    }?.pet
+  /// A selective door is meant to stay locked, and lets its own pets through.
+  var hasReasonToKeepIn: Bool { reasonToLock.map { $0 != .selective } ?? false }
+
+  public var callerBeingLetIn: Caller? { doorway.requests.callers.first(where: admits) }
+
+  private func admits(_ caller: Caller) -> Bool {
+    guard let name = caller.name else { return rules.latch.blocks == .both && !isSelective }
+    if reasonToLock == .selective { return true }
+    // A one-way catch never bars the way in, and opening it would let another pet out.
+    guard rules.latch.blocks == .both else { return false }
+    // A coil that reads through the door must not open it for a pet that is indoors.
+    let mayBeIndoors = rules.reader.side == .both && rules.flap.isFitted && hasReasonToKeepIn
+    return !mayBeIndoors || doorway.household.member(name)?.mayBeOutside == true
+  }
+
+  /// Without flap switches any pet may be outside, and the door waits for them only if it had promised a way in.
+  private var wouldStrandAPet: Bool {
+    guard rules.flap.isFitted else { return rules.latch.blocks == .both && rules.reader.isFitted && !readerWorks }
+    return doorway.household.members.contains(where: isStranded)
   }
 
   /// Whether a locked door would leave this pet with no way in.
   public func isStranded(_ member: Household.Member) -> Bool {
-    couldBeShutOut(member) && !(readerWorks && member.pet.tag != nil)
+    let canAskIn = readerWorks && doorway.reader.recognises(member.pet) && latch.jammedShortOf != .unlocked
+    return couldBeShutOut(member) && !canAskIn
   }
 
   public func couldBeShutOut(_ member: Household.Member) -> Bool {
@@ -38,9 +53,16 @@ extension Door {
     if isReleased { return .unlocked }
     if manual.standing == .locked, manual.position == .locked { return .locked }
     // A stopped door reads no tags, so any pet outside counts.
-    if rules.latch.onStop == .unlock || doorway.household.members.contains(where: couldBeShutOut) { return .unlocked }
+    let mayShutOut = wouldStrandAPet || doorway.household.members.contains(where: couldBeShutOut)
+    if rules.latch.onStop == .unlock || mayShutOut { return .unlocked }
     return rules.latch.onStop == .lock ? .locked : isPaused ? nil : decision?.position
   }
 
   public var readerWorks: Bool { rules.reader.isFitted && doorway.reader.isWorking }
+  public var isSelective: Bool { rules.reader.isSelective && readerWorks }
+
+  /// A pet with a tag that the reader has stopped seeing.
+  public func seemsToHaveLostTag(_ pet: Pet) -> Bool {
+    readerWorks && pet.tag != nil && !doorway.reader.recognises(pet)
+  }
 }

@@ -19,29 +19,29 @@ public struct Door: Sendable {
 
   public private(set) var isStopping: Bool = false
   private var undecidedUntil: Uptime?
-  private var lockedByRule: Stopwatch
+  private var lockedFor: Stopwatch
   private var hasWarnedOfLongLock: Bool
-  private var hadReasonToLock: Bool
-  private var visitor: String?
+  private var petAlerts: PetAlerts
+  private var newCaller: String?
   private var pending: [Effect] = []
 
   public static let longLock: Span = .hours(18)
   private static let firstReadings: Span = .seconds(2)
 
-  public init(rules: Rules, zone: Zone, memory: Memory, at now: Moment) {
+  public init(rules: Rules, zone: Zone, memory: Memory, downtime: Downtime = .short, at now: Moment) {
     self.rules = rules
     self.zone = zone
     weather = Weather(memory: memory.conditions, rules: rules, at: now.uptime)
     curfew = CurfewWatch(wasActive: memory.inCurfew, at: now.uptime)
     manual = Manual(memory: memory, at: now)
-    doorway = Doorway(rules: rules, memory: memory, at: now)
+    doorway = Doorway(rules: rules, memory: memory, downtime: downtime, at: now)
     latch = Latch(memory: memory.bolt, rule: rules.latch, at: now.uptime)
     decision = memory.decision
     decidedAt = memory.decidedAt.map(Stamp.init(stored:)) ?? Stamp(now)
     undecidedUntil = memory.decision == nil ? now.uptime + Self.firstReadings : nil
-    lockedByRule = Stopwatch(showing: memory.lockedFor, at: now.uptime)
+    lockedFor = Stopwatch(showing: memory.lockedFor, at: now.uptime)
     hasWarnedOfLongLock = memory.lockedFor ?? .zero >= Self.longLock
-    hadReasonToLock = memory.decision.map { $0.reason != .clear } ?? false
+    petAlerts = PetAlerts(memory: memory)
   }
 
   /// Unless `isExact`, running times are rounded down, so that the result seldom changes.
@@ -54,9 +54,9 @@ public struct Door: Sendable {
     memory.bolt = latch.memory
     memory.decision = decision
     memory.decidedAt = decidedAt.recorded
-    memory.lockedFor =
-      hasWarnedOfLongLock ? Self.longLock : lockedByRule.stored(at: now.uptime, isExact: isExact)
-    doorway.remember(in: &memory, rules: rules, at: now)
+    memory.lockedFor = hasWarnedOfLongLock ? Self.longLock : lockedFor.stored(at: now.uptime, isExact: isExact)
+    memory.alerts = petAlerts.memory
+    doorway.remember(in: &memory, rules: rules, at: now, isExact: isExact)
     return memory
   }
 
@@ -67,10 +67,11 @@ public struct Door: Sendable {
     case .boltSwitch(let position): latch.sense(position, at: now.uptime, effects: &pending)
     case .actuator(let state): latch.actuatorChanged(state)
     case .flap(let swing, let isActive): doorway.edge(swing, isActive: isActive, rules: rules, at: now)
-    case .flapSwitches(let areWorking): doorway.switchesChanged(areWorking: areWorking)
+    case .flapSwitches(let areWorking): doorway.flapHealth.linesAreReadable = areWorking
     case .reader(let isWorking): doorway.reader.portChanged(isOpen: isWorking)
     case .readerNoise: doorway.reader.isGarbled = true
-    case .tag(let tag): visitor = doorway.read(tag, rules: rules, at: now, effects: &pending) ?? visitor
+    case .tag(let tag): newCaller = doorway.read(tag, rules: rules, at: now, effects: &pending) ?? newCaller
+    case .outside(let isActive): doorway.outsideChanged(isActive: isActive, rules: rules, at: now)
     case .correction(let pet, let place): doorway.correct(pet, to: place, at: now)
     case .release(let isActive):
       if isActive, !isReleased { latch.retryNow() }
@@ -104,18 +105,18 @@ public struct Door: Sendable {
     weather.advance(rules, to: now.uptime, effects: &effects)
     curfew.advance(rules.curfew, in: zone, to: now)
     manual.advance(to: now, effects: &effects)
-    doorway.advance(rules: rules, isBarred: latch.position == .locked, to: now, effects: &effects)
+    doorway.advance(rules: rules, bolt: bolt, to: now, effects: &effects)
     if let limit = undecidedUntil, now.uptime >= limit || hasHeardFromSensors { undecidedUntil = nil }
 
-    let next = decide(at: now.uptime)
+    let next = decide()
     if next != decision, undecidedUntil == nil || next.reason == .release || next.reason == .manual {
       (decision, decidedAt) = (next, Stamp(now))
       effects.append(.notice(.decided(next)))
     }
-    raiseAlerts(at: now.uptime, effects: &effects)
     let mayClose = !isReleased && doorway.flap.isAtRest(rules.flap, at: now.uptime)
     latch.advance(to: now.uptime, wanted: wantedPosition, mayClose: mayClose, rule: rules.latch, effects: &effects)
-    deadline = nextDeadline(after: now.uptime)
+    raiseAlerts(at: now, effects: &effects)
+    deadline = nextDeadline(after: now)
     return effects
   }
 
@@ -125,30 +126,32 @@ public struct Door: Sendable {
     return isPaused ? nil : decision?.position
   }
 
-  private mutating func raiseAlerts(at now: Uptime, effects: inout [Effect]) {
-    if let name = visitor, decision?.position == .locked {
-      doorway.noteAttempt(by: name, rules: rules, at: now, effects: &effects)
-    }
-    visitor = nil
+  private var bolt: Doorway.Bolt {
+    let isConfirmed = !latch.isJammed && !latch.isOpening && (latch.sensed != nil || !rules.latch.hasSwitch)
+    return Doorway.Bolt(
+      seemsLocked: latch.position == .locked, isSurelyLocked: latch.position == .locked && isConfirmed,
+      isOpening: latch.isOpening, isOpenForCaller: decision?.reason == .letIn && reasonToLock != nil)
+  }
 
-    let hasReason = reasonToLock.map { $0 != .selective } ?? false
-    if hasReason, !hadReasonToLock {
-      let away = doorway.household.members.filter { $0.place == .out }.map(\.pet.name)
-      if !away.isEmpty { effects.append(.notice(.stillOut(pets: away))) }
-    }
-    hadReasonToLock = hasReason
+  private mutating func raiseAlerts(at now: Moment, effects: inout [Effect]) {
+    var alerts = petAlerts
+    alerts.raise(for: self, caller: newCaller, at: now, effects: &effects)
+    petAlerts = alerts
+    newCaller = nil
+    doorway.raiseLongOut(at: now, effects: &effects)
 
-    // A selective door is meant to stay locked, and lets its own pets through.
-    lockedByRule.run(hasReason && decision?.position == .locked && decision?.reason != .manual, at: now)
-    let isLong = lockedByRule.elapsed(at: now) ?? .zero >= Self.longLock
+    lockedFor.run(decision?.position == .locked && decision?.reason != .selective, at: now.uptime)
+    let isLong = lockedFor.elapsed(at: now.uptime) ?? .zero >= Self.longLock
     if isLong, !hasWarnedOfLongLock { effects.append(.notice(.lockedTooLong)) }
     hasWarnedOfLongLock = isLong
   }
 
-  private func nextDeadline(after now: Uptime) -> Uptime? {
+  private func nextDeadline(after now: Moment) -> Uptime? {
     var next = earliest(weather.deadline(rules), curfew.deadline)
     next = earliest(next, earliest(manual.timed?.endsAt, undecidedUntil))
-    next = earliest(next, earliest(doorway.deadline(rules, after: now), latch.deadline(after: now, rule: rules.latch)))
-    return earliest(next, hasWarnedOfLongLock ? nil : lockedByRule.reaches(Self.longLock))
+    next = earliest(next, doorway.deadline(rules, after: now.uptime))
+    next = earliest(next, latch.deadline(after: now.uptime, rule: rules.latch))
+    next = earliest(next, earliest(petAlerts.deadline, doorway.longOutDeadline(at: now)))
+    return earliest(next, hasWarnedOfLongLock ? nil : lockedFor.reaches(Self.longLock))
   }
 }

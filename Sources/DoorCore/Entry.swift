@@ -3,7 +3,7 @@ import Timekeeping
 /// One line of the door's story, for the journal, history and anyone watching.
 public struct Entry: Equatable, Sendable {
   public enum Kind: String, Codable, Sendable {
-    case decision, command, fault, recovery, latch, passage, tag, alert, setting, bluetooth, service
+    case decision, command, fault, recovery, latch, passage, tag, outside, alert, setting, bluetooth, service
   }
 
   public enum Alert: String, Codable, CaseIterable, Sendable {
@@ -16,6 +16,8 @@ public struct Entry: Equatable, Sendable {
     case sensorFailed = "sensor-failed"
     case lockedTooLong = "locked-too-long"
     case flapOpen = "flap-open"
+    case shutOut = "shut-out"
+    case longOut = "long-out"
   }
 
   /// The values are syslog's.

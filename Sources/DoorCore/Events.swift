@@ -13,6 +13,7 @@ public enum Event: Equatable, Sendable {
   /// The reader has sent much, and none of it a tag.
   case readerNoise
   case tag(String)
+  case outside(isActive: Bool)
   case release(isActive: Bool)
   case button
   /// `lock`, `unlock` or, with nil, `auto`.
@@ -51,8 +52,11 @@ public enum Notice: Equatable, Sendable {
   case sensorFailed(Fault, why: String)
   /// Without a name when several pets could have made it.
   case passage(Whereabouts, pet: String?, isDoubtful: Bool, began: Uptime)
-  case lostTrack
-  case stillOut(pets: [String])
+  case strangerCameIn(tag: String, began: Uptime)
+  case lostTrack(Doubt)
+  case stillOut(Absentees)
+  case shutOut(Absentees, by: Barrier)
+  case longOut(Absentees, after: Span)
   case triedLockedDoor(pet: String?)
   case knownTag(String, pet: String)
   case unknownTag(String)

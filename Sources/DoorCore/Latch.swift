@@ -10,7 +10,7 @@ public struct Latch: Equatable, Sendable {
   }
 
   public private(set) var wanted: Position?
-  /// The position that could not be reached, until a move succeeds.
+  /// The position that could not be reached, until the bolt has been seen to move.
   public private(set) var jammedShortOf: Position?
   public private(set) var isWaitingForFlap: Bool = false
   /// What the reed switch says; nil without one, or while it cannot be read.
@@ -20,9 +20,12 @@ public struct Latch: Equatable, Sendable {
   /// A pulse has gone out for this position and the switch has not confirmed it.
   private(set) var pulsedFor: Position?
   private var phase: Phase = .idle
-  private var actuator: ActuatorState = .preparing
+  private(set) var actuator: ActuatorState = .preparing
   private var held: Position?
   private var attempts: Int = 0
+  /// Attempts that failed since the switch last changed, whichever commands they served.
+  private var failuresInPlace: Int = 0
+  private var hasMovedSinceJam: Bool = false
   private var firstAttempt: Uptime?
   private var patience: Span = Latch.firstPatience
   private var disturbances: Int = 0
@@ -36,12 +39,15 @@ public struct Latch: Equatable, Sendable {
   init(memory: Memory.Bolt, rule: LatchRule, at now: Uptime) {
     arrived = memory.arrived
     pulsedFor = memory.pulsedFor
+    jammedShortOf = rule.hasSwitch ? memory.jammedShortOf : nil
     mustDrive = memory.wasMoving && !rule.isPulsed
     // The door may still be travelling from a pulse given before the restart.
     if rule.isPulsed, let target = memory.pulsedFor { phase = .driving(target, since: now - rule.pulseTime) }
   }
 
-  var memory: Memory.Bolt { Memory.Bolt(arrived: arrived, wasMoving: isBusy || mustDrive, pulsedFor: pulsedFor) }
+  var memory: Memory.Bolt {
+    Memory.Bolt(arrived: arrived, wasMoving: isBusy || mustDrive, pulsedFor: pulsedFor, jammedShortOf: jammedShortOf)
+  }
 
   public var isJammed: Bool { jammedShortOf != nil }
 
@@ -56,7 +62,8 @@ public struct Latch: Equatable, Sendable {
   public var position: Position? { sensed ?? arrived }
 
   public func state(_ rule: LatchRule) -> LatchState {
-    if isJammed { return .jammed }
+    // A bolt that would not close can still be confirmed open. One that would not open may be a broken switch.
+    if isJammed, !(jammedShortOf == .locked && wanted == .unlocked) { return .jammed }
     if isBusy || (isInHaste && !isWaitingForFlap) { return .moving }
     // With nothing to confirm a position, the honest answer is that the bolt cannot be relied on.
     guard let known = rule.hasSwitch ? sensed : arrived else { return actuator == .preparing ? .moving : .jammed }
@@ -66,12 +73,18 @@ public struct Latch: Equatable, Sendable {
   /// Between the quick attempts of one move.
   private var isInHaste: Bool { attempts > 0 && !isJammed }
 
+  /// It is trying to unlock, and has neither got there nor given up.
+  var isOpening: Bool { wanted == .unlocked && position != .unlocked && !isJammed && (isBusy || isInHaste) }
+
   /// Nothing more will happen soon.
   public var isSettled: Bool { !isBusy && !isInHaste && (actuator != .preparing || wanted == position) }
 
   mutating func sense(_ position: Position?, at now: Uptime, effects: inout [Effect]) {
     defer { sensed = position }
-    guard let position, let before = sensed, position != before, !isBusy else { return }
+    guard let position, let before = sensed, position != before else { return }
+    failuresInPlace = 0
+    hasMovedSinceJam = true
+    guard !isBusy else { return }
     arrived = position
     guard position.opposite == wanted, phase == .idle else { return }
     effects.append(.notice(.movedByHand(position)))
@@ -101,10 +114,11 @@ public struct Latch: Equatable, Sendable {
 
   mutating func advance(to now: Uptime, wanted new: Position?, mayClose: Bool, rule: LatchRule, effects: inout [Effect])
   {
+    if !rule.hasSwitch { jammedShortOf = nil }
     if new != wanted {
       if wanted != nil { retryNow() }
       // After a jam the switch itself is in doubt, so agreeing with it is not enough.
-      if isJammed { mustDrive = true }
+      if wanted != nil, isJammed { mustDrive = true }
       wanted = new
     }
     switch phase {
@@ -124,7 +138,9 @@ public struct Latch: Equatable, Sendable {
     case .idle:
       break
     }
-    if let firstAttempt, attempts > 0, now >= firstAttempt + Self.jamReportedWithin { reportJam(&effects) }
+    if let firstAttempt, let wanted, attempts > 0, now >= firstAttempt + Self.jamReportedWithin {
+      reportJam(shortOf: wanted, effects: &effects)
+    }
     if phase == .idle { startIfNeeded(at: now, mayClose: mayClose, rule: rule, effects: &effects) }
   }
 
@@ -151,7 +167,7 @@ public struct Latch: Equatable, Sendable {
     guard let wanted else { return }
     let isThere = position == wanted && (!mustDrive || rule.isPulsed) && (!rule.isHeld || held == wanted)
     if isThere {
-      if isJammed || attempts > 0 || pulsedFor != nil { succeed(at: wanted, effects: &effects) }
+      if (isJammed && isFreed) || attempts > 0 || pulsedFor != nil { succeed(at: wanted, effects: &effects) }
       (arrived, mustDrive) = (wanted, false)
       return
     }
@@ -206,16 +222,21 @@ public struct Latch: Equatable, Sendable {
     }
   }
 
+  /// Being wanted where it is stuck proves nothing about a jam. Only movement does.
+  private var isFreed: Bool { hasMovedSinceJam || sensed == jammedShortOf }
+
   private mutating func succeed(at position: Position, effects: inout [Effect]) {
-    (jammedShortOf, attempts, firstAttempt, patience, pulsedFor) = (nil, 0, nil, Self.firstPatience, nil)
-    effects.append(.notice(.confirmed(position)))
+    (attempts, firstAttempt, patience, pulsedFor) = (0, nil, Self.firstPatience, nil)
+    if isFreed { jammedShortOf = nil }
+    if jammedShortOf != .unlocked { effects.append(.notice(.confirmed(position))) }
   }
 
   private mutating func fail(at target: Position, now: Uptime, mayClose: Bool, rule: LatchRule, effects: inout [Effect])
   {
     attempts += 1
     let isLast = rule.isPulsed || attempts > rule.retries
-    if isLast { reportJam(&effects) }
+    failuresInPlace += 1
+    if isLast || failuresInPlace > rule.retries { reportJam(shortOf: target, effects: &effects) }
     // A bolt that would not close is drawn back; one that would not open is pushed only to free it.
     if !rule.isPulsed, target == .locked || (!isLast && mayClose) {
       effects.append(.drive(target.opposite))
@@ -239,9 +260,10 @@ public struct Latch: Equatable, Sendable {
     patience = min(patience * 2, wanted == .unlocked ? .minutes(1) : .minutes(5))
   }
 
-  private mutating func reportJam(_ effects: inout [Effect]) {
-    guard let wanted, wanted != jammedShortOf else { return }
-    jammedShortOf = wanted
-    effects.append(.notice(.jammed(wanted: wanted)))
+  private mutating func reportJam(shortOf goal: Position, effects: inout [Effect]) {
+    hasMovedSinceJam = false
+    guard goal != jammedShortOf else { return }
+    jammedShortOf = goal
+    effects.append(.notice(.jammed(wanted: goal)))
   }
 }

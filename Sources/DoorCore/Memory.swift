@@ -23,6 +23,7 @@ public struct Memory: Equatable, Codable, Sendable {
     public var arrived: Position?
     public var wasMoving: Bool = false
     public var pulsedFor: Position?
+    public var jammedShortOf: Position?
   }
 
   public struct Resident: Equatable, Codable, Sendable {
@@ -30,6 +31,45 @@ public struct Memory: Equatable, Codable, Sendable {
     public var place: Whereabouts
     public var isCertain: Bool
     public var since: WallTime
+    /// Tells a pet that was renamed from a new one.
+    public var tag: String?
+    public var wasReportedAsLong: Bool?
+  }
+
+  /// Present once flap switches have watched the pets.
+  public struct Tracking: Equatable, Codable, Sendable {
+    public var doubt: Doubt?
+    public var formerPets: [String] = []
+    /// When the switches left the config.
+    public var pausedAt: WallTime?
+  }
+
+  /// Passages that followed each other the same way.
+  public struct Run: Equatable, Codable, Sendable {
+    public var place: Whereabouts
+    public var length: Int
+  }
+
+  public struct Flap: Equatable, Codable, Sendable {
+    public var run: Run?
+    public var silentFor: Span
+  }
+
+  public struct Reader: Equatable, Codable, Sendable {
+    public var unreadEntries: [String: Int]
+    public var missedEntries: Int
+    public var silentFor: Span
+  }
+
+  public struct Outside: Equatable, Codable, Sendable {
+    public var isStuck: Bool
+    public var silentFor: Span
+  }
+
+  /// What the owner has been told, so that a restart does not say it again.
+  public struct Alerts: Equatable, Codable, Sendable {
+    public var stillOut: Int?
+    public var shutOut: [String]
   }
 
   public var manual: Position?
@@ -38,19 +78,27 @@ public struct Memory: Equatable, Codable, Sendable {
   public var inCurfew: Bool = false
   public var bolt: Bolt = Bolt()
   public var pets: [Resident] = []
+  public var tracking: Tracking?
   /// Pets whose tag has just been read.
   public var atDoor: [String] = []
+  public var animalIsAtDoor: Bool?
+  public var isHeldOpen: Bool?
   public var decision: Decision?
   public var decidedAt: WallTime?
   public var lockedFor: Span?
 
   public var readerPortWasOpen: Bool = false
   public var readerIsGarbled: Bool = false
+  public var reader: Reader?
+  public var flap: Flap?
+  public var outside: Outside?
+  public var alerts: Alerts?
 
   public init() {}
 
   /// In place of one that was lost: nobody knows where the pets are, so they count as outside.
   public init(losing pets: [Pet], at time: WallTime) {
-    self.pets = pets.map { Resident(name: $0.name, place: .out, isCertain: true, since: time) }
+    self.pets = pets.map { Resident(name: $0.name, place: .out, isCertain: false, since: time) }
+    tracking = Tracking(doubt: .lostState)
   }
 }

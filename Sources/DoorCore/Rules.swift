@@ -8,6 +8,7 @@ public struct Rules: Equatable, Sendable {
   public var curfew: Curfew = Curfew()
   public var flap: FlapRule = FlapRule()
   public var reader: ReaderRule = ReaderRule()
+  public var outside: OutsideRule = OutsideRule()
   public var pets: [Pet] = []
 
   public init() {}
@@ -75,20 +76,25 @@ public struct FlapRule: Equatable, Sendable {
   public var nudgeTime: Span = .milliseconds(150)
   public var passageTime: Span = .milliseconds(400)
   public var openAlert: Span = .minutes(1)
+  /// Zero is no limit.
+  public var maxSilence: Span = .days(3)
 }
 
 public struct ReaderRule: Equatable, Sendable {
+  /// Where a tag must be for the antenna to read it.
+  public enum Side: String, CaseIterable, Sendable { case outside, both }
+
   public var isFitted: Bool = false
+  public var side: Side = .outside
   public var openTime: Span = .seconds(10)
   public var isSelective: Bool = false
+  /// Zero is no limit.
+  public var maxSilence: Span = .days(3)
 }
 
-public struct Pet: Equatable, Sendable {
-  public var name: String
-  public var tag: String?
-
-  public init(name: String, tag: String? = nil) {
-    self.name = name
-    self.tag = tag
-  }
+public struct OutsideRule: Equatable, Sendable {
+  public var isFitted: Bool = false
+  public var openTime: Span = .seconds(30)
+  /// Zero is no limit.
+  public var maxSilence: Span = .days(3)
 }

@@ -44,6 +44,7 @@ public enum Whereabouts: String, Codable, Sendable {
 /// A part that is in use and does not work.
 public enum Fault: String, Codable, CaseIterable, Sendable {
   case light, temperature, latch, bluetooth, clock, storage, config, reader, flap, release, button, led, control
+  case outside
 }
 
 public enum Reading: Equatable, Sendable {

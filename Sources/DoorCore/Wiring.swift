@@ -83,6 +83,7 @@ public struct Wiring: Equatable, Sendable {
   public var gpioChip: String?
   public var flap: FlapSwitches = FlapSwitches()
   public var reader: Reader = Reader()
+  public var outside: Contact = Contact(active: .high)
   public var release: Contact = Contact()
   public var button: Contact = Contact()
   public var led: LED = LED()

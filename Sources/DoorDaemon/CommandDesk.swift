@@ -41,13 +41,13 @@ final class CommandDesk {
     case .jog(let angle): workbench.jog(to: angle, for: session)
     case .reload:
       daemon.reload { session.finish($0.map { Reply(refused: $0, as: .badConfiguration) } ?? Reply(ok: "reloaded")) }
-    default: carryOut(command, from: origin, then: session.finish)
+    default: carryOut(command, from: origin, isDigit: false, then: session.finish)
     }
   }
 
   func perform(_ command: Command, from origin: Origin, isDigit: Bool, then finish: @escaping (Reply) -> Void) {
     if let refusal = refusal(of: command, from: origin, isDigit: isDigit) { return finish(refusal) }
-    carryOut(command, from: origin, then: finish)
+    carryOut(command, from: origin, isDigit: isDigit, then: finish)
   }
 
   private func refusal(of command: Command, from origin: Origin, isDigit: Bool) -> Reply? {
@@ -75,9 +75,12 @@ final class CommandDesk {
     return position == .unlocked && door.decision?.position == .locked && duration ?? .minutes(1) >= .minutes(1)
   }
 
-  private func carryOut(_ command: Command, from origin: Origin, then finish: @escaping (Reply) -> Void) {
+  private func carryOut(_ command: Command, from origin: Origin, isDigit: Bool, then finish: @escaping (Reply) -> Void)
+  {
     do {
-      guard let reply = try change(command, from: origin) else { return finish(try answer(command, from: origin)) }
+      guard let reply = try change(command, from: origin, isDigit: isDigit) else {
+        return finish(try answer(command, from: origin))
+      }
       daemon.keeper.whenStored { problem in
         finish(problem.map { Reply(refused: "done, but not stored, so a restart would undo it: \($0)") } ?? reply)
       }
@@ -117,14 +120,14 @@ final class CommandDesk {
   }
 
   /// Nil for a command that changes nothing.
-  private func change(_ command: Command, from origin: Origin) throws -> Reply? {
+  private func change(_ command: Command, from origin: Origin, isDigit: Bool) throws -> Reply? {
     switch command {
     case .manual(let position, let duration):
       daemon.runner.tell(.manual(position, duration: duration)) { [self] in
         daemon.keeper.forgetDamage()
         log(command, from: origin, isTraced: true)
       }
-      return daemon.narrator.manualReply
+      return daemon.narrator.manualReply(isDigit: isDigit)
     case .pet(let typed, let place):
       let name = try daemon.settings.rules.pet(called: typed).name
       daemon.runner.tell(.correction(pet: name, place)) { self.log(.pet(name, place), from: origin, isTraced: true) }

@@ -15,6 +15,7 @@ public final class Daemon {
   let journal: Journal
   let keeper: StateKeeper
   let history: HistoryKeeper
+  let downtimeWatch: DowntimeWatch
   let runner: DoorRunner
   let simulation: SimulatedBoard?
   let control: ControlServer
@@ -44,17 +45,19 @@ public final class Daemon {
     journal = Journal(scheduler: loop)
     keeper = StateKeeper(directory: options.directory, scheduler: loop)
     history = HistoryKeeper(directory: options.directory, scheduler: loop)
+    downtimeWatch = DowntimeWatch(file: LifeSignFile(besideSocket: options.socketPath), scheduler: loop)
     var dropped: [String] = []
     configuration = Configuration(file: config.file, overrides: keeper.state.overrides, dropped: &dropped)
     let settings = configuration.settings
-    let memory = keeper.damage == nil ? keeper.state.door : Memory(losing: settings.rules.pets, at: .now)
+    let memory = keeper.beganAfresh ? Memory(losing: settings.rules.pets, at: .now) : keeper.state.door
     simulation =
       options.simulates
       ? SimulatedBoard(settings: settings, bolt: memory.bolt.arrived ?? .unlocked, scheduler: loop) : nil
     let clock = Clock(isAlwaysTrusted: options.simulates)
+    let downtime = downtimeWatch.downtime(since: keeper.state.lastSeen, at: clock.now)
     runner = DoorRunner(
-      rules: settings.rules, memory: memory, zone: .system, board: simulation ?? KernelBoard(loop: loop),
-      scheduler: loop
+      rules: settings.rules, memory: memory, downtime: downtime, zone: .system,
+      board: simulation ?? KernelBoard(loop: loop), scheduler: loop
     ) { clock.now }
 
     record(
@@ -74,6 +77,7 @@ public final class Daemon {
 
   public func run() throws {
     keeper.onChange = { [unowned self] in refresh() }
+    keeper.lifeSign = { [unowned self] in lifeSign }
     history.onChange = { [unowned self] in refresh() }
     keeper.onSetAside = { [unowned self] in record(Entry(.service, "The unusable state file is kept as \($0)")) }
     history.onSetAside = { [unowned self] in record(Entry(.fault, $0, priority: .error, fault: .storage)) }
@@ -110,6 +114,20 @@ public final class Daemon {
     return all
   }
 
+  /// Nil unless the door tracks its pets, since only then does downtime matter.
+  var lifeSign: LifeSign? {
+    guard runner.door.rules.flap.isFitted else { return nil }
+    var sign = LifeSign(at: runner.now)
+    sign.expectsReturn = shutdown?.isForGood == false
+    return sign
+  }
+
+  func leaveLifeSign(isLast: Bool = false) {
+    var sign = lifeSign
+    sign?.hasUnsavedPets = keeper.hasUnsavedPets
+    downtimeWatch.update(sign, isLast: isLast)
+  }
+
   func record(_ entry: Entry) {
     var entry = entry
     entry.text = entry.text.printable
@@ -128,8 +146,12 @@ public final class Daemon {
 
   /// Brings the state file, the journal and every client up to date.
   func refresh(after notices: [Notice] = []) {
-    let (narrator, problems) = (narrator, problems)
+    let narrator = narrator
+    let wasInDoubt = keeper.state.door.tracking?.doubt != nil
     keeper.state.door = narrator.door.memory(at: narrator.now, isExact: shutdown?.isClosing == true)
+    if wasInDoubt, keeper.state.door.tracking?.doubt == nil { keeper.forgetDamage() }
+    leaveLifeSign()
+    let problems = problems
     if shutdown?.isClosing != true {
       for entry in storyteller.entries(for: notices, problems: problems, narrator: narrator) { record(entry) }
     }
@@ -180,7 +202,7 @@ public final class Daemon {
   private func adopt(goodConfig bytes: [UInt8]?, dropped: [String]) {
     if let bytes { keeper.keep(goodConfig: bytes) }
     for text in dropped { record(Entry(.setting, text, priority: .notice)) }
-    if let risk = settings.shutOutRisk { record(Entry(.service, "Warning: \(risk)", priority: .warning)) }
+    for warning in settings.warnings { record(Entry(.service, "Warning: \(warning)", priority: .warning)) }
   }
 
   private func refuse(_ error: ConfigError) {

@@ -30,10 +30,11 @@ public final class DoorRunner {
   private static let quietTick: Span = .seconds(5)
 
   public init(
-    rules: Rules, memory: Memory, zone: Zone, board: any Board, scheduler: any Scheduler, clock: @escaping () -> Moment
+    rules: Rules, memory: Memory, downtime: Downtime = .short, zone: Zone, board: any Board, scheduler: any Scheduler,
+    clock: @escaping () -> Moment
   ) {
     (self.board, self.scheduler, self.clock) = (board, scheduler, clock)
-    door = Door(rules: rules, zone: zone, memory: memory, at: clock())
+    door = Door(rules: rules, zone: zone, memory: memory, downtime: downtime, at: clock())
     (lastTick, nextTick) = (scheduler.now, scheduler.now)
   }
 

@@ -16,6 +16,7 @@ final class Publisher {
     let manual: Manual
     let problems: [Fault: String]
     let pets: [Household.Member]
+    let warnings: [String]
     let access: Status.Access
     let isPaused: Bool
     let unit: TemperatureUnit
@@ -48,7 +49,8 @@ final class Publisher {
     let new = Glance(
       latch: door.latch.state(door.rules.latch), sensed: door.latch.sensed, decision: door.decision,
       manual: door.manual, problems: problems,
-      pets: door.doorway.household.members, access: daemon.radio.access, isPaused: door.isPaused, unit: narrator.unit,
+      pets: door.doorway.household.members, warnings: narrator.petWarnings, access: daemon.radio.access,
+      isPaused: door.isPaused, unit: narrator.unit,
       light: door.rules.light, temperature: door.rules.temperature)
     let before = glance
     glance = new

@@ -5,8 +5,8 @@ import Timekeeping
 /// Lets the latch finish, stores everything, and ends the loop. Each wait has a limit.
 final class Shutdown {
   private(set) var isClosing: Bool = false
+  let isForGood: Bool
   private unowned let daemon: Daemon
-  private let isForGood: Bool
   private var deadline: Uptime?
   private lazy var alarm: any Alarm = daemon.loop.makeAlarm { [unowned self] in isClosing ? daemon.loop.exit() : check()
   }
@@ -40,9 +40,13 @@ final class Shutdown {
     let state = latch.state(daemon.runner.door.rules.latch).rawValue
     daemon.record(
       Entry(.service, "\(isForGood ? "Stopped" : "Stopped for a restart"); the latch is \(state)", priority: .notice))
+    if daemon.lifeSign != nil { daemon.keeper.markForWriting() }
     daemon.refresh()
     daemon.keeper.whenStored { [daemon] _ in
-      daemon.history.close { daemon.journal.whenWritten { daemon.loop.exit() } }
+      daemon.leaveLifeSign(isLast: true)
+      daemon.downtimeWatch.whenWritten {
+        daemon.history.close { daemon.journal.whenWritten { daemon.loop.exit() } }
+      }
     }
   }
 }

@@ -19,6 +19,10 @@ final class StateKeeper {
   }
   var onChange: () -> Void = {}
   var onSetAside: (String) -> Void = { _ in }
+  /// Goes into each write, and is no reason for one.
+  var lifeSign: () -> LifeSign? = { nil }
+  /// The file that was found could not be used.
+  let beganAfresh: Bool
 
   private let directory: StateDirectory
   private let scheduler: any Scheduler
@@ -31,7 +35,7 @@ final class StateKeeper {
   private var failure: String?
   /// Apart, because it takes nothing from a command that was stored.
   private var configFailure: String?
-  private(set) var damage: String?
+  private var storedPets: [Memory.Resident]
   private var mustSetAside: Bool
   private var goodConfig: [UInt8]?
 
@@ -42,18 +46,31 @@ final class StateKeeper {
   init(directory: StateDirectory, scheduler: any Scheduler) {
     (self.directory, self.scheduler) = (directory, scheduler)
     let loaded = directory.load()
-    state = loaded.state
-    mustSetAside = loaded.damage != nil
-    damage = loaded.damage.map {
+    var state = loaded.state
+    state.lostBecause = loaded.damage ?? state.lostBecause
+    self.state = state
+    storedPets = state.door.pets
+    beganAfresh = loaded.damage != nil
+    mustSetAside = beganAfresh
+  }
+
+  var problem: String? { failure ?? damage ?? configFailure }
+
+  /// A restart now would forget something about where the pets are.
+  var hasUnsavedPets: Bool { storedPets != state.door.pets }
+
+  private var damage: String? {
+    state.lostBecause.map {
       "\(directory.statePath) could not be used (\($0)), so mode, settings and phones start afresh and "
         + "any pets count as outside; lock, unlock or auto clears this"
     }
   }
 
-  var problem: String? { failure ?? damage ?? configFailure }
+  /// The owner has given the door a mode again, or the pets are accounted for, so the loss is over.
+  func forgetDamage() { state.lostBecause = nil }
 
-  /// The owner has given the door a mode again, so the loss of the old one is over.
-  func forgetDamage() { damage = nil }
+  /// Makes the next write happen even though nothing has changed.
+  func markForWriting() { revision += 1 }
 
   func keep(goodConfig bytes: [UInt8]) {
     goodConfig = bytes
@@ -72,6 +89,8 @@ final class StateKeeper {
     guard !isWriting, storedRevision < revision else { return }
     isWriting = true
     alarm.set(scheduler.now + Self.stall)
+    var state = state
+    state.lastSeen = lifeSign()
     worker.run(
       { [directory, state, goodConfig, mustSetAside] in
         var outcome = Outcome()
@@ -87,19 +106,22 @@ final class StateKeeper {
           outcome.configFailure = "there is no copy of the last good config: \(error)"
         }
         return outcome
-      }, then: { [self, revision, goodConfig] in written(revision, goodConfig, $0) })
+      }, then: { [self, revision, goodConfig] in written(revision, state.door.pets, goodConfig, $0) })
   }
 
-  private func written(_ written: Int, _ config: [UInt8]?, _ outcome: Outcome) {
-    let before = problem
+  private func written(_ written: Int, _ pets: [Memory.Resident], _ config: [UInt8]?, _ outcome: Outcome) {
+    let before = (problem, hasUnsavedPets)
     (isWriting, failure, configFailure) = (false, outcome.failure, outcome.configFailure)
     if outcome.aside != nil || failure == nil { mustSetAside = false }
-    if failure == nil { storedRevision = written }
+    if failure == nil {
+      storedRevision = written
+      storedPets = pets
+    }
     if configFailure == nil, goodConfig == config { goodConfig = nil }
     let pause = failure != nil ? Self.retry : configFailure != nil ? Self.configRetry : nil
     alarm.set(pause.map { scheduler.now + $0 })
     if let aside = outcome.aside { onSetAside(aside) }
-    if problem != before { onChange() }
+    if (problem, hasUnsavedPets) != before { onChange() }
     answer(upTo: outcome.failure == nil ? written : .max)
     if outcome.failure == nil { write() }
   }

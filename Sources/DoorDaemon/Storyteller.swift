@@ -9,7 +9,9 @@ public struct Storyteller {
   private var toldCauses: [Fault: Set<String>] = [:]
   private var latestCauses: [Fault: (text: String, since: Uptime)] = [:]
   private var wasReleased: Bool = false
-  private var jammedShortOf: Position?
+  private var animalWasAtDoor: Bool = false
+  private var outsideWasActive: Bool = false
+  private var outsideLastActive: Uptime?
 
   /// A fault whose cause keeps changing must not fill the journal.
   private static let mostCauses: Int = 4
@@ -19,7 +21,7 @@ public struct Storyteller {
   public init() {}
 
   public mutating func entries(for notices: [Notice], problems: [Fault: String], narrator: Narrator) -> [Entry] {
-    var entries: [Entry] = []
+    var entries: [Entry] = visit(to: narrator.door.doorway, at: narrator.now.uptime).map { [$0] } ?? []
     var later: [Entry] = []
     for notice in notices {
       switch notice {
@@ -49,8 +51,7 @@ public struct Storyteller {
       untold = nil
     }
     entries += later
-    jammedShortOf = door.latch.jammedShortOf ?? jammedShortOf
-    return entries + changes(in: problems, of: door, at: narrator.now.uptime, alreadyTold: entries.compactMap(\.fault))
+    return entries + changes(in: problems, at: narrator.now.uptime, alreadyTold: entries.compactMap(\.fault))
   }
 
   /// Gives up waiting for the bolt.
@@ -59,16 +60,23 @@ public struct Storyteller {
     return untold.map { [$0.unconfirmed] } ?? []
   }
 
-  private mutating func changes(in problems: [Fault: String], of door: Door, at now: Uptime, alreadyTold: [Fault])
-    -> [Entry]
-  {
+  /// A motion sensor goes on and off all through a visit, so only its start and its end are told.
+  private mutating func visit(to doorway: Doorway, at now: Uptime) -> Entry? {
+    if doorway.outsideIsActive || outsideWasActive { outsideLastActive = now }
+    outsideWasActive = doorway.outsideIsActive
+    guard doorway.requests.callers.contains(.animal) != animalWasAtDoor else { return nil }
+    animalWasAtDoor.toggle()
+    if animalWasAtDoor { return Entry(.outside, "An animal is at the door", trace: "outside on") }
+    var entry = Entry(.outside, "The animal has gone from the door", trace: "outside off")
+    if let outsideLastActive { entry.age = now - outsideLastActive }
+    return entry
+  }
+
+  private mutating func changes(in problems: [Fault: String], at now: Uptime, alreadyTold: [Fault]) -> [Entry] {
     guard !problems.isEmpty || !toldCauses.isEmpty else { return [] }
     return Fault.allCases.compactMap { fault in
       guard let cause = problems[fault] else {
-        guard toldCauses.removeValue(forKey: fault) != nil else { return nil }
-        let unreached = fault == .latch && jammedShortOf != door.latch.position ? jammedShortOf : nil
-        if fault == .latch { jammedShortOf = nil }
-        return Narrator.entry(forEndOf: fault, unreached: unreached)
+        return toldCauses.removeValue(forKey: fault).map { _ in Narrator.entry(forEndOf: fault) }
       }
       let since = latestCauses[fault].flatMap { $0.text == cause ? $0.since : nil } ?? now
       latestCauses[fault] = (cause, since)

@@ -34,7 +34,7 @@ public final class Contact {
   private var line: (any InputLine)?
   private var firstEdge: Uptime?
 
-  private static let quiet: Span = .milliseconds(20)
+  public static let quiet: Span = .milliseconds(20)
   /// A contact that keeps chattering is still heard; the release must act within 100 ms.
   private static let longestWait: Span = .milliseconds(60)
 

@@ -112,6 +112,7 @@ public final class Hardware {
     var found: [Fault: String] = [:]
     found[.latch] = actuator?.problem ?? problem(.bolt).map { "the reed switch is silent: \($0)" }
     found[.flap] = problem(.outward) ?? problem(.inward)
+    found[.outside] = problem(.outside)
     found[.release] = problem(.release)
     found[.button] = problem(.button)
     found[.reader] = reader.device?.problem
@@ -137,6 +138,8 @@ public final class Hardware {
     case .outward, .inward:
       report(.flapSwitches(areWorking: unreadable.isDisjoint(with: [.outward, .inward])))
       report(.flap(input == .outward ? .outward : .inward, isActive: isActive ?? false))
+    case .outside:
+      report(.outside(isActive: isActive ?? false))
     case .release:
       // A release that was active when its line failed stays so.
       if let isActive { report(.release(isActive: isActive)) }

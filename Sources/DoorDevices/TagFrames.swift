@@ -26,6 +26,9 @@ public struct TagFrames {
       case .noise:
         rest.removeFirst()
         noise += 1
+      case .tag(let tag, let length) where Tag.isNoise(tag):
+        rest.removeFirst(length)
+        noise += length
       case .tag(let tag, let length):
         tags.append(tag)
         rest.removeFirst(length)
@@ -36,15 +39,18 @@ public struct TagFrames {
     return tags
   }
 
-  /// STX, five bytes and their XOR in hex, ETX. An ID-20LA puts CR LF before the ETX.
+  /// STX, five bytes and their XOR in hex, ETX. An ID-20LA puts CR LF before the ETX, and some boards send the XOR
+  /// as one raw byte.
   private static func collarTag(_ frame: [UInt8]) -> Match {
+    guard frame.count >= 13 else { return .incomplete }
+    if frame[12] == 0x03, let number = hex(frame[1...10]), xor(ofBytesOf: number) == frame[11] {
+      return .tag(number.zeroPadded(to: 10, radix: 16), length: 13)
+    }
     guard frame.count >= 14 else { return .incomplete }
     let ending: [UInt8] = frame[13] == 0x0D ? [0x0D, 0x0A, 0x03] : [0x03]
     guard let number = hex(frame[1...12]) else { return .noise }
     guard frame.count >= 13 + ending.count else { return .incomplete }
-    guard frame[13...].starts(with: ending), (0..<6).reduce(0, { $0 ^ number >> (8 * $1) }) & 0xFF == 0 else {
-      return .noise
-    }
+    guard frame[13...].starts(with: ending), xor(ofBytesOf: number) == 0 else { return .noise }
     return .tag((number >> 8).zeroPadded(to: 10, radix: 16), length: 13 + ending.count)
   }
 
@@ -58,6 +64,10 @@ public struct TagFrames {
       id < 1_000_000_000_000, country < 1000
     else { return .noise }
     return .tag(country.zeroPadded(to: 3) + id.zeroPadded(to: 12), length: 30)
+  }
+
+  private static func xor(ofBytesOf number: Int) -> UInt8 {
+    (0..<6).reduce(0) { $0 ^ UInt8(truncatingIfNeeded: number >> (8 * $1)) }
   }
 
   private static func hex(_ digits: some Sequence<UInt8>) -> Int? {

@@ -16,13 +16,11 @@ extension Narrator {
   public static func entry(forFault fault: Fault, _ cause: String) -> Entry {
     Entry(
       .fault, "Fault: \(fault.rawValue) (\(cause))", priority: .error, fault: fault,
-      alert: fault == .reader ? .sensorFailed : nil)
+      alert: [.reader, .flap, .outside].contains(fault) ? .sensorFailed : nil)
   }
 
-  /// A jam also ends when its goal is no longer wanted, which proves nothing about the obstacle.
-  public static func entry(forEndOf fault: Fault, unreached: Position?) -> Entry {
-    let text = unreached.map { "The latch no longer needs to be \($0.rawValue); it may still jam the next time" }
-    return Entry(.recovery, text ?? "Recovered: \(fault.rawValue)", priority: .notice, fault: fault)
+  public static func entry(forEndOf fault: Fault) -> Entry {
+    Entry(.recovery, "Recovered: \(fault.rawValue)", priority: .notice, fault: fault)
   }
 
   public func entry(for notice: Notice) -> Entry {
@@ -62,18 +60,29 @@ extension Narrator {
         trace: place == .home ? "in" : "out")
       entry.age = now.uptime - began
       return entry
-    case .lostTrack:
-      return Entry(.passage, "The flap could not be watched, so every pet counts as outside", priority: .warning)
+    case .strangerCameIn(let tag, let began):
+      var entry = Entry(.passage, "An animal with the unknown tag \(tag) came in", priority: .warning, trace: "in")
+      entry.age = now.uptime - began
+      return entry
+    case .lostTrack(let doubt):
+      return Entry(.passage, "Every pet counts as outside, because \(Self.cause(of: doubt))", priority: .warning)
     case .stillOut(let pets):
-      return alert(
-        "\(list(pets, "is", "are")) still outside at locking time (\(door.reasonToLock?.rawValue ?? "rules"))",
-        .stillOut, pet: pets.count == 1 ? pets.first : nil)
+      let text = "\(pets.are("still outside at locking time")) (\(door.reasonToLock?.rawValue ?? "rules"))"
+      return alert(text, .stillOut, pet: pets.only)
+    case .shutOut(let pets, let barrier):
+      let text = shutOutText(pets, by: barrier)
+      return Entry(.alert, pets.isEmpty ? text.capitalised : text, priority: .error, alert: .shutOut, pet: pets.only)
+    case .longOut(let pets, let limit):
+      return alert(longOutText(pets, after: limit), .longOut, pet: pets.only)
     case .triedLockedDoor(let pet):
       return alert("\(pet ?? "A pet") tried the locked door (\(decision.reason.rawValue))", .triedLockedDoor, pet: pet)
     case .knownTag(let tag, let pet):
       return Entry(.tag, "\(pet) is at the door", pet: pet, trace: "tag \(tag)")
     case .unknownTag(let tag):
-      return alert("Unknown tag \(tag) at the door", .unknownTag)
+      return Entry(
+        .alert, "Unknown tag \(tag) at the door", priority: .warning, alert: .unknownTag, trace: "tag \(tag)")
+    case .lockedTooLong where decision.reason == .manual:
+      return alert("The door has been locked for \(Door.longLock.spoken), and stays so by hand", .lockedTooLong)
     case .lockedTooLong:
       return alert(
         "The rules have kept the door locked for \(Door.longLock.spoken) (\(decision.reason.rawValue))", .lockedTooLong)

@@ -35,13 +35,14 @@ extension Narrator {
     return Reply(ok: "status", fields: fields, lines: rows.map { "\($0):".padded(to: 13) + $1 })
   }
 
-  public var manualReply: Reply {
+  /// `isDigit`: for the original app's `1`, which must get nothing new unless a pet is known to be at risk.
+  public func manualReply(isDigit: Bool = false) -> Reply {
     guard let position = door.manual.position else {
       return Reply(ok: "auto: \(decision.reason.rawValue), so the latch should be \(decision.position.rawValue)")
     }
     var reply = Reply(ok: "\(position == .locked ? "lock" : "unlock") by hand; \(manualOutlook)")
     if position == .locked, door.isReleased { reply.warn("the release input keeps the door unlocked") }
-    if position == .locked, let shutOutWarning { reply.warn(shutOutWarning) }
+    if position == .locked, let warning = shutOutWarning ?? (isDigit ? nil : blindLockWarning) { reply.warn(warning) }
     if door.isPaused { reply.warn("the latch will move when calibration ends") }
     return reply
   }
@@ -52,11 +53,12 @@ extension Narrator {
       let since = clock(member.since.time(seenFrom: now))
       reply.fields.append(Field("pet", member.pet.name))
       if rules.flap.isFitted { reply.fields += [Field("where", member.place.rawValue), Field("since", since)] }
+      if !member.isCertain { reply.fields.append(Field("certain", "no")) }
       reply.lines.append(
         "\(member.pet.name): " + (rules.flap.isFitted ? "\(place(of: member)) since \(since)" : "not tracked"))
     }
     if !rules.flap.isFitted { reply.lines.append("Without [flap] switches the door does not track who is home.") }
-    let strangers = door.doorway.unknownTags.reversed()
+    let strangers = door.doorway.tags.unknown.reversed()
     for sighting in strangers {
       reply.fields.append(Field("unknown", sighting.tag))
       reply.lines.append("Unknown tag \(sighting.tag), last read at \(clock(now.wall(at: sighting.at)))")
@@ -111,13 +113,5 @@ extension Settings {
     parts.append(rules.latch.driver == .servo ? angles : "relay in \(rules.latch.relayMode.rawValue) mode")
     if !rules.pets.isEmpty { parts.append("pets: " + rules.pets.map(\.name).joined(separator: ", ")) }
     return parts.joined(separator: "; ")
-  }
-
-  /// A two-way bolt that cannot know where the pets are.
-  public var shutOutRisk: String? {
-    let allHaveTags = rules.reader.isFitted && !rules.pets.isEmpty && rules.pets.allSatisfy { $0.tag != nil }
-    guard rules.latch.blocks == .both, !rules.flap.isFitted, !allHaveTags else { return nil }
-    return "the latch bars both ways and the door cannot know where the pets are, so it can shut one out; "
-      + "fit a one-way catch (latch.blocks = exit) or [flap] switches"
   }
 }

@@ -20,9 +20,8 @@ public struct Narrator {
     case .release: "the release input is active"
     case .manual:
       "by hand" + (door.manual.timed.map { ", for \(isNew ? "" : "another ")\(($0.endsAt - now.uptime).spoken)" } ?? "")
-    case .letIn: "\(door.petBeingLetIn(at: now.uptime)?.name ?? "a pet") is at the door"
-    case .petOutside:
-      "\(whoIsOut(members.filter(door.isStranded))); otherwise \(door.reasonToLock?.rawValue ?? "locked")"
+    case .letIn: whyLettingIn
+    case .petOutside: "\(whyWaitingForPets); otherwise \(door.reasonToLock?.rawValue ?? "locked")"
     case .curfew:
       door.curfew.lacksClock
         ? "in force before the restart" : "until \(door.curfew.changesAt.map(clock) ?? "further notice")"
@@ -46,17 +45,21 @@ public struct Narrator {
 
   public var next: String {
     if door.isPaused, !door.isReleased { return "the rules are paused for calibration" }
+    if door.latch.jammedShortOf == decision.position {
+      let verb = decision.position == .locked ? "locks" : "unlocks"
+      return "\(verb) when the bolt is freed" + (rules.latch.isPulsed ? " and you give lock, unlock or auto" : "")
+    }
     if door.latch.isWaitingForFlap { return "locks when the flap has settled" }
     switch decision.reason {
     case .release: return "stays unlocked while the release input is active"
     case .manual: return manualOutlook
-    case .letIn: return "goes back to the rules \(rules.reader.openTime.spoken) after the tag has gone"
-    case .petOutside: return "locks when \(list(members.filter(door.isStranded).map(\.pet.name), "is", "are")) home"
+    case .letIn: return endOfLettingIn
+    case .petOutside: return endOfWaitingForPets
     case .clear:
       return reasonsToLock.isEmpty ? "stays unlocked" : "locks when " + reasonsToLock.joined(separator: ", or ")
     default:
       let conditions =
-        conditionsToUnlock + (rules.reader.isSelective && door.readerWorks ? ["a known tag is read"] : [])
+        conditionsToUnlock + (door.isSelective ? ["a known tag is read"] : [])
       return "unlocks when " + conditions.joined(separator: " and ")
     }
   }
@@ -72,22 +75,7 @@ public struct Narrator {
     return "goes back to \(after) in \((timed.endsAt - now.uptime).spoken)\(time)"
   }
 
-  /// For a lock by hand.
-  public var shutOutWarning: String? {
-    let outside = members.filter(door.couldBeShutOut)
-    return outside.isEmpty ? nil : "\(whoIsOut(outside)) and cannot get in"
-  }
-
   public func clock(_ time: WallTime) -> String { door.zone.brief(time, seenFrom: now.wall) }
-
-  func whoIsOut(_ pets: [Household.Member]) -> String {
-    let names = pets.map(\.pet.name)
-    return (pets.allSatisfy(\.isCertain) ? list(names, "is", "are") : list(names, "may be", "may be")) + " outside"
-  }
-
-  func list(_ names: [String], _ one: String, _ many: String) -> String {
-    names.joined(separator: " and ") + " " + (names.count == 1 ? one : many)
-  }
 
   private typealias Measurement = (value: Double, text: String)
   private var light: Measurement? { door.weather.light.value.map { ($0, "light \($0.plain())") } }

@@ -76,7 +76,9 @@ public struct Status: Codable, Equatable, Sendable {
         name: member.pet.name, where: door.rules.flap.isFitted ? member.place : nil,
         since: door.zone.iso(member.since.time(seenFrom: now)), certain: member.isCertain)
     }
-    (self.access, paused, self.warnings, self.service) = (access, door.isPaused, warnings, service)
+    (self.access, paused, self.warnings, self.service) = (
+      access, door.isPaused, narrator.petWarnings + warnings, service
+    )
   }
 
   /// One line, for `systemctl status` and `watch`.

@@ -58,7 +58,7 @@ public struct Usage: Sendable {
       reply.lines.append("  \(lead.padded(to: 30))\(usage.meaning)")
     }
     reply.lines += ["", "DURATION is like 90s, 10m or 1h30m.", "EVENT is one of:"]
-    reply.lines += [WorldEvent.forms.prefix(6), WorldEvent.forms.dropFirst(6)].map { "  " + $0.joined(separator: ", ") }
+    reply.lines += [WorldEvent.forms.prefix(7), WorldEvent.forms.dropFirst(7)].map { "  " + $0.joined(separator: ", ") }
     return reply
   }
 }

@@ -8,6 +8,7 @@ public enum WorldEvent: Equatable, Sendable {
   case jam(Bool)
   case goOut, comeIn
   case tag(String)
+  case outside(Bool)
   case release(Bool)
   case reader(works: Bool)
   case button
@@ -16,7 +17,7 @@ public enum WorldEvent: Equatable, Sendable {
 
   public static let forms: [String] = [
     "light N|fail", "temperature C|fail", "jam", "unjam", "out", "in",
-    "tag ID", "release on|off", "reader fail|ok", "button", "nudge", "flap open|shut",
+    "tag ID", "outside on|off", "release on|off", "reader fail|ok", "button", "nudge", "flap open|shut",
   ]
 
   public static var verbs: [String] { forms.map { String($0.prefix { $0 != " " }) } }
@@ -33,6 +34,7 @@ public enum WorldEvent: Equatable, Sendable {
     case ("out", ""): self = .goOut
     case ("in", ""): self = .comeIn
     case ("tag", _): self = .tag(try Quantity.tag(rest))
+    case ("outside", "on"), ("outside", "off"): self = .outside(rest == "on")
     case ("release", "on"), ("release", "off"): self = .release(rest == "on")
     case ("reader", "ok"), ("reader", "fail"): self = .reader(works: rest == "ok")
     case ("button", ""): self = .button

@@ -63,7 +63,7 @@ private func save(_ answers: [(key: String, value: String)], to path: String) th
     throw error
   }
   try printLines(["", "Written to \(path):"] + lines + [""])
-  if let risk = result.settings.shutOutRisk { Terminal.say("Warning: \(risk).", "") }
+  for warning in result.settings.warnings { Terminal.say("Warning: \(warning).", "") }
 }
 
 private func offerToStart() throws -> ExitStatus {

@@ -24,6 +24,7 @@ struct DeviceChecks {
       (true, .latch, .pwm, rules.latch.hasSwitch ? reed : "no switch confirms its moves"),
       (rules.flap.isFitted, .flap, nil, "its switches can be read"),
       (rules.reader.isFitted, .reader, .serial, "its port can be opened"),
+      (rules.outside.isFitted, .outside, nil, "can be read; petdoorctl watch shows what trips it"),
       (wiring.release.pin != nil, .release, nil, "is not active"),
       (wiring.button.pin != nil, .button, nil, "can be read"),
       (false, .led, nil, nil), (false, .storage, nil, nil), (false, .control, nil, nil),
@@ -80,7 +81,10 @@ struct DeviceChecks {
         "Check that the bolt slides, that its \(settings.rules.latch.driver.rawValue) has power, and that the magnet reaches the reed switch. Then:",
         "sudo petdoorctl calibrate")
     case .reader: return .advise("Check rfid.device, rfid.format and the reader's wires.")
-    case .flap, .release, .button:
+    case .outside: return .advise("Check the sensor's power, its wire to outside.gpio, its view, and outside.active.")
+    case .flap:
+      return .advise("Check that each switch is closed only while the flap swings its way; or reverse flap.active.")
+    case .release, .button:
       return .advise("If nothing is working the switch, check its wires, or reverse \(fault.rawValue).active.")
     case .storage: return .advise("The card may be full or failing:", "df -h /var/lib/petdoor", "sudo dmesg | tail")
     default: return .run("sudo systemctl restart petdoord")

@@ -25,7 +25,9 @@ struct DeviceSurvey {
       guard let place = input.place(in: wiring) else { continue }
       let contact = Contact(place, on: board, scheduler: loop) { _ in }
       if input == .bolt { isOpen = contact.isActive }
-      let stuck = input != .bolt && contact.isActive == true ? "the switch on pin \(place.pin) \(Self.activeNow)" : nil
+      // The outside sensor may be seeing whoever runs this.
+      let isStuck = input != .bolt && input != .outside && contact.isActive == true
+      let stuck = isStuck ? "the switch on pin \(place.pin) \(Self.activeNow)" : nil
       problems[input.fault] = contact.problem ?? stuck ?? problems[input.fault]
     }
     attempt(.latch) {

@@ -33,9 +33,7 @@ private func examine(configPath: String?, socket: String) throws -> ([Finding], 
   let config = ConfigCheck(status: service.status).examine(fileAt: configPath)
   let settings = config.settings ?? Settings()
   var findings = [service.daemon] + config.findings
-  if let risk = config.settings?.shutOutRisk {
-    findings.append(.warning("safety", risk, cure: .advise("Read /usr/share/doc/petdoord/safety.md")))
-  }
+  if let advice = config.settings?.safetyAdvice { findings.append(finding(for: advice)) }
 
   let loop = try EventLoop()
   let board = KernelBoard(loop: loop)
@@ -59,4 +57,10 @@ private func examine(configPath: String?, socket: String) throws -> ([Finding], 
   findings += [SystemChecks.clock(hasCurfew: !settings.rules.curfew.windows.isEmpty), SystemChecks.journal]
   // The boot file comes last, so that the last word is to reboot.
   return (findings, config.settings.map { _ in (bluetooth?.repairs ?? []) + [boot?.repair].compactMap { $0 } })
+}
+
+func finding(for advice: SafetyAdvice) -> Finding {
+  let cure = advice.addition.map { "To make it safer, \($0). See /usr/share/doc/petdoord/safety.md" }
+  return Finding(
+    level: advice.isSerious ? .warning : .good, subject: "safety", text: advice.risk, cure: Finding.Cure(advice: cure))
 }

@@ -13,6 +13,8 @@ public struct Replay {
   private var lines: LineReader = LineReader(longestLine: TraceReader.longestRow)
   private var reader: TraceReader
   private var door: VirtualDoor?
+  /// The sensors that the trace has had an event for.
+  private var recorded: Set<Fault> = []
 
   public init(file: ConfigFile, zone: Zone) {
     (configuration, self.zone, reader) = (Configuration(file: file), zone, TraceReader(zone: zone))
@@ -37,17 +39,33 @@ public struct Replay {
   private mutating func play(_ row: TraceReader.Row, output: (String) -> Void) throws {
     var events = row.readings
     if case .world(let event) = row.action { events.append(event) }
+    let isNewSensor = events.last?.sensor.map { recorded.insert($0).inserted } ?? false
     if let now = door?.now {
       let end = now.uptime + (row.time - now.wall)
       while door?.runToNextChange(notAfter: end) == true { report(to: output) }
+      if isNewSensor { applyRules() }
       door?.apply(events)
     } else {
-      door = VirtualDoor(rules: configuration.settings.rules, zone: zone, at: row.time, weather: events)
+      door = VirtualDoor(rules: rules, zone: zone, at: row.time, weather: events)
     }
     if case .command(let command) = row.action { try obey(command) }
     if row.action == .restart { door?.restart() }
     report(to: output)
     tally.rowPlayed(at: row.time)
+  }
+
+  /// A trace of the weather alone says nothing about the pets, so a sensor that it never mentions is not dead.
+  private var rules: Rules {
+    var rules = configuration.settings.rules
+    if !recorded.contains(.flap) { rules.flap.maxSilence = .zero }
+    if !recorded.contains(.reader) { rules.reader.maxSilence = .zero }
+    if !recorded.contains(.outside) { rules.outside.maxSilence = .zero }
+    return rules
+  }
+
+  private mutating func applyRules() {
+    let rules = rules
+    door?.reconfigure(rules)
   }
 
   private mutating func obey(_ command: Command) throws {
@@ -58,7 +76,7 @@ public struct Replay {
       door?.tell(.correction(pet: try configuration.settings.rules.pet(called: name).name, place))
     case .set(let name, let value):
       _ = try configuration.set(name, to: value, light: door?.door.weather.light.value)
-      door?.reconfigure(configuration.settings.rules)
+      applyRules()
     default:
       break
     }
@@ -70,6 +88,18 @@ public struct Replay {
     for case (let time, .notice(.decided(let decision))) in happenings {
       tally.decided(decision, at: time.wall)
       output("\(zone.iso(time.wall)),\(decision.position.rawValue),\(decision.reason.rawValue)")
+    }
+  }
+}
+
+extension WorldEvent {
+  /// The sensor of the doorway that notices this.
+  fileprivate var sensor: Fault? {
+    switch self {
+    case .goOut, .comeIn, .nudge, .propFlap: .flap
+    case .tag: .reader
+    case .outside: .outside
+    case .light, .temperature, .jam, .release, .reader, .button: nil
     }
   }
 }

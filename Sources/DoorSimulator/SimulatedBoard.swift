@@ -47,6 +47,7 @@ public final class SimulatedBoard: Board {
   private var wiring: Wiring
   private var listeners: [Int: () -> Input?] = [:]
   private weak var serial: Serial?
+  private var lastFlapEdge: Uptime?
 
   /// Stands in for the release input when the config gives it no pin.
   private static let sparePin: Int = 1000
@@ -76,9 +77,18 @@ public final class SimulatedBoard: Board {
         throw Complaint("a reader for \(wiring.reader.format.rawValue) cannot read that tag")
       }
     }
-    world.apply(event, at: scheduler.now)
+    if case .outside = event, !world.rules.outside.isFitted {
+      throw Complaint("there is no outside sensor; set outside.gpio")
+    }
+    world.apply(event, at: start(of: event))
     sysfs.setTemperature(world.celsius)
     catchUp()
+  }
+
+  /// A flap edge reaches the door only once it is debounced, and a tag that was shown after it must not overtake it.
+  private func start(of event: WorldEvent) -> Uptime {
+    guard case .tag = event, let lastFlapEdge else { return scheduler.now }
+    return max(scheduler.now, lastFlapEdge + Contact.quiet + .milliseconds(5))
   }
 
   public func openSPI(_ path: String) -> any SPIPort { ADC(board: self) }
@@ -108,6 +118,7 @@ public final class SimulatedBoard: Board {
       case wiring.boltSwitch.pin: (world.bolt == .unlocked, wiring.boltSwitch.open)
       case wiring.flap.outPin: (world.swing == .outward, wiring.flap.active)
       case wiring.flap.inPin: (world.swing == .inward, wiring.flap.active)
+      case wiring.outside.pin: (world.isSomeoneOutside, wiring.outside.active)
       case wiring.release.pin: (world.isReleased, wiring.release.active)
       default: (world.isButtonDown, wiring.button.active)
       }
@@ -146,7 +157,10 @@ public final class SimulatedBoard: Board {
     while let change = world.takeChange(at: scheduler.now) {
       switch change {
       case .bolt: edge(on: wiring.boltSwitch.pin)
-      case .flap(let swing, _): edge(on: swing == .outward ? wiring.flap.outPin : wiring.flap.inPin)
+      case .flap(let swing, _):
+        lastFlapEdge = scheduler.now
+        edge(on: swing == .outward ? wiring.flap.outPin : wiring.flap.inPin)
+      case .outside: edge(on: wiring.outside.pin)
       case .release: edge(on: wiring.release.pin)
       case .button: edge(on: wiring.button.pin)
       case .tag(let tag): serial?.receive(.success(SimulatedSignals.frame(for: tag, format: wiring.reader.format)))

@@ -9,6 +9,10 @@ public struct VirtualDoor {
   public private(set) var now: Moment
   /// What the door has done since these were last taken.
   public var happenings: [(time: Moment, effect: Effect)] = []
+  /// Without one, a restart finds all that the door knew.
+  public var disk: VirtualDisk?
+  /// What the last run left behind, while the daemon is not running.
+  private var stopped: (memory: Memory, sign: LifeSign)?
 
   public init(rules: Rules, zone: Zone, at start: WallTime, weather: [WorldEvent] = [], clockIsTrusted: Bool = true) {
     now = Moment(uptime: .zero, wall: start, clockIsTrusted: clockIsTrusted)
@@ -44,9 +48,30 @@ public struct VirtualDoor {
   }
 
   public mutating func restart(afterCrash: Bool = false) {
-    let memory = door.memory(at: now, isExact: !afterCrash)
+    halt(byCrash: afterCrash)
+    start()
+  }
+
+  /// The world goes on without the daemon. A crash loses what the disk had not yet taken.
+  public mutating func halt(byCrash: Bool) {
+    guard stopped == nil else { return }
+    let known = door.memory(at: now, isExact: !byCrash)
+    let stored = disk?.contents(at: now.uptime, flushing: byCrash ? nil : known) ?? known
+    var sign = LifeSign(at: now)
+    sign.hasUnsavedPets = stored.pets != known.pets
+    stopped = (stored, sign)
     if door.rules.latch.driver == .servo { world.drive(to: nil, at: now.uptime) }
-    door = Door(rules: door.rules, zone: door.zone, memory: memory, at: now)
+  }
+
+  /// `isDamaged`: the state file cannot be read.
+  public mutating func start(with newRules: Rules? = nil, isDamaged: Bool = false) {
+    guard let (stored, sign) = stopped else { return }
+    stopped = nil
+    let rules = newRules ?? door.rules
+    if let newRules { world.rules = newRules }
+    let memory = isDamaged ? Memory(losing: rules.pets, at: now.wall) : stored
+    let downtime = Downtime(from: sign, to: LifeSign(at: now), isSameBoot: true)
+    door = Door(rules: rules, zone: door.zone, memory: memory, downtime: downtime, at: now)
     connect()
   }
 
@@ -57,7 +82,7 @@ public struct VirtualDoor {
 
   /// Returns false once there is nothing more to do before `end`.
   public mutating func runToNextChange(notAfter end: Uptime) -> Bool {
-    guard let next = earliest(door.deadline, world.nextChange), next <= end else {
+    guard let next = earliest(stopped == nil ? door.deadline : nil, world.nextChange), next <= end else {
       now = now.advanced(to: end)
       return false
     }
@@ -68,7 +93,10 @@ public struct VirtualDoor {
 
   private mutating func connect() {
     door.observe(.actuator(.ready), at: now)
-    var state: [World.Change] = [.bolt(world.bolt), .release(world.isReleased), .reader(works: world.readerWorks)]
+    var state: [World.Change] = [
+      .bolt(world.bolt), .release(world.isReleased), .reader(works: world.readerWorks),
+      .outside(world.isSomeoneOutside),
+    ]
     if let swing = world.swing { state.append(.flap(swing, isActive: true)) }
     for change in state { observe(change) }
     sample()
@@ -85,6 +113,7 @@ public struct VirtualDoor {
     case .bolt(let position): if door.rules.latch.hasSwitch { door.observe(.boltSwitch(position), at: now) }
     case .flap(let swing, let isActive): door.observe(.flap(swing, isActive: isActive), at: now)
     case .tag(let tag): door.observe(.tag(tag), at: now)
+    case .outside(let isOn): door.observe(.outside(isActive: isOn), at: now)
     case .release(let isOn): door.observe(.release(isActive: isOn), at: now)
     case .button(let isDown): if isDown { door.observe(.button, at: now) }
     case .reader(let works): door.observe(.reader(isWorking: works), at: now)
@@ -93,6 +122,7 @@ public struct VirtualDoor {
 
   private mutating func step() {
     while let change = world.takeChange(at: now.uptime) { observe(change) }
+    guard stopped == nil else { return }
     for effect in door.advance(to: now) {
       happenings.append((now, effect))
       switch effect {
@@ -102,5 +132,6 @@ public struct VirtualDoor {
       case .notice: break
       }
     }
+    if disk != nil { disk?.write(door.memory(at: now, isExact: false), at: now.uptime) }
   }
 }

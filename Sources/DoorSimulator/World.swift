@@ -9,6 +9,7 @@ public struct World: Sendable {
     case bolt(Position)
     case flap(Swing, isActive: Bool)
     case tag(String)
+    case outside(Bool)
     case release(Bool)
     case button(isDown: Bool)
     case reader(works: Bool)
@@ -24,6 +25,7 @@ public struct World: Sendable {
   public private(set) var celsius: Double? = 20
   public private(set) var bolt: Position
   public private(set) var isJammed: Bool = false
+  public private(set) var isSomeoneOutside: Bool = false
   public private(set) var isReleased: Bool = false
   public private(set) var isButtonDown: Bool = false
   public private(set) var readerWorks: Bool = true
@@ -46,6 +48,7 @@ public struct World: Sendable {
     case .goOut: schedule(.attempt(.outward), at: now)
     case .comeIn: schedule(.attempt(.inward), at: now)
     case .tag(let tag): schedule(.change(.tag(tag)), at: now)
+    case .outside(let isOn): schedule(.change(.outside(isOn)), at: now)
     case .release(let isOn): schedule(.change(.release(isOn)), at: now)
     case .reader(let works): schedule(.change(.reader(works: works)), at: now)
     case .propFlap(let isOpen): schedule(.change(.flap(.outward, isActive: isOpen)), at: now)
@@ -93,6 +96,7 @@ public struct World: Sendable {
   private mutating func record(_ change: Change) -> Bool {
     switch change {
     case .flap(let way, let isActive): swing = isActive ? way : swing == way ? nil : swing
+    case .outside(let isOn): isSomeoneOutside = isOn
     case .release(let isOn): isReleased = isOn
     case .button(let isDown): isButtonDown = isDown
     case .reader(let works): readerWorks = works

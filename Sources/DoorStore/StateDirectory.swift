@@ -24,7 +24,11 @@ public struct StateDirectory: Sendable {
     do {
       state = try Self.decode(Files.read(statePath, limit: Self.sizeLimit))
     } catch {
-      if Files.exists(statePath) { damage = "\(error)" }
+      if Files.exists(statePath) {
+        damage = "\(error)"
+      } else if Files.names(in: path).contains(where: { $0.hasPrefix("state.json.damaged-") }) {
+        damage = "it was damaged, and no new one was written"
+      }
     }
     if Files.exists(pairedMarker) { state.hasEverPaired = true }
     return (state, damage)

@@ -90,7 +90,8 @@ final class Bridge {
     log("Connected to the broker at \(broker.address)", .info)
     // Our own retained messages come back too, which finds those of a pet that has left the config.
     for filter in [
-      topics.commands, topics.homeAssistant, topics.discovery("binary_sensor", "+"), "\(topics.root)/pet/+",
+      topics.commands, topics.petCommands, topics.homeAssistant, topics.discovery("binary_sensor", "+"),
+      topics.discovery("button", "+"), "\(topics.root)/pet/+",
     ] { broker.subscribe(filter) }
     publishState()
   }
@@ -129,7 +130,7 @@ final class Bridge {
   private func receive(_ message: Broker.Message) {
     if message.topic == topics.homeAssistant {
       if message.payload.elementsEqual("online".utf8) { resend.set(nextResend) }
-    } else if message.topic.hasSuffix("/set"), !message.topic.hasPrefix("\(topics.root)/pet/") {
+    } else if topics.isCommand(message.topic) {
       if !message.payload.isEmpty { obey(message) }
     } else if message.isRetained, !message.payload.isEmpty, retained[message.topic] == nil, retained.count < 200 {
       retained[message.topic] = Self.outdated
@@ -141,7 +142,8 @@ final class Bridge {
     let refusal: String?
     do {
       guard !message.isRetained else { throw Complaint("a retained command is never obeyed") }
-      let command = try topics.doorCommand(topic: message.topic, payload: message.payload)
+      let pets = door.status?.pets.filter { $0.where != nil }.map(\.name) ?? []
+      let command = try topics.doorCommand(topic: message.topic, payload: message.payload, pets: pets)
       // The daemon checks this too, by its own reading of the config.
       let manual = door.status.flatMap { Position(rawValue: $0.mode.rawValue) }
       refusal =

@@ -109,12 +109,19 @@ struct Discovery {
         max: isLight ? 1023 : 125, step: isLight ? 1 : 0.5, mode: "box")
       return ("number", "\(threshold.id)_threshold", entity)
     }
-    let pets = status.pets.filter { $0.where != nil }.map { pet in
-      (
-        "binary_sensor", "pet_\(Topics.id(ofPet: pet.name))",
-        Entity(name: pet.name, stateTopic: topics.pet(pet.name), deviceClass: "presence")
-      )
+    return fixed + numbers + status.pets.filter { $0.where != nil }.flatMap { entities(forPet: $0.name) }
+  }
+
+  /// Buttons rather than a choice, because confirming the door's guess is a correction too.
+  private func entities(forPet name: String) -> [(component: String, id: String, entity: Entity)] {
+    let id = Topics.id(ofPet: name)
+    let presence = Entity(name: name, stateTopic: topics.pet(name), deviceClass: "presence")
+    let corrections = [Whereabouts.home, .out].map { place in
+      let button = Entity(
+        name: "Mark \(name) \(place.rawValue)", commandTopic: topics.petCommand(name), icon: "mdi:paw",
+        payloadPress: place.rawValue.uppercased())
+      return ("button", "\(place.rawValue)_\(id)", button)
     }
-    return fixed + numbers + pets
+    return [("binary_sensor", "pet_\(id)", presence)] + corrections
   }
 }

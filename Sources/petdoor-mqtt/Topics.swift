@@ -1,4 +1,5 @@
 import DoorConfig
+import DoorCore
 import DoorProtocol
 import Timekeeping
 
@@ -23,11 +24,13 @@ struct Topics {
   var event: String { "\(root)/event" }
   var result: String { "\(root)/result" }
   var commands: String { "\(root)/+/set" }
+  var petCommands: String { "\(root)/pet/+/set" }
   var homeAssistant: String { "\(discoveryPrefix)/status" }
   var node: String { String(root.map { $0 == "/" ? "_" : $0 }) }
 
   func command(_ id: String) -> String { "\(root)/\(id)/set" }
   func pet(_ name: String) -> String { "\(root)/pet/\(Self.id(ofPet: name))" }
+  func petCommand(_ name: String) -> String { "\(pet(name))/set" }
   func discovery(_ component: String, _ id: String) -> String { "\(discoveryPrefix)/\(component)/\(node)/\(id)/config" }
 
   /// Anything but a plain letter or digit is spelt in hex, so no name can reach into another topic.
@@ -38,8 +41,11 @@ struct Topics {
     }.joined()
   }
 
+  /// A pet called Set has a state topic that ends like a command's.
+  func isCommand(_ topic: String) -> Bool { topic.hasSuffix("/set") && topic != pet("set") }
+
   /// The door's command for a message. The payload itself never becomes part of it.
-  func doorCommand(topic: String, payload: [UInt8]) throws -> String {
+  func doorCommand(topic: String, payload: [UInt8], pets: [String]) throws -> String {
     guard payload.count <= 64 else { throw Complaint("the payload is longer than 64 bytes") }
     let text = String(decoding: payload, as: UTF8.self).trimmed
     if topic == command("lock") {
@@ -47,6 +53,15 @@ struct Topics {
         throw Complaint("\(text.quoted) is not LOCK, UNLOCK or AUTO")
       }
       return command
+    }
+    if topic.hasPrefix("\(root)/pet/") {
+      guard let name = pets.first(where: { petCommand($0) == topic }) else {
+        throw Complaint("\(topic.quoted) is not the topic of a pet that the door tracks")
+      }
+      guard let place = Whereabouts(rawValue: text.lowercased()) else {
+        throw Complaint("\(text.quoted) is not HOME or OUT")
+      }
+      return "pet \(name) \(place.rawValue)"
     }
     guard let threshold = Self.thresholds.first(where: { command($0.id) == topic }) else {
       throw Complaint("\(topic.quoted) is not a command topic")

@@ -1,3 +1,4 @@
+import Glibc
 import Timekeeping
 
 /// Seeded randomness (SplitMix64), the same on every machine and Swift version.
@@ -16,4 +17,16 @@ public struct Dice {
   public mutating func chance(_ percent: Int) -> Bool { roll(1...100) <= percent }
   public mutating func pick<Item>(_ items: [Item]) -> Item { items[roll(0...items.count - 1)] }
   public mutating func milliseconds(_ range: ClosedRange<Int>) -> Span { .milliseconds(roll(range)) }
+
+  /// Above 0, and below 1.
+  mutating func fraction() -> Double { (Double(roll(0...(1 << 40) - 1)) + 0.5) / Double(1 << 40) }
+  mutating func happens(_ probability: Double) -> Bool { fraction() < probability }
+  /// The wait for something that is as likely at one moment as at any other.
+  mutating func wait(mean: Span) -> Span { mean.scaled(by: -log(fraction())) }
+  /// From the standard normal distribution.
+  mutating func bell() -> Double { (-2 * log(fraction())).squareRoot() * cos(2 * .pi * fraction()) }
+}
+
+extension Span {
+  func scaled(by factor: Double) -> Span { .milliseconds(Int(Double(milliseconds) * factor)) }
 }

@@ -10,7 +10,8 @@ struct PetTests {
     door.live(.minutes(1), .goOut)
     door.live(.hours(1), .light(40))
     door.restart()
-    #expect(door.reason == .petOutside && door.notices.filter { $0 == .stillOut(pets: ["pet"]) }.count == 1)
+    #expect(
+      door.reason == .petOutside && door.notices.filter { $0 == .stillOut(Absentees(certain: ["pet"])) }.count == 1)
     door.live(.seconds(10), .comeIn)
     #expect(door.reason == .dark && door.moves == [.locked])
   }
@@ -34,7 +35,7 @@ struct PetTests {
     #expect(door.moves.isEmpty && door.latch == .unlocked)
     door.run(for: .seconds(2))
     #expect(door.passages.count == 1 && door.whereabouts == [.out, .home] && door.latch == .locked)
-    #expect(door.narrator.manualReply.lines.last == "Warning: pet1 and pet2 may be outside and cannot get in")
+    #expect(door.narrator.manualReply().lines.last == "Warning: pet1 and pet2 may be outside and cannot get in")
   }
 
   @Test(arguments: [
@@ -110,7 +111,7 @@ struct PetTests {
   @Test func aFailedReaderBringsPetOutsideBackAndSuspendsSelective() throws {
     var door = try VirtualDoor(withFlap + withMia + "[rfid]\nselective = yes")
     door.live(.seconds(2), .tag("00000000FF"))
-    #expect(door.reason == .selective && door.door.doorway.unknownTags.map(\.tag) == ["00000000FF"])
+    #expect(door.reason == .selective && door.door.doorway.tags.unknown.map(\.tag) == ["00000000FF"])
     door.live(.seconds(2), .tag(miaTag))
     door.live(.minutes(1), .goOut)
     #expect(door.reason == .selective && door.whereabouts == [.out])
@@ -201,14 +202,14 @@ struct PetTests {
   }
 
   @Test func noPetIsShutOutInFourSimulatedYears() throws {
-    let coverage = try Model.run(seeds: 0..<20)
+    let coverage = try RandomLife.run(seeds: 0..<20)
     #expect(coverage.passages > 5000 && coverage.restarts > 2000 && coverage.boltClosings > 2000)
     #expect(coverage.waitsForPet > 2000 && coverage.lockedWithPetOutside > 500 && coverage.manualLocksChecked > 2000)
   }
 
   @Test func theModelFailsWithoutThePetOutsideRule() {
     // A door that takes its two-way bolt for a one-way catch never applies that rule, and changes nothing else.
-    let result = Result { try Model.run(seeds: 0..<20) { $0.latch.blocks = .exit } }
+    let result = Result { try RandomLife.run(seeds: 0..<20) { $0.latch.blocks = .exit } }
     #expect("\(result)".contains("outside with no way in"))
   }
 }

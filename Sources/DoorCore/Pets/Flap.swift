@@ -1,20 +1,21 @@
 import Timekeeping
 
-/// Reads one passage, or none, from all the swinging and bouncing between two times of rest.
+/// Reads the passages, if any, from all the swinging and bouncing between two times of rest.
 public struct Flap: Equatable, Sendable {
   enum Verdict: Equatable {
-    case nudge
-    case passage(Whereabouts, isDoubtful: Bool)
+    case nudge, entry
+    case exits(Int, isDoubtful: Bool)
     /// It stood open, so any pet may have gone either way.
     case unknown
   }
 
   private struct Movement: Equatable {
-
     /// The first swing that was more than a nudge.
     var lead: Swing?
     var longestOutward: Span = .zero
     var longestInward: Span = .zero
+    /// Finished outward swings that were long enough for a pet. A bounce is shorter.
+    var fullSwingsOut: Int = 0
   }
 
   public private(set) var staysOpen: Bool = false
@@ -34,6 +35,7 @@ public struct Flap: Equatable, Sendable {
   mutating func edge(_ swing: Swing, isActive: Bool, rule: FlapRule, at now: Uptime) {
     guard isActive != ((swing == .outward ? outwardSince : inwardSince) != nil) else { return }
     movement = measured(rule, at: now) ?? Movement()
+    if swing == .outward, isFullSwingOut(rule, at: now) { movement?.fullSwingsOut += 1 }
     // A swing that was under way at the start may have been a long one.
     if swing == .outward, isActive, now - started < rule.nudgeTime { movement?.longestOutward = rule.nudgeTime }
     if swing == .outward { outwardSince = isActive ? now : nil } else { inwardSince = isActive ? now : nil }
@@ -45,12 +47,11 @@ public struct Flap: Equatable, Sendable {
     guard let movement = measured(rule, at: now) else { return nil }
     if staysOpen { return .unknown }
     let wentIn = movement.longestInward >= rule.passageTime
-    if movement.lead == .inward, wentIn, movement.longestOutward < rule.passageTime {
-      return .passage(.home, isDoubtful: false)
-    }
+    if movement.lead == .inward, wentIn, movement.longestOutward < rule.passageTime { return .entry }
     // No pet can have left unless the flap swung outward. If it did, the safe guess is that one has.
     guard movement.longestOutward >= rule.nudgeTime else { return .nudge }
-    return .passage(.out, isDoubtful: movement.lead == .inward || movement.longestOutward < rule.passageTime)
+    let count = movement.fullSwingsOut + (isFullSwingOut(rule, at: now) ? 1 : 0)
+    return .exits(max(count, 1), isDoubtful: movement.lead == .inward || count == 0)
   }
 
   /// Returns the verdict once the flap has come to rest.
@@ -68,9 +69,13 @@ public struct Flap: Equatable, Sendable {
   func deadline(_ rule: FlapRule, after now: Uptime) -> Uptime? {
     guard !isAtRest(rule, at: now) else { return nil }
     guard outwardSince != nil || inwardSince != nil else { return lastEdge + rule.settleTime }
-    // Waking when a swing stops being a nudge lets it be stored before a crash can lose it.
-    let counts = outwardSince.map { $0 + rule.nudgeTime }.flatMap { $0 > now ? $0 : nil }
+    // Waking when a swing begins to count lets it be stored before a crash can lose it.
+    let counts = outwardSince.flatMap { start in [start + rule.nudgeTime, start + rule.passageTime].first { $0 > now } }
     return earliest(counts, alertsAt(rule))
+  }
+
+  private func isFullSwingOut(_ rule: FlapRule, at now: Uptime) -> Bool {
+    outwardSince.map { now - $0 >= rule.passageTime } ?? false
   }
 
   private func alertsAt(_ rule: FlapRule) -> Uptime? {

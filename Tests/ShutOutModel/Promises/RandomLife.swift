@@ -18,8 +18,8 @@ public struct Coverage {
   public init() {}
 }
 
-/// A random household living with the real core. It keeps the truth itself, and never asks the door what it believes.
-public struct Model {
+/// Random settings and events, with sensors that never miscount. Then the door's promises must hold without exception.
+public struct RandomLife {
   public static let daysPerHousehold = 73
 
   private var dice: Dice
@@ -35,7 +35,7 @@ public struct Model {
   public static func run(seeds: Range<Int>, sabotage: (inout Rules) -> Void = { _ in }) throws -> Coverage {
     var coverage = Coverage()
     for seed in seeds {
-      var model = try Model(seed: seed, coverage: coverage, sabotage: sabotage)
+      var model = try RandomLife(seed: seed, coverage: coverage, sabotage: sabotage)
       while model.now < .zero + .days(daysPerHousehold) { try model.liveAWhile() }
       coverage = model.coverage
     }
@@ -95,7 +95,9 @@ public struct Model {
   private mutating func petComesToTheDoor(_ pet: Int) throws {
     let way: Swing = isOutside[pet] ? .inward : .outward
     // A reader misses a pet that does not stop for it.
-    if let tag = house.world.rules.pets[pet].tag, dice.chance(70) { house.apply([.tag(tag)]) }
+    let tag = dice.chance(70) ? house.world.rules.pets[pet].tag : nil
+    let isInRange = isOutside[pet] || house.world.rules.reader.side == .both
+    if let tag, isInRange { house.apply([.tag(tag)]) }
     // One that is waiting outside can open the door for another to slip out.
     if way == .outward, dice.chance(20), let waiting = isOutside.firstIndex(of: true),
       let tag = house.world.rules.pets[waiting].tag
@@ -114,6 +116,7 @@ public struct Model {
       swings.append(((bounce % 2 == 0) == (way == .outward) ? .inward : .outward, dice.milliseconds(20...limit)))
       limit = limit * 2 / 3
     }
+    if let tag, !isInRange { house.world.apply(.tag(tag), at: now + dice.milliseconds(1...3000)) }
     try swing(swings)
   }
 
@@ -169,7 +172,6 @@ public struct Model {
 
   private static func opens(_ house: VirtualDoor, for pet: Int) -> Bool {
     var trial = house
-
     if let tag = trial.world.rules.pets[pet].tag { trial.apply([.tag(tag)]) }
     trial.run(for: .seconds(1))
     return !trial.world.bars(.inward)

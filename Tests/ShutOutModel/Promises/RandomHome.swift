@@ -24,6 +24,7 @@ func randomRules(_ dice: inout Dice) throws -> Rules {
     window = \(dice.pick(["none", "21:30 to 06:30", "sat,sun sunset+30m to sunrise", "sunset to 23:00 and 02:00 to 05:00"]))
     [rfid]
     device = \(hasReader ? "/dev/serial0" : "none")
+    side = \(dice.pick(["outside", "both"]))
     selective = \(hasReader && dice.chance(30) ? "yes" : "no")
 
     """

@@ -1,0 +1,40 @@
+import Timekeeping
+
+/// Whether the flap switches can be counted on to see every passage. A broken one just stays open.
+struct FlapHealth: Sendable {
+  var linesAreReadable: Bool = true
+  private(set) var silence: Silence
+  /// The latest passages, as far back as they all went the same way.
+  private var run: Memory.Run?
+
+  /// Beyond one passage for each pet, this many more can be gusts, looks through the flap and the front door.
+  private static let spareRun: Int = 4
+  private static let longestRun: Int = 100
+
+  init(rule: FlapRule, memory: Memory.Flap?) {
+    silence = Silence(stored: memory?.silentFor, limit: rule.maxSilence)
+    run = memory?.run
+  }
+
+  func memory(at now: Uptime, isExact: Bool) -> Memory.Flap {
+    Memory.Flap(run: run, silentFor: silence.stored(at: now, isExact: isExact))
+  }
+
+  /// The only way that pets still seem to go, if the other switch must be dead.
+  func onlyWay(_ rules: Rules) -> Whereabouts? {
+    run.flatMap { $0.length >= rules.pets.count + Self.spareRun ? $0.place : nil }
+  }
+
+  func isWorking(_ rules: Rules) -> Bool { linesAreReadable && !silence.isTooLong && onlyWay(rules) == nil }
+
+  mutating func noteMovement() { silence.end() }
+
+  mutating func notePassage(to place: Whereabouts) {
+    let before = run.flatMap { $0.place == place ? $0.length : nil } ?? 0
+    run = Memory.Run(place: place, length: min(before, Self.longestRun) + 1)
+  }
+
+  mutating func advance(to now: Uptime, isUnlocked: Bool, rule: FlapRule) {
+    silence.advance(to: now, isCounting: isUnlocked, limit: rule.isFitted ? rule.maxSilence : .zero)
+  }
+}

@@ -1,0 +1,91 @@
+import Timekeeping
+
+/// Carries the household over a restart or a reload, when the config may list other pets than before. Whoever may
+/// have been outside stays so, under whatever name it has now.
+extension Household {
+  private static let formerPetsKept: Int = 16
+
+  init(rules: Rules, memory: Memory, at now: Moment) {
+    isTracked = rules.flap.isFitted
+    members = rules.pets.map { Member(pet: $0, stay: Stay(place: .home, since: Stamp(now)), isCertain: true) }
+    var tracking = memory.tracking ?? Memory.Tracking()
+    guard isTracked else {
+      tracking.pausedAt = tracking.pausedAt ?? now.wall
+      if memory.tracking != nil || memory.pets.contains(where: \.mayBeOutside) { paused = (memory.pets, tracking) }
+      return
+    }
+    doubt = tracking.doubt
+    formerPets = tracking.formerPets
+    adopt(memory.pets, at: now)
+    if let pausedAt = tracking.pausedAt, (now.wall - pausedAt).magnitude >= Downtime.harmless {
+      lose(because: .unwatchedFlap, at: now)
+    }
+    resolve()
+  }
+
+  func remember(in memory: inout Memory) {
+    guard isTracked else {
+      memory.pets = paused?.pets ?? []
+      memory.tracking = paused?.tracking
+      return
+    }
+    memory.tracking = Memory.Tracking(doubt: doubt, formerPets: formerPets)
+    memory.pets = members.map {
+      Memory.Resident(
+        name: $0.pet.name, place: $0.place, isCertain: $0.isCertain, since: $0.since.recorded, tag: $0.pet.tag,
+        wasReportedAsLong: $0.stay.wasReportedAsLong)
+    }
+  }
+
+  private mutating func adopt(_ stored: [Memory.Resident], at now: Moment) {
+    var newcomers: [Int] = []
+    var mixedUp: [String] = []
+    for (index, pet) in members.map(\.pet).enumerated() {
+      let matches = stored.filter { $0.isSame(as: pet) }
+      guard let match = matches.first else {
+        newcomers.append(index)
+        continue
+      }
+      members[index].stay = match.stay
+      members[index].isCertain = match.isCertain
+      // It has one pet's name and another's tag, so it could be either.
+      if matches.count > 1, matches.contains(where: \.mayBeOutside) { mixedUp.append(pet.name) }
+    }
+    let departed = stored.filter { resident in !members.contains { resident.isSame(as: $0.pet) } }
+    let names = newcomers.map { members[$0].pet.name }
+    // A newcomer may be a pet that was taken out of the config earlier, or one that an older doubt should have covered.
+    let newcomersAreInDoubt = !formerPets.isEmpty || doubt != nil
+    formerPets.removeAll(where: names.contains)
+    handOver(departed, to: newcomers)
+    lose(because: doubt ?? .petsChanged, at: now) {
+      mixedUp.contains($0.pet.name) || (newcomersAreInDoubt && names.contains($0.pet.name))
+    }
+  }
+
+  /// Gives the trips of pets that have left the config to the pets that could really be making them.
+  private mutating func handOver(_ departed: [Memory.Resident], to newcomers: [Int]) {
+    let away = departed.filter(\.mayBeOutside)
+    guard !away.isEmpty || members.contains(where: { !$0.isCertain }) else { return }
+    let wasGuess = away.contains { !$0.isCertain }
+    let guessedHome = members.indices.filter { wasGuess && !members[$0].isCertain && members[$0].place == .home }
+    for index in newcomers { members[index].isCertain = false }
+    for (index, trip) in zip(newcomers + guessedHome, away.filter { $0.place == .out }) {
+      members[index].stay = trip.stay
+    }
+    guard departed.count > newcomers.count, !away.isEmpty else { return }
+    formerPets = Array((formerPets + away.map(\.name)).suffix(Self.formerPetsKept))
+    if wasGuess || !newcomers.isEmpty { doubt = doubt ?? .petsChanged }
+  }
+}
+
+extension Memory.Resident {
+  fileprivate var mayBeOutside: Bool { place == .out || !isCertain }
+
+  fileprivate var stay: Household.Stay {
+    Household.Stay(place: place, since: Stamp(stored: since), wasReportedAsLong: wasReportedAsLong ?? false)
+  }
+
+  fileprivate func isSame(as pet: Pet) -> Bool {
+    name.lowercased() == pet.name.lowercased() || (tag != nil && tag == pet.tag)
+  }
+}

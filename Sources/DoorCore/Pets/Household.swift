@@ -1,0 +1,118 @@
+import Timekeeping
+
+/// Why the door does not know how many pets are outside.
+public enum Doubt: String, Codable, Sendable {
+  case downtime, lostState, unwatchedFlap, petsChanged, unclearExit
+}
+
+/// Who is where. After a passage without a name, the number outside is known but not who they are: those pets are
+/// uncertain, and their places are one guess that adds up. With a `doubt`, that number is only the most there can be.
+public struct Household: Equatable, Sendable {
+  public struct Member: Equatable, Sendable {
+    public let pet: Pet
+    var stay: Stay
+    public internal(set) var isCertain: Bool
+
+    public var place: Whereabouts { stay.place }
+    public var since: Stamp { stay.since }
+    public var mayBeOutside: Bool { place == .out || !isCertain }
+  }
+
+  /// One spell at home or outside. It moves to another pet when a guess turns out to be wrong.
+  struct Stay: Equatable, Sendable {
+    let place: Whereabouts
+    let since: Stamp
+    var wasReportedAsLong: Bool = false
+  }
+
+  public internal(set) var members: [Member] = []
+  public internal(set) var doubt: Doubt?
+  /// Pets that left the config while they may have been outside.
+  var formerPets: [String] = []
+  /// What was known when the flap switches left the config, kept for their return.
+  var paused: (pets: [Memory.Resident], tracking: Memory.Tracking)?
+  let isTracked: Bool
+
+  public static func == (left: Household, right: Household) -> Bool {
+    left.members == right.members && left.doubt == right.doubt
+  }
+
+  public func member(_ name: String) -> Member? { members.first { $0.pet.name == name } }
+
+  /// This pet made the passage, so it was on the other side before.
+  mutating func pass(_ name: String, to place: Whereabouts, at now: Moment) {
+    guard let index = index(of: name) else { return }
+    if members[index].place == place { swapGuess(index) }
+    settle(index, place, at: now)
+  }
+
+  /// Some pet made the passage. Returns its name if only one can have.
+  @discardableResult
+  mutating func passUnnamed(to place: Whereabouts, at now: Moment) -> String? {
+    let candidates = members.indices.filter { members[$0].place != place || !members[$0].isCertain }
+    let movable = candidates.filter { members[$0].place != place }
+    // Guess that a pet without a tag is the one outside: it is the one that no reader can let in.
+    guard let guess = movable.first(where: { (members[$0].pet.tag == nil) == (place == .out) }) ?? movable.first
+    else { return members.count == 1 ? members[0].pet.name : nil }
+    // The latest trip is taken to have ended, so that one pet's comings and goings cannot hide another's long absence.
+    let latest = movable.max { members[$0].since.time(seenFrom: now) < members[$1].since.time(seenFrom: now) }
+    if place == .home, let latest { members[latest].stay = members[guess].stay }
+    members[guess].stay = Stay(place: place, since: Stamp(now))
+    for index in candidates { members[index].isCertain = false }
+    resolve()
+    return candidates.count == 1 ? members[guess].pet.name : nil
+  }
+
+  /// Its tag was read outside. If the guess had another pet out in its stead, that one is home.
+  mutating func seeOutside(_ name: String, at now: Moment) {
+    guard let index = index(of: name) else { return }
+    if members[index].place == .home { swapGuess(index) }
+    settle(index, .out, at: now)
+  }
+
+  /// The owner's word. It never brings another pet home by inference.
+  mutating func correct(_ name: String, to place: Whereabouts, at now: Moment) {
+    guard let index = index(of: name) else { return }
+    if place == .home, members[index].place == .out { swapGuess(index) }
+    if place == .out, members[index].place == .home, !members[index].isCertain { doubt = doubt ?? .unclearExit }
+    settle(index, place, at: now)
+  }
+
+  /// Any of the chosen pets may be outside, or may not.
+  mutating func lose(because cause: Doubt, at now: Moment, where isChosen: (Member) -> Bool = { _ in true }) {
+    for index in members.indices where isChosen(members[index]) {
+      if members[index].place == .home { members[index].stay = Stay(place: .out, since: Stamp(now)) }
+      members[index].isCertain = false
+      doubt = cause
+    }
+  }
+
+  mutating func noteLongStayReported(of name: String) {
+    if let index = index(of: name) { members[index].stay.wasReportedAsLong = true }
+  }
+
+  /// When all the uncertain pets are on one side, it no longer matters which is which.
+  mutating func resolve() {
+    let places = Set(members.filter { !$0.isCertain }.map(\.place))
+    guard !places.contains(.out) || (places == [.out] && doubt == nil) else { return }
+    for index in members.indices { members[index].isCertain = true }
+    doubt = nil
+  }
+
+  private func index(of name: String) -> Int? { members.firstIndex { $0.pet.name == name } }
+
+  private mutating func settle(_ index: Int, _ place: Whereabouts, at now: Moment) {
+    if members[index].place != place { members[index].stay = Stay(place: place, since: Stamp(now)) }
+    members[index].isCertain = true
+    resolve()
+  }
+
+  /// Changes places with an uncertain pet on the other side, if there is one.
+  private mutating func swapGuess(_ index: Int) {
+    let stay = members[index].stay
+    guard !members[index].isCertain, let other = members.firstIndex(where: { !$0.isCertain && $0.place != stay.place })
+    else { return }
+    members[index].stay = members[other].stay
+    members[other].stay = stay
+  }
+}

@@ -1,0 +1,111 @@
+import Timekeeping
+
+/// Decides when the owner is told about a pet that is outside, and keeps that from being said too often.
+struct PetAlerts: Sendable {
+  /// How many pets were outside at the last `still-out`. Nil while no rule calls for locking.
+  private var toldStillOut: Int?
+  private var stillOutIsDueAgain: Uptime?
+  private var wasEvening: Bool
+  private var toldShutOut: [String]
+  private var lastShutOut: Uptime?
+  private var lastAttempt: Uptime?
+
+  private static let stillOutRepeats: Span = .days(1)
+  private static let shutOutRepeats: Span = .hours(1)
+
+  init(memory: Memory) {
+    let hadReason = memory.decision.map { $0.reason != .clear } ?? false
+    toldStillOut = memory.alerts.map(\.stillOut) ?? (hadReason ? memory.pets.count : nil)
+    toldShutOut = memory.alerts?.shutOut ?? []
+    wasEvening = memory.conditions.dark == true || memory.inCurfew
+  }
+
+  var memory: Memory.Alerts { Memory.Alerts(stillOut: toldStillOut, shutOut: toldShutOut) }
+
+  /// `caller` is a pet that has just begun to ask in.
+  mutating func raise(for door: Door, caller: String?, at now: Moment, effects: inout [Effect]) {
+    if let name = caller, door.isTurnedAway(name, at: now.uptime) {
+      effects.append(.notice(.triedLockedDoor(pet: name)))
+    }
+    dropRepeatedAttempts(from: &effects, at: now.uptime)
+    raiseStillOut(for: door, at: now.uptime, effects: &effects)
+    raiseShutOut(for: door, at: now.uptime, effects: &effects)
+  }
+
+  var deadline: Uptime? { stillOutIsDueAgain }
+
+  private mutating func dropRepeatedAttempts(from effects: inout [Effect], at now: Uptime) {
+    effects = effects.filter { effect in
+      guard case .notice(.triedLockedDoor) = effect else { return true }
+      if let lastAttempt, now < lastAttempt + TagLog.sameVisit { return false }
+      lastAttempt = now
+      return true
+    }
+  }
+
+  private mutating func raiseStillOut(for door: Door, at now: Uptime, effects: inout [Effect]) {
+    // In a long frost the rules call for locking all day, and the owner still wants to know each evening.
+    let isEvening = door.weather.dark.isActive || door.curfew.isActive
+    let beginsAfresh = toldStillOut == nil || (isEvening && !wasEvening) || stillOutIsDueAgain.map { now >= $0 } == true
+    wasEvening = isEvening
+    let outside = door.doorway.household.members.count { $0.place == .out }
+    guard door.hasReasonToKeepIn, outside > 0 else {
+      toldStillOut = door.hasReasonToKeepIn ? 0 : nil
+      stillOutIsDueAgain = nil
+      return
+    }
+    // A pet that has been let out on purpose, or is being let in, is not late until that is over.
+    let isOpenedForPet = door.decision?.position == .unlocked && door.decision?.reason != .petOutside
+    if beginsAfresh || (outside > toldStillOut ?? 0 && !isOpenedForPet) {
+      effects.append(.notice(.stillOut(door.doorway.household.absentees())))
+      toldStillOut = outside
+      stillOutIsDueAgain = nil
+    }
+    stillOutIsDueAgain = stillOutIsDueAgain ?? now + Self.stillOutRepeats
+  }
+
+  private mutating func raiseShutOut(for door: Door, at now: Uptime, effects: inout [Effect]) {
+    let shutOut = door.shutOut
+    if door.barrier == nil { lastShutOut = nil }
+    // Without flap switches a pet is known only while it asks, and must not be news each time that it does.
+    if door.barrier == nil || door.rules.flap.isFitted {
+      toldShutOut.removeAll { shutOut?.pets.names.contains($0) != true }
+    }
+    guard let (barrier, pets) = shutOut else { return }
+    let newNames = pets.names.filter { !toldShutOut.contains($0) }
+    let asksAgain =
+      !door.doorway.requests.callers.isEmpty && lastShutOut.map { now >= $0 + Self.shutOutRepeats } ?? true
+    guard !newNames.isEmpty || asksAgain else { return }
+    effects.append(.notice(.shutOut(pets, by: barrier)))
+    toldShutOut += newNames
+    lastShutOut = now
+  }
+}
+
+extension Doorway {
+  mutating func raiseLongOut(at now: Moment, effects: inout [Effect]) {
+    for member in household.members where longOutIsDue(for: member, at: now).map({ $0 <= now.uptime }) == true {
+      household.noteLongStayReported(of: member.pet.name)
+      var pets = household.absentees { member.isCertain ? $0.pet == member.pet : !$0.isCertain }
+      pets.atLeast = min(pets.atLeast, 1)
+      let notice = Notice.longOut(pets, after: outAlert(for: member) ?? .zero)
+      if !effects.contains(.notice(notice)) { effects.append(.notice(notice)) }
+    }
+  }
+
+  func longOutDeadline(at now: Moment) -> Uptime? {
+    household.members.reduce(nil) { earliest($0, longOutIsDue(for: $1, at: now)) }
+  }
+
+  private func longOutIsDue(for member: Household.Member, at now: Moment) -> Uptime? {
+    guard household.isTracked, member.place == .out, !member.stay.wasReportedAsLong, let limit = outAlert(for: member)
+    else { return nil }
+    return now.uptime + (member.since.time(seenFrom: now) + limit - now.wall)
+  }
+
+  /// An absence that could be any of several pets' is held to the shortest of their limits.
+  private func outAlert(for member: Household.Member) -> Span? {
+    let pets = member.isCertain ? [member] : household.members.filter { !$0.isCertain }
+    return pets.map(\.pet.outAlert).filter { $0 > .zero }.min()
+  }
+}

@@ -1,0 +1,77 @@
+import Timekeeping
+
+/// Whether the tag reader can be counted on to let a pet in. Only a good tag ends a fault here, not a restart.
+struct ReaderHealth: Sendable {
+  /// It sends nothing but noise.
+  var isGarbled: Bool
+  private(set) var silence: Silence
+  private var portIsOpen: Bool = false
+  /// A USB reader can appear after the daemon, and a reboot must not move the latch.
+  private var assumedUntil: Uptime?
+  /// For each tag, the ways in that may have been its pet's since it was last read.
+  private var unreadEntries: [String: Int]
+  /// The ways in by pets that have tags since any tag was last read.
+  private var missedEntries: Int
+
+  static let mostUnread: Int = 3
+
+  init(rule: ReaderRule, memory: Memory, at now: Uptime) {
+    isGarbled = memory.readerIsGarbled
+    assumedUntil = memory.readerPortWasOpen ? now + .seconds(5) : nil
+    silence = Silence(stored: memory.reader?.silentFor, limit: rule.maxSilence)
+    unreadEntries = (memory.reader?.unreadEntries ?? [:]).mapValues { min(max($0, 0), Self.mostUnread) }
+    missedEntries = min(max(memory.reader?.missedEntries ?? 0, 0), Self.mostUnread)
+  }
+
+  var missesEveryPet: Bool { missedEntries >= Self.mostUnread }
+  var isWorking: Bool { (portIsOpen || assumedUntil != nil) && !isGarbled && !missesEveryPet && !silence.isTooLong }
+
+  /// False for a pet that has no tag, or seems to have lost it.
+  func recognises(_ pet: Pet) -> Bool { pet.tag.map { unreadEntries[$0, default: 0] < Self.mostUnread } ?? false }
+
+  func remember(in memory: inout Memory, at now: Uptime, isExact: Bool) {
+    memory.readerIsGarbled = isGarbled
+    memory.readerPortWasOpen = portIsOpen
+    memory.reader = Memory.Reader(
+      unreadEntries: unreadEntries, missedEntries: missedEntries, silentFor: silence.stored(at: now, isExact: isExact))
+  }
+
+  mutating func portChanged(isOpen: Bool) {
+    portIsOpen = isOpen
+    if isOpen { assumedUntil = nil }
+  }
+
+  /// `pet` is nil for a tag that the door does not know, which still shows that the reader works.
+  mutating func noteRead(of pet: Pet?) {
+    isGarbled = false
+    missedEntries = 0
+    silence.end()
+    if let tag = pet?.tag { unreadEntries[tag] = nil }
+  }
+
+  /// One of `candidates` may have come in, and no pet's tag was read.
+  mutating func noteUnreadEntry(by candidates: [Pet], readAnotherTag: Bool) {
+    for tag in candidates.compactMap(\.tag) {
+      unreadEntries[tag] = min(unreadEntries[tag, default: 0] + 1, Self.mostUnread)
+    }
+    if !readAnotherTag, !candidates.isEmpty, candidates.allSatisfy({ $0.tag != nil }) {
+      missedEntries = min(missedEntries + 1, Self.mostUnread)
+    }
+  }
+
+  mutating func forgetTags(notIn pets: [Pet]) {
+    unreadEntries = unreadEntries.filter { tag, _ in pets.contains { $0.tag == tag } }
+  }
+
+  mutating func advance(to now: Uptime, isUnlocked: Bool, rules: Rules) {
+    if let assumedUntil, now >= assumedUntil { self.assumedUntil = nil }
+    // Flap switches show a dead reader sooner, except on a selective door, where nothing passes without it.
+    let isJudged =
+      rules.reader.isFitted && (!rules.flap.isFitted || rules.reader.isSelective)
+      && rules.pets.contains { $0.tag != nil }
+    silence.advance(
+      to: now, isCounting: isUnlocked || rules.reader.isSelective, limit: isJudged ? rules.reader.maxSilence : .zero)
+  }
+
+  func deadline(_ rule: ReaderRule) -> Uptime? { earliest(assumedUntil, silence.deadline(limit: rule.maxSilence)) }
+}

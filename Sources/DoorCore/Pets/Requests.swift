@@ -1,0 +1,106 @@
+import Timekeeping
+
+/// Who stands outside and asks to come in.
+public enum Caller: Equatable, Sendable {
+  case pet(String)
+  /// Whatever has tripped the outside sensor.
+  case animal
+
+  public var name: String? { if case .pet(let name) = self { name } else { nil } }
+}
+
+/// The requests to come in that still stand. Whether one opens the door is for the decision table to say.
+public struct Requests: Sendable {
+  private struct Request {
+    let caller: Caller
+    var lastHeard: Uptime
+  }
+
+  /// A pet keeps asking and not coming in, so the bolt is spared and the door stays open until it has gone.
+  public private(set) var isHeldOpen: Bool
+  private var standing: [Request]
+  /// Pets that have just come in, and may still be in the reader's range.
+  private var justIn: [String: Uptime] = [:]
+  /// When the latest let-ins ended with nobody having passed.
+  private var unused: [Uptime] = []
+
+  public static let quietTime: Span = .minutes(5)
+  /// How long a pet that has passed the flap takes to leave the sensors' range.
+  static let leavingTime: Span = .seconds(5)
+  private static let mostUnused: Int = 3
+  private static let unusedWithin: Span = .minutes(10)
+
+  init(memory: Memory, at now: Uptime) {
+    let callers = memory.atDoor.map(Caller.pet) + (memory.animalIsAtDoor == true ? [.animal] : [])
+    standing = callers.map { Request(caller: $0, lastHeard: now) }
+    isHeldOpen = memory.isHeldOpen ?? false
+  }
+
+  /// Pets first, because a name says more than "an animal".
+  public var callers: [Caller] { standing.map(\.caller) }
+
+  func remember(in memory: inout Memory) {
+    memory.atDoor = callers.compactMap(\.name)
+    memory.animalIsAtDoor = isAsking(.animal)
+    memory.isHeldOpen = isHeldOpen
+  }
+
+  func isAsking(_ caller: Caller) -> Bool { standing.contains { $0.caller == caller } }
+
+  mutating func hear(_ caller: Caller, at now: Uptime) {
+    if let index = standing.firstIndex(where: { $0.caller == caller }) {
+      standing[index].lastHeard = now
+    } else {
+      let place = standing.firstIndex { $0.caller == .animal } ?? standing.count
+      standing.insert(Request(caller: caller, lastHeard: now), at: place)
+    }
+  }
+
+  /// Whether this read is of a pet that has come in and not yet left the reader's range.
+  mutating func isStillArriving(_ name: String, at now: Uptime) -> Bool {
+    justIn[name] = justIn[name].flatMap { now < $0 + Self.leavingTime ? now : nil }
+    return justIn[name] != nil
+  }
+
+  mutating func noteExit() { unused = [] }
+
+  /// With two pets asking and no name, it is not known whose request is over, so both run their time.
+  mutating func noteEntry(of name: String?, at now: Uptime) {
+    unused = []
+    isHeldOpen = false
+    standing.removeAll { $0.caller == .animal || $0.caller.name == name }
+    if let name { justIn[name] = now }
+  }
+
+  mutating func forgetCallers(notIn rules: Rules) {
+    standing.removeAll { request in
+      request.caller.name.map { name in !rules.pets.contains { $0.name == name } } ?? !rules.outside.isFitted
+    }
+  }
+
+  /// `isOpenForCaller`: a rule would lock, and only a request keeps it from that.
+  mutating func advance(to now: Uptime, isOpenForCaller: Bool, boltIsOpening: Bool, rules: Rules) {
+    guard !standing.isEmpty else {
+      isHeldOpen = false
+      return
+    }
+    if standing.allSatisfy({ now >= end(of: $0, rules) }), isOpenForCaller {
+      // The request outlasts a slow or sticking bolt, or a jam would never be found out.
+      if boltIsOpening { return callers.forEach { hear($0, at: now) } }
+      if !isHeldOpen { unused = unused.filter { now - $0 <= Self.unusedWithin } + [now] }
+      if unused.count >= Self.mostUnused {
+        unused = []
+        isHeldOpen = true
+      }
+    }
+    standing = standing.filter { now < end(of: $0, rules) }
+    if standing.isEmpty { isHeldOpen = false }
+  }
+
+  func deadline(_ rules: Rules) -> Uptime? { standing.map { end(of: $0, rules) }.min() }
+
+  private func end(of request: Request, _ rules: Rules) -> Uptime {
+    let openTime = request.caller == .animal ? rules.outside.openTime : rules.reader.openTime
+    return request.lastHeard + (isHeldOpen ? max(Self.quietTime, openTime) : openTime)
+  }
+}

@@ -1,0 +1,107 @@
+import DoorCore
+import Timekeeping
+
+/// Sentences about where the pets are. They claim only what the door knows.
+extension Narrator {
+  /// For a lock by hand.
+  public var shutOutWarning: String? {
+    let outside = door.doorway.household.absentees(where: door.couldBeShutOut)
+    return outside.isEmpty ? nil : outside.are("outside and cannot get in")
+  }
+
+  /// For a lock by hand on a door that cannot say who is out.
+  var blindLockWarning: String? {
+    guard rules.latch.blocks == .both, !rules.flap.isFitted else { return nil }
+    return "the door cannot know where the pets are, and one that is outside cannot get in"
+  }
+
+  /// What `status` asks the owner to see to.
+  public var petWarnings: [String] {
+    var warnings = door.shutOut.map { [shutOutText($0.pets, by: $0.barrier)] } ?? []
+    warnings += rules.pets.filter(door.seemsToHaveLostTag).map {
+      "\($0.name)'s tag has not been read lately, so it does not count as a way in; check the collar"
+    }
+    if decision.reason == .petOutside, !stranded.possible.isEmpty {
+      let cause = door.doorway.household.doubt.map(Self.cause) ?? "a pet passed unnamed"
+      warnings.append(
+        "the door stays open because it is not sure where \(stranded.possible.listed("and")) "
+          + "\(stranded.possible.count == 1 ? "is" : "are") (\(cause)); settle it with pet NAME home or pet NAME out")
+    }
+    return warnings
+  }
+
+  var stranded: Absentees { door.doorway.household.absentees(where: door.isStranded) }
+
+  var whyWaitingForPets: String {
+    rules.flap.isFitted ? stranded.are("outside") : "the reader has failed, and a pet may be outside"
+  }
+
+  var endOfWaitingForPets: String {
+    guard rules.flap.isFitted else { return "locks when the reader works again" }
+    return "locks when \(stranded.names.listed("and")) \(stranded.names.count == 1 ? "is" : "are") home"
+  }
+
+  var whyLettingIn: String {
+    let caller = door.callerBeingLetIn?.name ?? "an animal"
+    return caller + (door.doorway.requests.isHeldOpen ? " keeps coming to the door" : " is at the door")
+  }
+
+  var endOfLettingIn: String {
+    if door.doorway.requests.isHeldOpen {
+      return "goes back to the rules after \(Requests.quietTime.spoken) with nobody at the door"
+    }
+    return door.callerBeingLetIn == .animal
+      ? "goes back to the rules \(rules.outside.openTime.spoken) after the animal has gone"
+      : "goes back to the rules \(rules.reader.openTime.spoken) after the tag has gone"
+  }
+
+  func shutOutText(_ pets: Absentees, by barrier: Barrier) -> String {
+    let cause =
+      switch barrier {
+      case .manualLock: "the door is locked by hand"
+      case .jam: "the bolt is jammed"
+      case .deadActuator: "the latch cannot be driven"
+      case .calibration: "the rules are paused for calibration"
+      }
+    return (pets.isEmpty ? "an animal is at the door with no way in" : pets.are("outside with no way in"))
+      + ": \(cause)"
+  }
+
+  func longOutText(_ pets: Absentees, after limit: Span) -> String {
+    let verb = pets.certain.isEmpty && pets.atLeast == 0 ? "may have" : "has"
+    return "\(pets.names.listed("or")) \(verb) been outside for more than \(limit.spoken)"
+  }
+
+  static func cause(of doubt: Doubt) -> String {
+    switch doubt {
+    case .downtime: "petdoord was not running"
+    case .lostState: "what the door knew was not stored"
+    case .unwatchedFlap: "the flap could not be watched"
+    case .petsChanged: "the pets in the config changed"
+    case .unclearExit: "it could not tell who went out"
+    }
+  }
+}
+
+extension Absentees {
+  /// A sentence such as "Mia is outside" or "Mia or Tom may be outside", where `rest` is "outside".
+  func are(_ rest: String) -> String {
+    var subjects = certain
+    if atLeast == 1, certain.isEmpty {
+      subjects = [possible.listed("or")]
+    } else if atLeast > 0 {
+      subjects.append("\(atLeast) of \(possible.listed("and"))")
+    }
+    guard !subjects.isEmpty else { return "\(possible.listed("or")) may be \(rest)" }
+    let known = "\(subjects.listed("and")) \(certain.count + atLeast == 1 ? "is" : "are") \(rest)"
+    return atLeast > 0 || possible.isEmpty ? known : "\(known), and \(possible.listed("or")) may be too"
+  }
+}
+
+extension [String] {
+  /// "Mia, Tom or Kit"
+  fileprivate func listed(_ conjunction: String) -> String {
+    guard let last, count > 1 else { return first ?? "" }
+    return "\(dropLast().joined(separator: ", ")) \(conjunction) \(last)"
+  }
+}

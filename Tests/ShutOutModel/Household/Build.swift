@@ -1,0 +1,43 @@
+import DoorConfig
+import DoorCore
+
+/// The parts that an owner has fitted. Every other setting has its default.
+public struct Build: Sendable, CustomStringConvertible {
+  public enum Part: String, Sendable {
+    case flap = "flap switches"
+    case reader
+    case throughCoil = "a coil that reads through the door"
+    case outside = "outside sensor"
+  }
+
+  public let parts: [Part]
+  private var isOneWay: Bool = false
+
+  public static func bolt(_ parts: Part...) -> Build { Build(parts: parts) }
+  public static let oneWayCatch: Build = Build(parts: [], isOneWay: true)
+
+  public static let all: [Build] = [
+    .bolt(), .bolt(.flap), .bolt(.flap, .throughCoil), .bolt(.reader), .bolt(.flap, .reader), .bolt(.outside),
+    .bolt(.flap, .outside), .bolt(.reader, .outside), .bolt(.flap, .reader, .outside), .oneWayCatch,
+  ]
+
+  public var description: String {
+    isOneWay ? "One-way catch" : (["Bolt"] + parts.map(\.rawValue)).joined(separator: ", ")
+  }
+
+  static func tag(ofCat index: Int) -> String { "0F00A1B2C\(index)" }
+
+  /// `edition` changes the cats' names, as an owner might.
+  func rules(cats: Int, edition: Int = 0) throws -> Rules {
+    let hasReader = parts.contains(.reader) || parts.contains(.throughCoil)
+    var text = isOneWay ? "[latch]\nblocks = exit\n" : ""
+    if parts.contains(.flap) { text += "[flap]\nout_gpio = 23\nin_gpio = 24\n" }
+    if parts.contains(.outside) { text += "[outside]\ngpio = 26\n" }
+    if hasReader { text += "[rfid]\ndevice = /dev/serial0\n" }
+    if parts.contains(.throughCoil) { text += "side = both\n" }
+    for index in 0..<cats {
+      text += "[pet Cat\(index)v\(edition)]\n" + (hasReader ? "tag = \(Self.tag(ofCat: index))\n" : "")
+    }
+    return try ConfigFile(Array(text.utf8), path: "model").settings.rules
+  }
+}

@@ -1,0 +1,51 @@
+import Timekeeping
+
+/// How the model's cats, owner and sensors behave. All of it is assumed; docs/testing.md lists it.
+public struct Habits: Sendable {
+  public var cats: Int = 2
+  /// Multiplies everything that misleads the door: the shares and the rates marked "miscount".
+  public var miscounts: Double = 1
+  /// Adds reloads, jams, downtime and crashes.
+  public var hasUpsets: Bool = false
+
+  public var timeAtHome: Span = .hours(3)
+  public var medianTrip: Span = .minutes(40)
+  /// The standard deviation of the logarithm of a trip's length.
+  public var tripSpread: Double = 0.9
+  public var longTripShare: Double = 0.03
+  public var longTrip: Span = .hours(12)
+  public var retryAfter: Span = .minutes(10)
+
+  public var ownerIsUp: Range<Span> = .hours(7)..<Span.hours(23)
+  /// From Monday to Friday.
+  public var ownerIsAtWork: Range<Span> = .hours(9)..<Span.hours(17)
+  public var ownerNotices: Double = 0.3
+
+  // Miscounts.
+  public var frontDoorShare: Double = 0.03
+  public var tailgatedShare: Double = 0.03
+  public var lookInShare: Double = 0.02
+  public var lookOutShare: Double = 0.05
+  public var strangerEvery: Span = .days(30)
+  public var inwardGustEvery: Span = .days(30)
+  public var outwardGustEvery: Span = .days(10)
+  public var collarLostEvery: Span = .days(365)
+
+  /// Of the cats that tailgate. The others pass in the first cat's swing.
+  public var ownSwingShare: Double = 0.5
+  public var collarLostFor: Span = .days(3)
+  public var readInward: Double = 0.9
+  public var readOutward: Double = 0.5
+  public var seenOutside: Double = 0.8
+
+  // Upsets.
+  public var reloadEvery: Span = .days(30)
+  public var jamEvery: Span = .days(120)
+  public var stopEvery: Span = .days(60)
+  public var powerCutEvery: Span = .days(120)
+  public var crashEvery: Span = .days(30)
+  public var meanDowntime: Span = .hours(1)
+  public var writeTime: Span = .seconds(2)
+
+  public init() {}
+}

@@ -1,0 +1,111 @@
+import DoorCore
+import Glibc
+import Timekeeping
+
+/// What the animals do at the door, and what the sensors happen to notice of it.
+extension Home {
+  mutating func wantOut(_ cat: Int) {
+    cats[cat].actsAt = now + dice.wait(mean: habits.timeAtHome)
+    if ownerIsAbout, miscounts(habits.frontDoorShare) { return move(cat) }
+    let readsIndoors = build.parts.contains(.throughCoil)
+    if readsIndoors {
+      show(cat, chance: habits.readOutward)
+      house.run(for: dice.milliseconds(1000...4000))
+    }
+    let onlyLooks = miscounts(habits.lookOutShare)
+    push(.outward) { home in
+      if !readsIndoors { home.show(cat, chance: home.habits.readOutward) }
+      home.tripOutsideSensor()
+      if !onlyLooks { home.pass(cat) }
+    }
+  }
+
+  mutating func wantIn(_ cat: Int) {
+    let waitingSince = cats[cat].waitingSince
+    if let waitingSince { judgeWait(since: waitingSince) }
+    if waitingSince == nil, ownerIsAbout, miscounts(habits.frontDoorShare) { return move(cat) }
+    let onlyLooks = waitingSince == nil && miscounts(habits.lookInShare)
+    tripOutsideSensor()
+    show(cat, chance: habits.readInward)
+    house.run(for: dice.milliseconds(1000...4000))
+    push(.inward) { if !onlyLooks { $0.pass(cat) } }
+    guard cats[cat].isOutside else { return }
+    if onlyLooks {
+      cats[cat].actsAt = now + trip()
+    } else if ownerIsAbout, dice.happens(habits.ownerNotices) {
+      move(cat)
+    } else {
+      (cats[cat].waitingSince, cats[cat].actsAt) = (waitingSince ?? now, now + habits.retryAfter)
+    }
+  }
+
+  /// It wears no tag.
+  mutating func strangerComes() {
+    tripOutsideSensor()
+    house.run(for: dice.milliseconds(1000...4000))
+    push(.inward) { $0.plan(.strangerLeaves, in: $0.dice.wait(mean: .minutes(10))) }
+  }
+
+  /// If it finds the flap locked, the owner puts it out.
+  mutating func strangerLeaves() { push(.outward) { $0.tripOutsideSensor() } }
+
+  /// Swings the flap, which bounces back a few times. Against the bolt it only rattles.
+  mutating func push(_ way: Swing, whileOpen: (inout Home) -> Void = { _ in }) {
+    guard !house.world.bars(way) else {
+      house.world.hold(way, from: now, for: dice.milliseconds(20...140))
+      return house.run(for: .seconds(3))
+    }
+    let length = dice.milliseconds(500...2500)
+    house.world.hold(way, from: now, for: length)
+    var end = now + length
+    house.run(for: .milliseconds(300))
+    whileOpen(&self)
+    if followerPushesToo {
+      followerPushesToo = false
+      let (start, held) = (end + dice.milliseconds(300...1800), dice.milliseconds(500...2500))
+      house.world.hold(way, from: start, for: held)
+      end = start + held
+    }
+    for bounce in 0..<dice.roll(0...3) {
+      let (start, held) = (end + dice.milliseconds(30...300), dice.milliseconds(20...300 >> bounce))
+      house.world.hold((bounce % 2 == 0) == (way == .outward) ? .inward : .outward, from: start, for: held)
+      end = start + held
+    }
+    if crashesAtNextPassage { crash() }
+    house.run(for: max(end - now, .zero) + .seconds(6))
+  }
+
+  /// Another cat may follow before the flap has settled, too close for its tag to be read.
+  private mutating func pass(_ cat: Int) {
+    tally.passages += 1
+    let others = cats.indices.filter { $0 != cat && cats[$0].isOutside == cats[cat].isOutside }
+    if !others.isEmpty, miscounts(habits.tailgatedShare) {
+      move(dice.pick(others))
+      followerPushesToo = dice.happens(habits.ownSwingShare)
+    }
+    move(cat)
+  }
+
+  private mutating func move(_ cat: Int) {
+    if let since = cats[cat].waitingSince { judgeWait(since: since) }
+    cats[cat].isOutside.toggle()
+    cats[cat].waitingSince = nil
+    cats[cat].actsAt = now + (cats[cat].isOutside ? trip() : dice.wait(mean: habits.timeAtHome))
+  }
+
+  private mutating func trip() -> Span {
+    if dice.happens(habits.longTripShare) { return habits.longTrip.scaled(by: 0.5 + dice.fraction()) }
+    return habits.medianTrip.scaled(by: exp(habits.tripSpread * dice.bell()))
+  }
+
+  private mutating func show(_ cat: Int, chance: Double) {
+    if dice.happens(chance), now >= cats[cat].collarIsBackAt { house.apply([.tag(Build.tag(ofCat: cat))]) }
+  }
+
+  private mutating func tripOutsideSensor() {
+    let (isSeen, length) = (dice.happens(habits.seenOutside), dice.milliseconds(2000...8000))
+    guard isSeen, build.parts.contains(.outside) else { return }
+    house.world.apply(.outside(true), at: now)
+    house.world.apply(.outside(false), at: now + length)
+  }
+}
