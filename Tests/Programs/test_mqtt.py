@@ -76,6 +76,7 @@ class TestState:
         entities = late.entities()
         assert set(entities) == {
             *("lock/lock", "button/auto", "event/event", "binary_sensor/problem", "binary_sensor/pet_mia"),
+            *("button/home_mia", "button/out_mia"),
             *(f"sensor/{name}" for name in ("mode", "reason", "temperature", "light")),
             *(f"number/{name}_threshold" for name in DEFAULT_THRESHOLDS),
         }
@@ -83,7 +84,7 @@ class TestState:
         for key, entity in entities.items():
             assert entity["device"] == entities["lock/lock"]["device"]
             assert late.latest()[entity["availability_topic"]] == "online"
-            assert key in ("button/auto", "event/event") or entity["state_topic"] in late.latest()
+            assert key.startswith(("button/", "event/")) or entity["state_topic"] in late.latest()
 
     def test_the_lock_and_readings_follow_the_door(self, online):
         door, _, seen = online()
@@ -151,10 +152,12 @@ class TestState:
         elif when == "stopped":
             bridge.start()
         wait_until(lambda: not any("tom" in topic for topic in seen.latest()), "Tom's topics to be cleared")
-        assert [topic.split("/")[0] for topic in sorted(broker.retained()) if "mia" in topic or "tom" in topic] == [
-            "homeassistant",
-            "petdoor",
-        ]
+        assert {topic for topic in broker.retained() if "mia" in topic or "tom" in topic} == {
+            "homeassistant/binary_sensor/petdoor/pet_mia/config",
+            "homeassistant/button/petdoor/home_mia/config",
+            "homeassistant/button/petdoor/out_mia/config",
+            "petdoor/pet/mia",
+        }
 
     def test_two_doors_share_a_broker(self, online, start_bridge):
         front, _, seen = online(rest=FLAP + "[pet Mia]\n")

@@ -137,10 +137,8 @@ struct DriverTests {
     try bench.live(.minutes(3), .jam(true), .light(40))
     bench.story = []
     try bench.live(.minutes(10), isFreed ? .jam(false) : .light(900))
-    #expect(bench.problems.isEmpty && !bench.story.contains { $0.hasPrefix("Fault") })
-    #expect(
-      bench.story.last
-        == (isFreed ? "Recovered: latch" : "The latch no longer needs to be locked; it may still jam the next time"))
+    #expect(bench.problems.isEmpty == isFreed && !bench.story.contains { $0.hasPrefix("Fault") })
+    #expect(bench.story.contains("Recovered: latch") == isFreed)
   }
 
   @Test func aQuietDoorReadsTheLightEveryFiveSecondsAndOtherwiseEverySecond() throws {

@@ -145,6 +145,8 @@ struct LatchTests {
     door.tell(.manual(.locked, duration: nil))
     door.tell(.pause(true))
     door.run(for: .minutes(1))
-    #expect(door.moves == [.locked] && door.latch == .unlocked && door.door.deadline == nil)
+    #expect(door.moves == [.locked] && door.latch == .unlocked)
+    door.run(for: .days(1))
+    #expect(door.moves == [.locked] && door.door.deadline == nil)
   }
 }

@@ -35,7 +35,7 @@ struct PetTests {
     #expect(door.moves.isEmpty && door.latch == .unlocked)
     door.run(for: .seconds(2))
     #expect(door.passages.count == 1 && door.whereabouts == [.out, .home] && door.latch == .locked)
-    #expect(door.narrator.manualReply().lines.last == "Warning: pet1 and pet2 may be outside and cannot get in")
+    #expect(door.narrator.manualReply().lines.last == "Warning: pet1 or pet2 is outside and cannot get in")
   }
 
   @Test(arguments: [
@@ -84,8 +84,8 @@ struct PetTests {
     #expect(door.whereabouts == [.out])
   }
 
-  @Test func aTagLetsAPetInButNotOutAtNight() throws {
-    var door = try VirtualDoor(withFlap + withMia)
+  @Test func aCoilThatReadsThroughTheDoorLetsAPetInButNotOutAtNight() throws {
+    var door = try VirtualDoor(withFlap + withMia + readsThroughDoor)
     door.live(.minutes(1), .goOut)
     door.live(.hours(1), .light(40))
     #expect(door.reason == .dark)
@@ -130,7 +130,7 @@ struct PetTests {
   }
 
   @Test(arguments: [-3000, 500, 5000]) func aTagAroundAPassageNamesThePet(offset: Int) throws {
-    var door = try VirtualDoor(withFlap + withMia + withTom)
+    var door = try VirtualDoor(withFlap + withMia + withTom + readsThroughDoor)
     door.live(.milliseconds(abs(offset)), offset < 0 ? .tag(tomTag) : .goOut)
     door.live(.minutes(1), offset < 0 ? .goOut : .tag(tomTag))
     #expect(door.whereabouts == [.home, .out] && door.door.doorway.household.members.allSatisfy(\.isCertain))

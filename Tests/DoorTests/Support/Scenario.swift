@@ -23,6 +23,8 @@ let withFlap = "[flap]\nout_gpio = 23\nin_gpio = 24\n"
 let miaTag = "0F00A1B2C3"
 let tomTag = "0F00A1B2C4"
 let withMia = "[rfid]\ndevice = /dev/serial0\n[pet Mia]\ntag = \(miaTag)\n"
+let readsThroughDoor = "[rfid]\nside = both\n"
+let withOutside = "[outside]\ngpio = 26\n"
 let withTom = "[pet Tom]\ntag = \(tomTag)\n"
 
 extension VirtualDoor {
