@@ -142,6 +142,28 @@ def test_pets_and_alerts_appear_and_names_stay_text(tab, visit):
     assert tab.driver.execute_script("return document.images.length") == 0
 
 
+def test_a_guess_is_shown_as_one_and_can_be_confirmed(tab, visit):
+    door = visit(OPEN + FLAP + "[pet Mia]\n[pet Tom]\n")
+    door.sim("out")
+    wait_until(lambda: tab.text("#pets").count("May be outside") == 2, "two guesses")
+    door.ctl("lock")
+    tab.wait_for("#problems", "Mia or Tom is outside with no way in")
+    tab.wait_for("#alerts", "Mia or Tom is outside with no way in")
+    tab.press("Mark home: Tom")
+    tab.wait_for("#problems", "Mia is outside with no way in")
+
+
+def test_a_jammed_door_is_never_all_clear(tab, visit):
+    door = visit(OPEN + "[latch]\ntravel_time = 200ms\nretries = 0\n")
+    door.ctl("lock")
+    door.wait_for(latch="locked")
+    door.sim("jam")
+    door.ctl("auto")
+    tab.wait_for("#latch", "Jammed")
+    assert tab.text("#reason") == "Check the bolt"
+    assert tab.text("#next") == "Unlocks when the bolt is freed"
+
+
 def test_a_failed_sensor_is_not_shown_as_a_number(tab, visit):
     door = visit("[light]\ntimeout = 2s\n")
     door.sim("light fail")

@@ -138,7 +138,7 @@ class Door {
     try {
       for (const { key, value } of (await this.#conversation.ask("pets", "pets")).lines) {
         if (key === "pet") pets.push({ name: value });
-        else if (pets.length && (key === "where" || key === "since")) pets.at(-1)[key] = value;
+        else if (pets.length && ["where", "since", "certain"].includes(key)) pets.at(-1)[key] = value;
       }
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;

@@ -30,6 +30,7 @@ const FAULT_WORDS = {
   storage: "The door cannot save to its card.",
   config: "The settings file has a mistake. The last good settings are in use.",
   reader: "The tag reader has failed.",
+  outside: "The sensor in front of the door needs a look.",
   flap: "The flap or its switches need a look.",
   release: "The emergency release input is not working.",
   button: "The push button is not working.",
@@ -46,6 +47,13 @@ function inUnit(text, unit) {
   return text.replace(/(-?\d+(?:\.\d+)?) °([CF])/g, (whole, degrees, from) =>
     from === unit ? whole : oneDecimal(SCALES[unit].from(toCelsius(Number(degrees), from))) + SCALES[unit].unit,
   );
+}
+
+/** A door that has a fault is never "All clear". */
+function headline({ latch, reason, faults }) {
+  if (latch === "jammed" || faults.includes("latch")) return "Check the bolt";
+  if (reason === "clear" && faults.length > 0) return "No reason to lock";
+  return REASON_WORDS[reason] ?? sentence(reason);
 }
 
 function element(tag, ...children) {
@@ -66,7 +74,7 @@ function setList(id, items, draw) {
   const focused = [...list.children].findIndex((item) => item.contains(document.activeElement));
   list.drawnFrom = content;
   list.replaceChildren(...items.map(draw));
-  list.children[focused]?.querySelector("button").focus();
+  list.children[focused]?.querySelector("button")?.focus();
 }
 
 class View {
@@ -140,7 +148,7 @@ class View {
     Object.assign(byId("hero").dataset, { latch: status?.latch ?? "", reason: status?.reason ?? "" });
     byId("picture").classList.toggle("barred", Boolean(status) && status.latch !== "unlocked");
     setText("latch", status ? (LATCH_WORDS[status.latch] ?? sentence(status.latch)) : this.#greeting.latch);
-    setText("reason", status ? (REASON_WORDS[status.reason] ?? sentence(status.reason)) : this.#greeting.reason);
+    setText("reason", status ? headline(status) : this.#greeting.reason);
     setText("why", sentence(inUnit(status?.why ?? "", unit).replace(/^by hand,? ?/, "")));
     setText("since", status?.since ? `Since ${status.since}` : "");
     const searching = linkState === "connecting" && !status ? "Looking for the door. Is it in range?" : "";
@@ -159,17 +167,21 @@ class View {
     );
   }
 
-  #pet({ name, where, since }) {
+  #pet({ name, where, since, certain }) {
     const item = byId("pet").content.firstElementChild.cloneNode(true);
-    const other = where === "home" ? "out" : "home";
-    const button = item.querySelector("button");
-    item.dataset.where = where ?? "";
+    const isGuess = certain === "no";
+    const place = isGuess ? "May be outside" : where ? sentence(`${where} since ${since}`) : "Not tracked";
+    item.dataset.where = isGuess ? "out" : (where ?? "");
     item.querySelector("b").textContent = name;
-    item.querySelector(".quiet").textContent = where ? sentence(`${where} since ${since}`) : "Not tracked";
-    button.hidden = !where;
-    button.textContent = `Mark ${other}`;
-    button.setAttribute("aria-label", `Mark ${other}: ${name}`);
-    button.addEventListener("click", () => this.#actions.movePet(name, other));
+    item.querySelector(".quiet").textContent = place;
+    // Confirming the door's guess settles it too, so a guess gets both buttons.
+    for (const choice of ["home", "out"].filter((choice) => where && (isGuess || choice !== where))) {
+      const button = element("button", `Mark ${choice}`);
+      button.className = "plain";
+      button.setAttribute("aria-label", `Mark ${choice}: ${name}`);
+      button.addEventListener("click", () => this.#actions.movePet(name, choice));
+      item.querySelector(".choices").append(button);
+    }
     return item;
   }
 }
