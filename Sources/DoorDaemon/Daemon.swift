@@ -114,9 +114,9 @@ public final class Daemon {
     return all
   }
 
-  /// Nil unless the door tracks its pets, since only then does downtime matter.
+  /// Nil unless the door tracks its pets or has yet to store them, since only then does downtime matter.
   var lifeSign: LifeSign? {
-    guard runner.door.rules.flap.isFitted else { return nil }
+    guard runner.door.rules.flap.isFitted || keeper.hasUnsavedPets else { return nil }
     var sign = LifeSign(at: runner.now)
     sign.expectsReturn = shutdown?.isForGood == false
     return sign

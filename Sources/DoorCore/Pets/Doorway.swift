@@ -42,6 +42,7 @@ public struct Doorway: Sendable {
 
   init(rules: Rules, memory: Memory, downtime: Downtime, at now: Moment) {
     household = Household(rules: rules, memory: memory, at: now)
+    household.doubtWhatIsPaused(at: now)
     flap = Flap(at: now.uptime)
     requests = Requests(memory: memory, at: now.uptime)
     reader = ReaderHealth(rule: rules.reader, memory: memory, at: now.uptime)
@@ -130,10 +131,8 @@ public struct Doorway: Sendable {
     guard let downtime else { return }
     // A held relay drops out when nothing drives it.
     let wasBarred = downtime.boltWasLocked && bolt.isSurelyLocked && rules.latch.blocks == .both && !rules.latch.isHeld
-    switch downtime.length {
-    case .short: break
-    case .long: if !wasBarred { loseTrack(because: .downtime, at: now, effects: &effects) }
-    case .unsaved: loseTrack(because: .lostState, at: now, effects: &effects)
-    }
+    guard downtime.length == .unsaved || (downtime.length == .long && !wasBarred) else { return }
+    loseTrack(because: downtime.length == .long ? .downtime : .lostState, at: now, effects: &effects)
+    household.noteFormerPets(household.justRemoved)
   }
 }

@@ -37,6 +37,22 @@ extension Household {
     }
   }
 
+  /// At a start without flap switches, nothing says how old the knowledge that was kept for them is.
+  mutating func doubtWhatIsPaused(at now: Moment) {
+    guard let kept = paused?.pets, !kept.isEmpty else { return }
+    paused?.tracking.doubt = .unwatchedFlap
+    paused?.pets = kept.map { resident in
+      var doubted = resident
+      if resident.place == .home { (doubted.place, doubted.since) = (.out, now.wall) }
+      doubted.isCertain = false
+      return doubted
+    }
+  }
+
+  mutating func noteFormerPets(_ names: [String]) {
+    formerPets = (formerPets.filter { !names.contains($0) } + names).suffix(Self.formerPetsKept)
+  }
+
   private mutating func adopt(_ stored: [Memory.Resident], at now: Moment) {
     var newcomers: [Int] = []
     var mixedUp: [String] = []
@@ -52,6 +68,7 @@ extension Household {
       if matches.count > 1, matches.contains(where: \.mayBeOutside) { mixedUp.append(pet.name) }
     }
     let departed = stored.filter { resident in !members.contains { resident.isSame(as: $0.pet) } }
+    justRemoved = departed.map(\.name)
     let names = newcomers.map { members[$0].pet.name }
     // A newcomer may be a pet that was taken out of the config earlier, or one that an older doubt should have covered.
     let newcomersAreInDoubt = !formerPets.isEmpty || doubt != nil
@@ -73,7 +90,7 @@ extension Household {
       members[index].stay = trip.stay
     }
     guard departed.count > newcomers.count, !away.isEmpty else { return }
-    formerPets = Array((formerPets + away.map(\.name)).suffix(Self.formerPetsKept))
+    noteFormerPets(away.map(\.name))
     if wasGuess || !newcomers.isEmpty { doubt = doubt ?? .petsChanged }
   }
 }

@@ -37,6 +37,7 @@ struct SensorTests {
   @Test(arguments: [
     (Wiring.Reader.Format.em4100, Array("\u{2}0A004C2F91F8\u{3}".utf8), "0A004C2F91"),
     (.em4100, Array("\u{2}0A004C2F91F8\r\n\u{3}".utf8), "0A004C2F91"),
+    (.em4100, Array("\u{2}0A004C2F91".utf8) + [0xF8, 0x03], "0A004C2F91"),
     (.fdxB, Array("\u{2}41A199EBC19D30010000000000".utf8) + [0x7F, 0x80, 0x03], "985123456789012"),
   ])
   func tagsSurviveNoiseAndAnySplitButNoFlippedBit(format: Wiring.Reader.Format, frame: [UInt8], tag: String) {
@@ -52,6 +53,16 @@ struct SensorTests {
       damaged[index] ^= 1
       #expect(fresh.read(damaged).isEmpty)
     }
+  }
+
+  @Test(arguments: ["000000000000", "FFFFFFFFFFFF"]) func aFrameThatAReaderInventsIsNoise(digits: String) throws {
+    var frames = TagFrames(format: .em4100)
+    #expect(frames.read(Array("\u{2}\(digits)\u{3}".utf8)).isEmpty && frames.noise == 14)
+
+    var door = try VirtualDoor(withMia)
+    door.tell(.readerNoise)
+    door.tell(.tag(String(digits.prefix(10))))
+    #expect(door.door.problems[.reader] != nil && door.door.doorway.tags.unknown.isEmpty)
   }
 
   struct Chips: DeviceFiles {

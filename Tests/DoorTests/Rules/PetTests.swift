@@ -1,6 +1,5 @@
 import DoorCore
 import DoorSimulator
-import ShutOutModel
 import Testing
 import Timekeeping
 
@@ -199,17 +198,5 @@ struct PetTests {
     door.live(.hours(1), .light(40))
     door.reconfigure(try parse(withFlap + "[pet Mia]\n[pet Tom]").settings.rules)
     #expect(door.reason == .petOutside && door.moves.isEmpty)
-  }
-
-  @Test func noPetIsShutOutInFourSimulatedYears() throws {
-    let coverage = try RandomLife.run(seeds: 0..<20)
-    #expect(coverage.passages > 5000 && coverage.restarts > 2000 && coverage.boltClosings > 2000)
-    #expect(coverage.waitsForPet > 2000 && coverage.lockedWithPetOutside > 500 && coverage.manualLocksChecked > 2000)
-  }
-
-  @Test func theModelFailsWithoutThePetOutsideRule() {
-    // A door that takes its two-way bolt for a one-way catch never applies that rule, and changes nothing else.
-    let result = Result { try RandomLife.run(seeds: 0..<20) { $0.latch.blocks = .exit } }
-    #expect("\(result)".contains("outside with no way in"))
   }
 }

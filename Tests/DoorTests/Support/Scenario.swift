@@ -65,3 +65,28 @@ extension VirtualDoor {
     }
   }
 }
+
+extension VirtualDoor {
+  var members: [Household.Member] { door.doorway.household.members }
+
+  /// The journal's words for each alert of this kind so far.
+  func said(_ alert: Entry.Alert) -> [String] {
+    notices.map(narrator.entry).filter { $0.alert == alert }.map(\.text)
+  }
+
+  mutating func reload(_ config: String) throws { reconfigure(try parse(config).settings.rules) }
+
+  /// The outside sensor sees something for two seconds.
+  mutating func visit(then span: Span) {
+    live(.seconds(2), .outside(true))
+    live(span, .outside(false))
+  }
+
+  /// Out and in again, with no tag read.
+  mutating func roundTrips(_ count: Int) {
+    for _ in 0..<count {
+      live(.minutes(1), .goOut)
+      live(.minutes(1), .comeIn)
+    }
+  }
+}

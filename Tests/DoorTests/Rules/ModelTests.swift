@@ -1,0 +1,47 @@
+import ShutOutModel
+import Testing
+
+/// A few years of what `Scripts/model` runs at length. Each limit is in nights a year.
+struct ModelTests {
+  static let years = 0..<3
+
+  @Test(arguments: [
+    (Build.bolt(.flap), 18.4, 30.0), (.bolt(.reader), 1, 3), (.bolt(.flap, .reader), 1, 3), (.bolt(.outside), 0.2, 3),
+    (.bolt(.flap, .outside), 0.2, 30), (.bolt(.reader, .outside), 0.2, 3), (.bolt(.flap, .reader, .outside), 0.2, 3),
+    (.oneWayCatch, 0, 3),
+  ])
+  func eachBuildIsSafeEnoughAndStillLocks(build: Build, mostShutOut: Double, mostLeftOpen: Double) throws {
+    let tally = try Home.live(with: build, seeds: Self.years)
+    #expect(tally.yearly(\.nightsShutOut) <= mostShutOut && tally.yearly(\.nightsLeftOpen) <= mostLeftOpen)
+    #expect(tally.yearly(\.passages) > 2000)
+  }
+
+  @Test func upsetsShutNobodyOutOnceTheyAreOver() throws {
+    var habits = Habits()
+    habits.hasUpsets = true
+    let tally = try Home.live(with: .bolt(.flap, .reader, .outside), habits: habits, seeds: Self.years)
+    #expect(tally.nightsShutOut == tally.nightsShutOutByBreakdown && tally.yearly(\.nightsLeftOpen) <= 3)
+  }
+
+  @Test func aDoorThatTrustsItsCountOverATagFails() throws {
+    let tally = try Home.live(with: .bolt(.flap, .reader), seeds: Self.years) { $0.reader.side = .both }
+    #expect(tally.yearly(\.nightsShutOut) > 5)
+  }
+
+  @Test func aDoorThatIgnoresTheOutsideSensorFails() throws {
+    let tally = try Home.live(with: .bolt(.outside), seeds: Self.years) { $0.outside.isFitted = false }
+    #expect(tally.yearly(\.nightsShutOut) > 30)
+  }
+
+  @Test func withSensorsThatNeverMiscountNoPromiseIsEverBroken() throws {
+    let coverage = try RandomLife.run(seeds: 0..<20)
+    #expect(coverage.passages > 5000 && coverage.restarts > 2000 && coverage.boltClosings > 2000)
+    #expect(coverage.waitsForPet > 2000 && coverage.lockedWithPetOutside > 500 && coverage.manualLocksChecked > 2000)
+  }
+
+  @Test func aDoorWithoutThePetOutsideRuleBreaksAPromise() {
+    // A door that takes its two-way bolt for a one-way catch never applies that rule, and changes nothing else.
+    let result = Result { try RandomLife.run(seeds: 0..<20) { $0.latch.blocks = .exit } }
+    #expect("\(result)".contains("outside with no way in"))
+  }
+}
