@@ -34,11 +34,11 @@ _petdoorctl() {
     ;;
   pet\ *) [[ ${#words[@]} != 2 ]] || choices=(home out) ;;
   forget) mapfile -t choices < <(echo all && "${ask[@]}" phones 2>/dev/null | grep -oE '([0-9A-F]{2}:){5}[0-9A-F]{2}') ;;
-  sim) choices=(light temperature jam unjam out in nudge flap tag reader release button) ;;
+  sim) choices=(light temperature jam unjam out in nudge flap tag outside reader release button) ;;
   'sim light' | 'sim temperature') choices=(fail) ;;
   'sim flap') choices=(open shut) ;;
   'sim reader') choices=(fail ok) ;;
-  'sim release') choices=(on off) ;;
+  'sim release' | 'sim outside') choices=(on off) ;;
   esac
 
   COMPREPLY=()

@@ -15,6 +15,7 @@ extension FuzzTarget {
       [
         SimulatedSignals.frame(for: "0F00A1B2C3", format: .em4100),
         SimulatedSignals.frame(for: "985123456789012", format: .fdxB),
+        Self.bytes("\u{2}0A004C2F91") + [0xF8, 0x03],
       ]
     case .state: [Self.bytes(Self.stateText)]
     }
@@ -42,8 +43,11 @@ extension FuzzTarget {
     in_gpio = 24
     [rfid]
     device = /dev/serial0
+    [outside]
+    gpio = 26
     [pet Mia]
     tag = 0F00A1B2C3
+    out_alert = 2h
     [ibeacon]
     uuid = 7d3c9a52-1f64-4b0e-9c1a-5e8b2d40f6a7
     """
@@ -53,6 +57,7 @@ extension FuzzTarget {
     2026-03-01T17:00:00Z,900,12.5,jam
     2026-03-01T18:00:00Z,300,,out
     2026-03-01T19:00:00Z,,,unlock 10m
+    2026-03-01T19:00:30Z,,,outside on
     2026-03-01T19:01:00Z,fail,,restart
     2026-03-01T20:00:00Z,,,set light.margin 5
     """

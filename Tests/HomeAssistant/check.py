@@ -130,6 +130,9 @@ async def check_pets(home: Home, door: Door, broker: Broker) -> None:
     door.sim("in")
     await home.expect("binary_sensor.petdoor_mia", "on")
     await home.expect("event.petdoor_event", "*", event_type="came-in", pet="Mia")
+    for place, state in ("out", "off"), ("home", "on"):
+        await home.call("press", f"button.petdoor_mark_mia_{place}")
+        await home.expect("binary_sensor.petdoor_mia", state)
     door.reload(broker.config("allow_unlock = yes", f"{MIA}[pet {AWKWARD_NAME}]\n"))
     await home.expect("binary_sensor.petdoor_7_7_a_b_o", "on", friendly_name=f"PetDoor {AWKWARD_NAME}")
     door.reload(broker.config("allow_unlock = yes", MIA))

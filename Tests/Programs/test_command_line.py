@@ -70,3 +70,5 @@ def test_the_demo_shows_a_day_and_ends_by_itself():
     assert demo.returncode == 0, demo.stderr
     for line in ["Locked: dark", "Locked: cold", "Locked: manual", "Fault: latch (jammed", "Recovered: latch"]:
         assert f"journal: {line}" in demo.stdout
+    assert demo.stdout.count("journal: Unlocked: let-in (Mia is at the door)") == 2
+    assert "journal: Unlocked: let-in (an animal is at the door)" in demo.stdout

@@ -119,6 +119,13 @@ class TestState:
         assert [json.loads(event)["event_type"] for event in seen.all("petdoor/event")] == ["went-out", "came-in"]
         assert "petdoor/event" not in broker.retained()
 
+    def test_a_pet_that_is_shut_out_or_long_out_is_an_event(self, online):
+        door, _, seen = online(rest=FLAP + "[pet Mia]\nout_alert = 1s\n")
+        door.sim("out")
+        assert wait_for_event(seen, "long-out")["pet"] == "Mia"
+        door.ctl("lock")
+        assert wait_for_event(seen, "shut-out")["pet"] == "Mia"
+
     def test_awkward_names_stay_text(self, online):
         names = ["set", "../lock/set", "a/b", "a_2fb", "a+b", "No#1", "{{ 7*7 }}", 'Mr "T" \\o', "Mörchen 🐈", "猫"]
         door, bridge, seen = online(MAY_UNLOCK, FLAP + "".join(f"[pet {name}]\n" for name in names))
@@ -204,6 +211,22 @@ class TestCommands:
             assert seen.command(name, payload) == "ok"
         seen.wait_for_status(mode="auto", thresholds={"light": 650, "low": -2.78, "high": 30.5})
         assert door.ctl("get", "light.threshold").strip() == "650"
+
+    def test_a_pets_whereabouts_can_be_corrected_only_when_allowed(self, broker, online):
+        door, _, seen = online(MAY_UNLOCK, FLAP + "[pet Mia]\n[pet set]\n[pet Käthe 2]\n")
+        for name, entity in pets(seen).items():
+            topic = entity["state_topic"]
+            for payload, state in ("OUT", "OFF"), ("home", "ON"):
+                assert seen.command(topic.removeprefix("petdoor/"), payload) == "ok", name
+                seen.wait_for(topic, state)
+        for topic, payload in ("pet/mia", "AWAY"), ("pet/mia", "OUT\nunlock"), ("pet/tom", "OUT"):
+            assert seen.command(topic, payload).startswith("error: ")
+        assert seen.command("pet/mia", "OUT", retain=True) == RETAINED
+
+        door.reload(broker.config(rest=FLAP + "[pet Mia]\n"))
+        door.wait_for(pets=lambda pets: len(pets) == 1)
+        assert "allow_unlock is off" in seen.command("pet/mia", "OUT")
+        assert len(commands_obeyed(door)) == 6
 
     def test_a_reload_withdraws_the_permission_from_a_running_bridge(self, broker, online):
         door, _, seen = online(MAY_UNLOCK)

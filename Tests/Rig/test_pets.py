@@ -1,7 +1,7 @@
-"""Flap switches on GPIO and tag readers on serial ports."""
+"""Flap switches and the outside sensor on GPIO, and tag readers on serial ports."""
 
 import pytest
-from harness.hardware import DRAWN, LOCK_PULSE_US, THROWN, Pin
+from harness.hardware import DRAWN, LOCK_PULSE_US, THROWN, Pin, Wire
 from harness.reader import em4100, fdx_b
 from harness.waiting import stays, wait_for
 
@@ -83,11 +83,11 @@ def test_a_flap_that_stays_open_is_reported_and_not_bolted(door, hardware):
     hardware.wait_for_bolt(THROWN)
 
 
-def test_a_known_tag_lets_its_pet_in_at_night(door, hardware, reader):
+def test_a_known_tag_lets_in_a_pet_that_was_believed_home(door, hardware, reader):
     door.start(with_reader(reader))
-    door.ctl("pet", "Mia", "out")
     hardware.set(light=300)
     door.wait_for(reason="dark", latch="locked")
+    assert door.pets() == {"Mia": "home"}
     hardware.forget()
 
     reader.send(b"\x00\xff\x0212" + em4100("0A004C2F91") * 3)
@@ -101,6 +101,37 @@ def test_a_known_tag_lets_its_pet_in_at_night(door, hardware, reader):
     assert door.wait_for_entry(alert="came-in").fields["pet"] == "Mia"
     door.wait_for_entry(kind="decision", reason="let-in")
     door.wait_for(reason="dark", latch="locked")
+
+
+def test_the_outside_sensor_lets_in_a_pet_that_was_believed_home(door, hardware):
+    door.start(FLAP | {"outside.gpio": Pin.OUTSIDE, "outside.open_time": "15s", "pet Mia.tag": "none"})
+    hardware.set(light=300)
+    door.wait_for(reason="dark", latch="locked")
+    assert door.pets() == {"Mia": "home"}
+
+    hardware.set(wire26=Wire.TO_SUPPLY)
+    hardware.wait_for_bolt(DRAWN)
+    hardware.set(wire26=Wire.OPEN)
+    hardware.pet_comes_in()
+    assert door.wait_for_entry(alert="came-in").fields["pet"] == "Mia"
+    door.wait_for_entry("an animal is at the door", kind="decision", reason="let-in")
+    door.wait_for(reason="dark", latch="locked", faults=[])
+
+
+@pytest.mark.slow
+def test_a_restart_and_a_crash_add_no_doubt_but_a_long_stop_does(door):
+    def is_certain():
+        return door.wait_for(latch="unlocked")["pets"][0]["certain"]
+
+    door.start(FLAP)
+    door.systemctl("restart")
+    assert is_certain()
+    door.kill("KILL")
+    assert is_certain()
+    door.systemctl("stop")
+    stays(lambda: door.unit("ActiveState") == "inactive", "a stopped door", 185)
+    door.systemctl("start")
+    assert not is_certain()
 
 
 @pytest.mark.slow

@@ -161,7 +161,7 @@ class Door:
             f"""
             systemctl stop petdoord
             rm -f /etc/systemd/system/multi-user.target.wants/petdoord.service
-            rm -rf {STATE}/*
+            rm -rf {STATE}/* /run/petdoor/*.alive
             for device in /var/lib/bluetooth/*/??:*; do
               [ -d $device ] || continue
               bluetoothctl remove ${{device##*/}} >/dev/null

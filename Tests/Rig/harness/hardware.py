@@ -21,6 +21,7 @@ class Pin(IntEnum):
     FLAP_OUT = 23
     FLAP_IN = 24
     BLUE = 25
+    OUTSIDE = 26
     GREEN = 27
 
 
@@ -30,7 +31,7 @@ Probe = IntEnum("Probe", "WORKS UNPLUGGED BAD_CRC POWER_ON ZEROS HANGS", start=0
 Drive = IntEnum("Drive", "SERVO RELAY_THROWS RELAY_DRAWS RELAY_TOGGLES", start=0)
 Wire = IntEnum("Wire", "OPEN TO_GROUND TO_SUPPLY", start=0)
 
-SWITCHES = (Pin.RELEASE, Pin.BUTTON, Pin.FLAP_OUT, Pin.FLAP_IN)
+SWITCHES = (Pin.RELEASE, Pin.BUTTON, Pin.FLAP_OUT, Pin.FLAP_IN, Pin.OUTSIDE)
 MILD_DAY = {
     "light": 900,
     "sixteenths": 20 * 16,
