@@ -86,7 +86,10 @@ public struct Requests: Sendable {
     }
     if standing.allSatisfy({ now >= end(of: $0, rules) }), isOpenForCaller {
       // The request outlasts a slow or sticking bolt, or a jam would never be found out.
-      if boltIsOpening { return callers.forEach { hear($0, at: now) } }
+      if boltIsOpening {
+        for caller in callers { hear(caller, at: now) }
+        return
+      }
       if !isHeldOpen { unused = unused.filter { now - $0 <= Self.unusedWithin } + [now] }
       if unused.count >= Self.mostUnused {
         unused = []

@@ -6,7 +6,7 @@ from pathlib import Path
 CONFIG = """<busconfig>
   <listen>{address}</listen>
   <auth>EXTERNAL</auth>
-  <!-- The stand-in passes on a flood of writes at once; the default of 128 would drop some before the door saw them. -->
+  <!-- The stand-in passes on a flood of writes at once, and the default of 128 would drop some. -->
   <limit name="max_replies_per_connection">10000</limit>
   <policy context="default">
     <allow own="*"/>
