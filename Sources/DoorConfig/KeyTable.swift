@@ -81,7 +81,7 @@ extension Key {
   private static var doorway: [Key] {
     let swing = F.duration(.milliseconds(10) ... .seconds(5))
     let openTime = F.duration(.seconds(1) ... .minutes(10))
-    let silence = F.duration(.zero ... .days(365))
+    let silence = ValueFormat<Span>(parse: Quantity.longDuration, show: \.compact)
     return [
       Key("curfew.window", .rule, \.rules.curfew.windows, F.windows, "when to stay locked"),
       Key(

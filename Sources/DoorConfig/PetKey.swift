@@ -11,7 +11,7 @@ enum PetKey: String, CaseIterable {
     case .tag:
       pet.tag = text.folded == "none" ? nil : try Quantity.tag(text)
     case .outAlert:
-      pet.outAlert = try Quantity.duration(text, in: .zero ... .days(365))
+      pet.outAlert = try Quantity.longDuration(text)
     }
   }
 }

@@ -28,7 +28,7 @@ public struct Settings: Equatable, Sendable {
     guard rules.flap.isFitted, petCount > namedPets.count else { return }
     let spare = (1...petCount).map { petCount == 1 ? "pet" : "pet\($0)" }
       .filter { name in !namedPets.contains { $0.name.lowercased() == name } }
-    rules.pets += spare.suffix(petCount - namedPets.count).map { Pet(name: $0) }
+    rules.pets += spare.suffix(petCount - namedPets.count).map { Pet(name: $0, isUnnamed: true) }
   }
 }
 

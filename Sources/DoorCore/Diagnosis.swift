@@ -17,6 +17,9 @@ extension Door {
     return found
   }
 
+  /// While this lasts, every pet counts as outside whatever the owner says.
+  public var cannotWatchFlap: Bool { rules.flap.isFitted && !doorway.flapHealth.isWorking(rules) }
+
   private var flapProblem: String? {
     if doorway.flap.staysOpen { return "the flap stays open, so the bolt cannot close" }
     if let way = doorway.flapHealth.onlyWay(rules) {
@@ -36,7 +39,7 @@ extension Door {
       return "it read no tag on the last \(ReaderHealth.mostUnread) ways in; check the collars and the antenna, "
         + "then show it a tag"
     }
-    guard doorway.reader.silence.isTooLong else { return nil }
+    guard doorway.reader.isSilent else { return nil }
     return "it has read no tag in \(rules.reader.maxSilence.spoken) of use; check the wiring, then show it a tag"
   }
 

@@ -18,6 +18,8 @@ public enum Event: Equatable, Sendable {
   case button
   /// `lock`, `unlock` or, with nil, `auto`.
   case manual(Position?, duration: Span?)
+  /// What the door started from may be out of date, because it could not be stored.
+  case staleMemory
   case correction(pet: String, Whereabouts)
   /// Calibration has the latch.
   case pause(Bool)

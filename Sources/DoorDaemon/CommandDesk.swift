@@ -131,7 +131,11 @@ final class CommandDesk {
     case .pet(let typed, let place):
       let name = try daemon.settings.rules.pet(called: typed).name
       daemon.runner.tell(.correction(pet: name, place)) { self.log(.pet(name, place), from: origin, isTraced: true) }
-      return Reply(ok: "noted: \(name) is \(place.rawValue)")
+      var reply = Reply(ok: "noted: \(name) is \(place.rawValue)")
+      if place == .home, daemon.runner.door.cannotWatchFlap {
+        reply.warn("until the flap's fault is mended, every pet counts as outside whenever the door is unlocked")
+      }
+      return reply
     case .set(let name, let value):
       return try set(name, to: value, from: origin)
     case .forget(let address):

@@ -91,8 +91,16 @@ public final class Daemon {
       }
     }
     apply(configuration)
+    distrustStateIfUnwritable()
     history.start()
     try loop.run()
+  }
+
+  /// A card that takes no writes now probably took none before the reboot, and then the pets' places are out of date.
+  private func distrustStateIfUnwritable() {
+    guard settings.rules.flap.isFitted, !downtimeWatch.foundLastRun else { return }
+    keeper.markForWriting()
+    keeper.whenStored { [unowned self] problem in if problem != nil { runner.tell(.staleMemory) } }
   }
 
   var settings: Settings { configuration.settings }

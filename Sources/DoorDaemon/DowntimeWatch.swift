@@ -4,6 +4,8 @@ import Timekeeping
 
 /// Leaves signs of life while the door tracks its pets, and tells from the last run's how long it was away.
 final class DowntimeWatch {
+  /// The last run left word of whether it had stored all that it knew.
+  private(set) var foundLastRun: Bool = false
   private let file: LifeSignFile
   private let scheduler: any Scheduler
   private lazy var worker: any Worker = scheduler.makeWorker(name: "life sign")
@@ -22,6 +24,7 @@ final class DowntimeWatch {
   func downtime(since stored: LifeSign?, at now: Moment) -> Downtime {
     let current = LifeSign(at: now)
     if let last = file.load(), last.sinceBoot <= current.sinceBoot {
+      foundLastRun = true
       return Downtime(from: last, to: current, isSameBoot: true)
     }
     return stored.map { Downtime(from: $0, to: current, isSameBoot: false) } ?? .short

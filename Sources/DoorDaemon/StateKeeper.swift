@@ -21,7 +21,7 @@ final class StateKeeper {
   var onSetAside: (String) -> Void = { _ in }
   /// Goes into each write, and is no reason for one.
   var lifeSign: () -> LifeSign? = { nil }
-  /// The file that was found could not be used.
+  /// The file could not be used, or has gone.
   let beganAfresh: Bool
 
   private let directory: StateDirectory
@@ -50,8 +50,8 @@ final class StateKeeper {
     state.lostBecause = loaded.damage ?? state.lostBecause
     self.state = state
     storedPets = state.door.pets
-    beganAfresh = loaded.damage != nil
-    mustSetAside = beganAfresh
+    beganAfresh = loaded.damage != nil || directory.hasLostState
+    mustSetAside = loaded.damage != nil
   }
 
   var problem: String? { failure ?? damage ?? configFailure }

@@ -67,7 +67,7 @@ extension Narrator {
     case .lostTrack(let doubt):
       return Entry(.passage, "Every pet counts as outside, because \(Self.cause(of: doubt))", priority: .warning)
     case .stillOut(let pets):
-      let text = "\(pets.are("still outside at locking time")) (\(door.reasonToLock?.rawValue ?? "rules"))"
+      let text = "\(pets.are("outside at locking time", isStill: true)) (\(door.reasonToLock?.rawValue ?? "rules"))"
       return alert(text, .stillOut, pet: pets.only)
     case .shutOut(let pets, let barrier):
       let text = shutOutText(pets, by: barrier)

@@ -23,9 +23,11 @@ extension Narrator {
     }
     if decision.reason == .petOutside, !stranded.possible.isEmpty {
       let cause = door.doorway.household.doubt.map(Self.cause) ?? "a pet passed unnamed"
+      let cure =
+        (door.cannotWatchFlap ? "mend the flap's fault, then " : "") + "settle it with pet NAME home or pet NAME out"
       warnings.append(
         "the door stays open because it is not sure where \(stranded.possible.listed("and")) "
-          + "\(stranded.possible.count == 1 ? "is" : "are") (\(cause)); settle it with pet NAME home or pet NAME out")
+          + "\(stranded.possible.count == 1 ? "is" : "are") (\(cause)); \(cure)")
     }
     return warnings
   }
@@ -85,15 +87,16 @@ extension Narrator {
 
 extension Absentees {
   /// A sentence such as "Mia is outside" or "Mia or Tom may be outside", where `rest` is "outside".
-  func are(_ rest: String) -> String {
+  func are(_ rest: String, isStill: Bool = false) -> String {
+    let still = isStill ? "still " : ""
     var subjects = certain
     if atLeast == 1, certain.isEmpty {
       subjects = [possible.listed("or")]
     } else if atLeast > 0 {
       subjects.append("\(atLeast) of \(possible.listed("and"))")
     }
-    guard !subjects.isEmpty else { return "\(possible.listed("or")) may be \(rest)" }
-    let known = "\(subjects.listed("and")) \(certain.count + atLeast == 1 ? "is" : "are") \(rest)"
+    guard !subjects.isEmpty else { return "\(possible.listed("or")) may \(still)be \(rest)" }
+    let known = "\(subjects.listed("and")) \(certain.count + atLeast == 1 ? "is" : "are") \(still)\(rest)"
     return atLeast > 0 || possible.isEmpty ? known : "\(known), and \(possible.listed("or")) may be too"
   }
 }

@@ -18,6 +18,9 @@ public struct StateDirectory: Sendable {
   /// Apart from the state, so that losing that does not open the door to everyone.
   private var pairedMarker: String { "\(path)/paired" }
 
+  /// There is no state file, though the daemon has run here before.
+  public var hasLostState: Bool { !Files.exists(statePath) && Files.exists(lastGoodConfigPath) }
+
   /// A fresh state if there is no file. If the file cannot be used, `damage` says why.
   public func load() -> (state: StoredState, damage: String?) {
     var (state, damage) = (StoredState(), String?.none)

@@ -92,15 +92,21 @@ def test_damage_and_its_doubt_outlast_a_restart(start_door, disk):
     door.wait_for(faults=[])
 
 
-def test_an_exit_that_could_not_be_stored_is_not_forgotten(start_door):
+@pytest.mark.parametrize("mishap", ["crash", "reboot", "deleted state"])
+def test_an_exit_that_is_not_in_the_state_file_is_not_forgotten(start_door, mishap):
     door = start_door(FLAP + "[pet Mia]\n")
     door.ctl("auto")
     block_writes(door)
     door.sim("out")
     door.wait_for_log("Mia went out")
     door.kill()
+    if mishap != "crash":
+        door.socket.with_suffix(".alive").unlink()
+    if mishap == "deleted state":
+        (door.state_dir / "state.json.new").rmdir()
+        (door.state_dir / "state.json").unlink()
     door.start()
-    assert door.status()["pets"][0]["where"] == "out"
+    door.wait_for(pets=lambda pets: pets[0]["where"] == "out")
 
 
 def test_a_lock_that_shuts_a_pet_out_is_an_alert_and_a_warning_until_it_ends(start_door):

@@ -121,8 +121,12 @@ extension Doorway {
     } else {
       passage.names = tags.pets(readSince: readsCount(from: movement, rules: rules))
     }
+    // It may have been a visitor, or a pet whose tag was not read while one sat by the antenna.
+    let mayBeStranger = passage.names.isEmpty && tags.stranger(readSince: movement.began.uptime) != nil
+    if mayBeStranger, atHome > 0 { household.doubt = household.doubt ?? .unclearExit }
     for name in applyExits(passage, rules: rules, at: now) {
-      effects.append(.notice(.passage(.out, pet: name, isDoubtful: isDoubtful, began: movement.began.uptime)))
+      effects.append(
+        .notice(.passage(.out, pet: mayBeStranger ? nil : name, isDoubtful: isDoubtful, began: movement.began.uptime)))
     }
     lastPassage = passage
     requests.noteExit()
@@ -134,6 +138,7 @@ extension Doorway {
     var names = passage.names
     // A pet that was outside already could just be waiting by the antenna while another slips out.
     let wereOutside = names.filter { household.member($0)?.mayBeOutside == true }
+    let oneWasSurelyOut = wereOutside.contains { household.member($0)?.isCertain == true }
     if rules.reader.side == .both {
       names = names.count > passage.count ? [] : names.filter { !wereOutside.contains($0) }
     }
@@ -146,7 +151,7 @@ extension Doorway {
     while leavers.count < passage.count { leavers.append(household.passUnnamed(to: .out, at: now)) }
     if rules.reader.side == .outside, !wereOutside.isEmpty {
       household.lose(because: household.doubt ?? .unclearExit, at: now) { [reader] in
-        $0.place == .home && !reader.recognises($0.pet)
+        $0.place == .home && (oneWasSurelyOut || !reader.recognises($0.pet))
       }
     }
     return leavers

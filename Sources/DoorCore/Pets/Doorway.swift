@@ -75,7 +75,6 @@ public struct Doorway: Sendable {
     }
     if flapChanged {
       flap = Flap(at: now.uptime)
-      flapHealth = FlapHealth(rule: rules.flap, memory: nil)
       movement = nil
     }
     requests.forgetCallers(notIn: rules)
@@ -97,13 +96,14 @@ public struct Doorway: Sendable {
   }
 
   mutating func advance(rules: Rules, bolt: Bolt, to now: Moment, effects: inout [Effect]) {
-    reader.advance(to: now.uptime, isUnlocked: !bolt.seemsLocked, rules: rules)
     flapHealth.advance(to: now.uptime, isUnlocked: !bolt.seemsLocked, rule: rules.flap)
+    let flapWorks = rules.flap.isFitted && flapHealth.isWorking(rules)
+    reader.advance(to: now.uptime, isUnlocked: !bolt.seemsLocked, flapWorks: flapWorks, rules: rules)
     outside.advance(to: now.uptime, isUnlocked: !bolt.seemsLocked, rule: rules.outside)
     if rules.flap.isFitted {
       accountForDowntime(rules: rules, bolt: bolt, at: now, effects: &effects)
       followFlap(rules: rules, bolt: bolt, to: now, effects: &effects)
-      blindSince = flapHealth.isWorking(rules) || bolt.isSurelyLocked ? nil : blindSince ?? now.uptime
+      blindSince = flapWorks || bolt.isSurelyLocked ? nil : blindSince ?? now.uptime
       if let blindSince, now.uptime >= blindSince + Self.blindGrace {
         loseTrack(because: .unwatchedFlap, at: now, effects: &effects)
       }
@@ -133,6 +133,5 @@ public struct Doorway: Sendable {
     let wasBarred = downtime.boltWasLocked && bolt.isSurelyLocked && rules.latch.blocks == .both && !rules.latch.isHeld
     guard downtime.length == .unsaved || (downtime.length == .long && !wasBarred) else { return }
     loseTrack(because: downtime.length == .long ? .downtime : .lostState, at: now, effects: &effects)
-    household.noteFormerPets(household.justRemoved)
   }
 }

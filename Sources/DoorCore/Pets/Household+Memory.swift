@@ -49,10 +49,6 @@ extension Household {
     }
   }
 
-  mutating func noteFormerPets(_ names: [String]) {
-    formerPets = (formerPets.filter { !names.contains($0) } + names).suffix(Self.formerPetsKept)
-  }
-
   private mutating func adopt(_ stored: [Memory.Resident], at now: Moment) {
     var newcomers: [Int] = []
     var mixedUp: [String] = []
@@ -68,11 +64,15 @@ extension Household {
       if matches.count > 1, matches.contains(where: \.mayBeOutside) { mixedUp.append(pet.name) }
     }
     let departed = stored.filter { resident in !members.contains { resident.isSame(as: $0.pet) } }
-    justRemoved = departed.map(\.name)
     let names = newcomers.map { members[$0].pet.name }
     // A newcomer may be a pet that was taken out of the config earlier, or one that an older doubt should have covered.
     let newcomersAreInDoubt = !formerPets.isEmpty || doubt != nil
     formerPets.removeAll(where: names.contains)
+    if departed.count > newcomers.count { formerPets = (formerPets + departed.map(\.name)).suffix(Self.formerPetsKept) }
+    // Nothing ties the name pet1 to one animal, so a pet that is given a name could have been any of them.
+    for index in members.indices where members[index].pet.isUnnamed && !newcomers.isEmpty {
+      members[index].isCertain = false
+    }
     handOver(departed, to: newcomers)
     lose(because: doubt ?? .petsChanged, at: now) {
       mixedUp.contains($0.pet.name) || (newcomersAreInDoubt && names.contains($0.pet.name))
@@ -90,7 +90,6 @@ extension Household {
       members[index].stay = trip.stay
     }
     guard departed.count > newcomers.count, !away.isEmpty else { return }
-    noteFormerPets(away.map(\.name))
     if wasGuess || !newcomers.isEmpty { doubt = doubt ?? .petsChanged }
   }
 }

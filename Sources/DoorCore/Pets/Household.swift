@@ -27,10 +27,8 @@ public struct Household: Equatable, Sendable {
 
   public internal(set) var members: [Member] = []
   public internal(set) var doubt: Doubt?
-  /// Pets that left the config while they may have been outside.
+  /// Pets that have left the config, and may have gone anywhere since.
   var formerPets: [String] = []
-  /// Pets that have just left the config, wherever they were believed to be.
-  var justRemoved: [String] = []
   /// What was known when the flap switches left the config, kept for their return.
   var paused: (pets: [Memory.Resident], tracking: Memory.Tracking)?
   let isTracked: Bool

@@ -5,8 +5,11 @@ public struct Pet: Equatable, Sendable {
   public var tag: String?
   /// How long it may be outside before the owner is told. Zero is never.
   public var outAlert: Span = .hours(12)
+  /// It has no section in the config, and its name is only a number.
+  public let isUnnamed: Bool
 
-  public init(name: String, tag: String? = nil) {
+  public init(name: String, tag: String? = nil, isUnnamed: Bool = false) {
+    self.isUnnamed = isUnnamed
     self.name = name
     self.tag = tag
   }

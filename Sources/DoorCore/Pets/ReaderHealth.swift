@@ -4,7 +4,8 @@ import Timekeeping
 struct ReaderHealth: Sendable {
   /// It sends nothing but noise.
   var isGarbled: Bool
-  private(set) var silence: Silence
+  private var silence: Silence
+  private var silenceMatters: Bool = true
   private var portIsOpen: Bool = false
   /// A USB reader can appear after the daemon, and a reboot must not move the latch.
   private var assumedUntil: Uptime?
@@ -24,7 +25,8 @@ struct ReaderHealth: Sendable {
   }
 
   var missesEveryPet: Bool { missedEntries >= Self.mostUnread }
-  var isWorking: Bool { (portIsOpen || assumedUntil != nil) && !isGarbled && !missesEveryPet && !silence.isTooLong }
+  var isSilent: Bool { silence.isTooLong && silenceMatters }
+  var isWorking: Bool { (portIsOpen || assumedUntil != nil) && !isGarbled && !missesEveryPet && !isSilent }
 
   /// False for a pet that has no tag, or seems to have lost it.
   func recognises(_ pet: Pet) -> Bool { pet.tag.map { unreadEntries[$0, default: 0] < Self.mostUnread } ?? false }
@@ -63,14 +65,13 @@ struct ReaderHealth: Sendable {
     unreadEntries = unreadEntries.filter { tag, _ in pets.contains { $0.tag == tag } }
   }
 
-  mutating func advance(to now: Uptime, isUnlocked: Bool, rules: Rules) {
+  mutating func advance(to now: Uptime, isUnlocked: Bool, flapWorks: Bool, rules: Rules) {
     if let assumedUntil, now >= assumedUntil { self.assumedUntil = nil }
-    // Flap switches show a dead reader sooner, except on a selective door, where nothing passes without it.
-    let isJudged =
-      rules.reader.isFitted && (!rules.flap.isFitted || rules.reader.isSelective)
-      && rules.pets.contains { $0.tag != nil }
+    // Flap switches show a dead reader sooner and more surely, except on a selective door: nothing passes without it.
+    silenceMatters = !flapWorks || rules.reader.isSelective
+    let expectsTags = rules.reader.isFitted && rules.pets.contains { $0.tag != nil }
     silence.advance(
-      to: now, isCounting: isUnlocked || rules.reader.isSelective, limit: isJudged ? rules.reader.maxSilence : .zero)
+      to: now, isCounting: isUnlocked || rules.reader.isSelective, limit: expectsTags ? rules.reader.maxSilence : .zero)
   }
 
   func deadline(_ rule: ReaderRule) -> Uptime? { earliest(assumedUntil, silence.deadline(limit: rule.maxSilence)) }

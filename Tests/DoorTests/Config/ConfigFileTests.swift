@@ -18,6 +18,11 @@ struct ConfigFileTests {
     #expect(try parse(defaults).settings == Settings())
   }
 
+  @Test(arguments: ["[pet Mia]\nout_alert = 12", "[flap]\nmax_silence = 12"])
+  func aBareNumberIsNotTakenForSecondsWhereHoursAreUsual(text: String) {
+    #expect(problems(text).first?.hasSuffix("needs a unit, as in 12h or 12d") == true)
+  }
+
   @Test func everyKeyReadsBackWhatItShows() throws {
     for key in Key.all {
       #expect(try parse("[\(key.section)]\n\(key.shortName) = \(key.show(Settings()))").settings == Settings())

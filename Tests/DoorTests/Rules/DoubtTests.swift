@@ -27,6 +27,38 @@ struct DoubtTests {
     #expect(door.reason == .petOutside && door.members.allSatisfy { !$0.isCertain })
   }
 
+  @Test(arguments: ["pet1", "pet2"]) func namingOneOfTwoPetsDoesNotSayWhichIsOut(home: String) throws {
+    var door = try VirtualDoor(withFlap + "pets = 2")
+    door.live(.minutes(1), .goOut)
+    door.tell(.correction(pet: home, .home))
+    try door.reload(withFlap + "pets = 2\n" + withMia)
+    door.live(.minutes(5), .light(40))
+    #expect(door.reason == .petOutside && door.members.allSatisfy { !$0.isCertain })
+  }
+
+  @Test func aPetThatIsPutBackInTheConfigMayBeAnywhere() throws {
+    var door = try VirtualDoor(withFlap + "[pet Mia]\n[pet Tom]")
+    try door.reload(withFlap + "[pet Tom]")
+    try door.reload(withFlap + "[pet Mia]\n[pet Tom]")
+    #expect(door.members.map(\.mayBeOutside) == [true, false])
+  }
+
+  @Test func aReadOfAPetThatIsOutDoesNotUndoAnothersExit() throws {
+    var door = try VirtualDoor(withFlap + withMia + withTom)
+    door.tell(.correction(pet: "Mia", .out))
+    door.live(.seconds(4), .goOut)
+    door.live(.minutes(1), .tag(miaTag))
+    #expect(door.members.map(\.mayBeOutside) == [true, true])
+  }
+
+  @Test func anExitWithAnUnknownTagIsOnlyPerhapsThePets() throws {
+    var door = try VirtualDoor(withFlap + withMia)
+    door.live(.milliseconds(300), .goOut)
+    door.live(.minutes(5), .tag("00000000FF"), .light(40))
+    #expect(door.said(.stillOut) == ["Mia may still be outside at locking time (dark)"])
+    #expect(door.said(.wentOut) == ["A pet went out"])
+  }
+
   @Test func aPetStaysOutThroughAConfigWithoutFlapSwitches() throws {
     var door = try VirtualDoor(withFlap + "[pet Mia]")
     door.live(.minutes(1), .goOut)

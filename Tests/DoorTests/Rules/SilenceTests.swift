@@ -61,9 +61,19 @@ struct SilenceTests {
     door.restart()
     door.live(.minutes(5), .light(40))
     #expect(door.door.problems[.flap]?.contains(way == .outward ? "flap.in_gpio" : "flap.out_gpio") == true)
-    #expect(door.reason == .petOutside)
+    #expect(door.reason == .petOutside && door.narrator.petWarnings.last?.contains("mend the flap's fault") == true)
+    try door.reload("")
+    try door.reload(withFlap)
+    #expect(door.door.problems[.flap] != nil)
     door.live(.minutes(1), way == .outward ? .comeIn : .goOut)
     #expect(door.door.problems.isEmpty)
+  }
+
+  @Test func silentFlapSwitchesDoNotHideASilentReader() throws {
+    var door = try VirtualDoor(withFlap + withMia)
+    door.run(for: .days(3))
+    door.live(.minutes(5), .light(40))
+    #expect(door.reason == .petOutside && Set(door.door.problems.keys) == [.flap, .reader])
   }
 
   @Test func halfAnHourOfActivityOutsideIsAFaultThatKeepsTheDoorOpen() throws {
