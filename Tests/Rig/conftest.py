@@ -1,4 +1,4 @@
-"""Fixtures. One guest serves the whole run; each test gets a stopped door on a mild day."""
+"""Fixtures. One guest serves until a test fails; each test gets a stopped door on a mild day."""
 
 import shutil
 import tempfile
@@ -17,6 +17,7 @@ def pytest_addoption(parser):
     parser.addoption("--suite", help="the guest's Debian release")
     parser.addoption("--image", type=Path, help="the folder that guest/pack made")
     parser.addoption("--package", type=Path, help="the package to test")
+    parser.addoption("--ble-serial", type=Path, help="a folder with ble-serial, for the guest's Python")
     parser.addoption("--slow", action="store_true", help="run the slow tests too")
 
 
@@ -31,6 +32,8 @@ def pytest_collection_modifyitems(config, items):
 def pytest_runtest_makereport(item, call):
     report = yield
     fixtures = getattr(item, "funcargs", {})
+    if report.failed and "machine" in fixtures:
+        fixtures["machine"].is_suspect = True
     if report.failed and call.when == "call" and "door" in fixtures and fixtures["guest"].is_on:
         try:
             report.sections.append(("Journal", fixtures["door"].story()))
@@ -55,16 +58,15 @@ def machine(request, package):
     request.addfinalizer(lambda: shutil.rmtree(folder))
     guest = Guest(options.suite, options.image, folder, Radio())
     request.addfinalizer(guest.cut_power)
-    guest.power_on()
-    guest.install(package)
-    guest.run("sync")
     return guest
 
 
 @pytest.fixture
-def guest(machine):
+def guest(machine, package):
     """The running guest, with the package installed. A test that removes the package must install it again."""
-    if not machine.is_on:
+    if machine.is_suspect:
+        machine.start_afresh(package)
+    elif not machine.is_on:
         machine.power_on()
     return machine
 

@@ -1,7 +1,7 @@
 """Sensors and the servo fail: the door follows its rules, says what is wrong once, and recovers by itself."""
 
 import pytest
-from harness.hardware import DRAWN, LOCK_PULSE_US, THROWN, Adc, Probe
+from harness.hardware import DRAWN, LOCK_PULSE_US, THROWN, Adc, Clone, Probe
 from harness.waiting import stays, wait_for
 
 slow = pytest.mark.slow
@@ -13,6 +13,7 @@ slow = pytest.mark.slow
         pytest.param({"probe": Probe.UNPLUGGED}, id="unplugged"),
         pytest.param({"probe": Probe.BAD_CRC}, id="bad-crc", marks=slow),
         pytest.param({"probe": Probe.POWER_ON}, id="85-degrees", marks=slow),
+        pytest.param({"probe": Probe.POWER_ON, "clone": Clone.ODD_POWER_ON}, id="85-degrees-from-a-clone", marks=slow),
         pytest.param({"probe": Probe.ZEROS}, id="all-zeros", marks=slow),
         pytest.param({"probe": Probe.HANGS}, id="hangs", marks=slow),
         pytest.param({"celsius": -110}, id="minus-110-degrees", marks=slow),
@@ -53,6 +54,21 @@ def test_frost_from_a_kernel_that_drops_the_sign_is_cold_not_hot(guest, door, af
     door.start(temperature=-10.125, latch="locked", reason="cold")
 
 
+def test_a_slow_clone_that_starts_at_25_degrees_does_not_thaw_a_frost(guest, door, hardware):
+    def bits():
+        return guest.output("cat /sys/bus/w1/devices/28-*/resolution")
+
+    hardware.set(celsius=-5)
+    door.start(latch="locked", reason="cold")
+    wait_for(bits, "the door to have set the probe up", "9".__eq__)
+    hardware.forget()
+    hardware.set(clone=Clone.SLOW)
+    stays(lambda: door.status()["temperature"] == -5, "the frost", 12)
+    hardware.set(celsius=-7)
+    door.wait_for(temperature=-7)
+    assert hardware.pulses() == []
+
+
 @slow
 def test_a_few_bad_reads_are_ridden_out(door, hardware):
     hardware.set(celsius=12)
@@ -79,7 +95,7 @@ def test_a_restart_at_night_with_late_readings_does_not_open_the_door(door, hard
 
 
 @slow
-@pytest.mark.parametrize("fault", [{"adc": Adc.READS_ONES}, {"spi": False}], ids=["chip-gone", "no-bus"])
+@pytest.mark.parametrize("fault", [{"adc": Adc.ABSENT}, {"spi": False}], ids=["chip-gone", "no-bus"])
 def test_a_missing_adc_is_a_fault_and_frost_still_locks(door, hardware, fault):
     door.start({"light.timeout": "2s"})
     hardware.set(**fault)
@@ -90,9 +106,10 @@ def test_a_missing_adc_is_a_fault_and_frost_still_locks(door, hardware, fault):
 
 
 @slow
-def test_an_adc_that_reads_zero_locks_only_until_max_dark(door, hardware):
-    door.start({"light.max_dark": "8s"})
-    hardware.set(adc=Adc.READS_ZEROS)
+def test_without_its_pull_up_a_missing_adc_locks_only_until_max_dark(door, hardware):
+    hardware.set(dout_pull_up=False)
+    door.start({"light.max_dark": "8s"}, light=900)
+    hardware.set(adc=Adc.ABSENT)
     hardware.wait_for_bolt(THROWN)
     door.wait_for(faults=["light"], latch="unlocked")
     hardware.set(adc=Adc.WORKS)
@@ -159,14 +176,27 @@ def test_pwm_files_that_stay_denied_are_named(guest, door, hardware, afterwards)
 
 
 @slow
-def test_the_headers_pwm_chip_is_found_behind_the_fans(guest, door, hardware):
-    hardware.set(pwm=False, fan=True)
-    door.start(faults=["latch"])
+@pytest.mark.parametrize(
+    ("chip", "name"), [("fan", "1f0009c000"), ("soc_pwm", "107d517a80"), ("poe_pwm", "soc:firmware:pwm")]
+)
+def test_the_headers_pwm_chip_is_found_behind_another(guest, door, hardware, chip, name):
+    hardware.set(pwm=False, **{chip: True})
+    assert "dtoverlay=pwm" in door.start(faults=["latch"])["problems"]["latch"]
     hardware.set(pwm=True)
-    assert "1f0009c000" in guest.output("readlink /sys/class/pwm/pwmchip0")
+    assert name in guest.output("readlink /sys/class/pwm/pwmchip0")
     door.ctl("lock")
     door.wait_for(latch="locked", faults=[])
-    assert hardware.events("fan") == []
+    assert hardware.events("other_pwm") == []
+
+
+def test_the_door_keeps_its_devices_when_the_systems_rules_run_again(guest, door, hardware):
+    door.start()
+    guest.run("udevadm trigger -w -c add -s spidev -s gpio -s pwm")
+    groups = guest.output("stat -c %G /dev/spidev0.0 /dev/gpiochip0 /sys/class/pwm/pwmchip0/pwm0/enable")
+    assert groups.split() == ["spi", "gpio", "gpio"]
+    door.systemctl("restart")
+    hardware.set(light=300)
+    door.wait_for(latch="locked", reason="dark", faults=[])
 
 
 @slow

@@ -70,7 +70,10 @@ def boot_file(guest, afterwards):
     """Ends inside another model's section, with no line end."""
     text = "# Mine\n#dtparam=spi=on\n[cm4]\ndtparam=spi=on"
     guest.run(f"mkdir -p /boot/firmware; cp {MAIN_CONF} /run/main.conf")
-    afterwards(f"rm -r /boot/firmware {MAIN_CONF}.petdoor-*; mv /run/main.conf {MAIN_CONF}")
+    afterwards(
+        f"rm -r /boot/firmware {MAIN_CONF}.petdoor-*; cmp -s /run/main.conf {MAIN_CONF} || "
+        f"{{ mv /run/main.conf {MAIN_CONF}; systemctl restart bluetooth; }}"
+    )
     guest.write(BOOT, text)
     return text
 
@@ -200,6 +203,35 @@ def test_a_probe_that_hangs(guest, hardware, doctor):
 def test_an_adc_that_reads_zeros_is_doubted(hardware, doctor):
     hardware.set(adc=Adc.READS_ZEROS)
     assert "loose wire" in doctor.examine()["light"].text
+
+
+@slow
+def test_an_adc_without_its_pull_up_is_pointed_out(hardware, doctor):
+    hardware.set(dout_pull_up=False)
+    finding = doctor.examine()["light"]
+    assert finding.level == "warn" and "10 kΩ" in finding.text
+
+
+@slow
+def test_state_that_a_reboot_would_forget(guest, doctor, afterwards):
+    afterwards("umount /var/lib/petdoor")
+    guest.run("mkdir -p /var/lib/petdoor; mount -t tmpfs none /var/lib/petdoor")
+    assert "forgets" in doctor.examine("storage")["storage"].text
+
+
+@slow
+def test_a_report_has_the_versions_and_faults_but_no_addresses(guest, door, hardware, boot_file):
+    guest.write(BOOT, "dtoverlay=pwm,pin=12,func=4 # for Mia\n")
+    report = door.ctl("doctor", "--report").stdout
+    assert "  dtoverlay=pwm,pin=12,func=4\n" in report and "petdoord does not answer" in report
+
+    door.start({"light.timeout": "1s", "bluetooth.name": "Elm Road 5"})
+    hardware.set(adc=Adc.ABSENT)
+    door.wait_for(faults=["light"])
+    report = door.ctl("doctor", "--report").stdout
+    assert re.search(r"BlueZ: +5\.\d\d", report) and guest.output("uname -r") in report
+    assert "light.timeout = 1s" in report and "ago: Fault: light" in report
+    assert "B8:27:EB" not in report and "Elm Road" not in report
 
 
 @slow

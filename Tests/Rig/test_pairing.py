@@ -1,6 +1,7 @@
 """Who may move the latch, with BlueZ and the kernel doing the real key exchange."""
 
 import contextlib
+import re
 
 import pytest
 from harness.door import STATE
@@ -189,11 +190,79 @@ def test_visitors_do_not_buy_a_stranger_more_time(door, new_phone):
 
 
 @pytest.mark.slow
-def test_a_paired_phones_address_without_its_key_hears_nothing(guest, door, hardware, new_phone, owner):
-    if guest.suite == "trixie":
-        pytest.skip("BlueZ 5.82 may resume the phone's subscription before the link is encrypted")
+def test_a_paired_phones_address_without_its_key_hears_nothing_and_is_dropped(door, hardware, new_phone, owner):
     handles = uart_handles(owner)
     borrower = new_phone(address=owner.address)
-    assert_moves_nothing(borrower, door, hardware, handles)
-    # A paired phone would have been greeted by now.
-    stays(lambda: borrower.frames == [], "silence", 6)
+    # BlueZ holds frames back until the link is encrypted, but anything that the borrower sends later ends that.
+    assert_shut_out(borrower, door, hardware, handles, lambda: stays(lambda: borrower.frames == [], "silence", 3))
+    door.wait_for_entry("a paired phone's address but not its key")
+    borrower.switch_off()
+    assert_obeyed(owner, hardware)
+
+
+def spy_on_codes(guest, afterwards):
+    """Stands in for a lucky guess: returns the code that bluetoothd has made, or else a wrong one."""
+    job = guest.spawn("dbus-monitor --system member=DisplayPasskey member=RequestPasskey")
+    afterwards("pkill dbus-monitor")
+    wait_for(job.output, "the monitor", lambda seen: "NameLost" in seen)
+
+    def guess():
+        seen = wait_for(
+            job.output, "bluetoothd to ask the door", lambda seen: re.search(r"uint16|RequestPasskey", seen)
+        )
+        return int(code[1]) if (code := re.search(r"uint32 (\d+)", seen)) else 0
+
+    return guess
+
+
+def test_a_paired_phones_address_and_a_lucky_guess_gain_nothing(guest, door, hardware, new_phone, owner, afterwards):
+    handles = uart_handles(owner)
+    guess = spy_on_codes(guest, afterwards)
+    borrower = new_phone(address=owner.address)
+    accepted = []
+
+    def pair_without_bonding():
+        with contextlib.suppress(*REFUSALS):
+            borrower.pair(guess, bonding=False)
+            accepted.append(True)
+
+    assert_shut_out(borrower, door, hardware, handles, pair_without_bonding)
+    assert not accepted
+    assert door.wait_for_entry(f"Refused to pair with {owner.address}.*paired phone").priority <= 4
+    borrower.switch_off()
+    assert_obeyed(owner, hardware)
+
+
+@pytest.mark.slow
+def test_the_door_takes_pairing_back_from_another_agent(guest, door, hardware, phone, afterwards):
+    door.start()
+    afterwards("pkill bluetoothctl")
+    other = guest.spawn("(sleep 5; echo default-agent; sleep 300) | bluetoothctl --agent KeyboardDisplay")
+    wait_for(other.output, "the other agent", lambda seen: "Default agent request successful" in seen)
+    pair(guest, phone)
+    assert_obeyed(phone, hardware)
+
+
+@pytest.mark.slow
+def test_an_app_that_drops_the_link_when_pairing_starts_pairs_at_its_next_try(guest, door, hardware, new_phone):
+    door.start()
+    phone = new_phone(private=True)
+    with PairingWindow(guest) as window:
+        phone.link_up()
+        phone.begin_pairing_and_leave(window.code_reader())
+        phone.link_up()
+        phone.pair(window.code_reader())
+        assert window.job.wait() == 0
+    phone.disconnect()
+    assert_obeyed(phone, hardware)
+
+
+@pytest.mark.slow
+def test_a_phone_that_cached_the_services_outlasts_an_upgrade_and_a_new_service(guest, door, hardware, owner, package):
+    assert_obeyed(owner, hardware)
+    door.restart_until_on_air(f"dpkg --force-confold -i {guest.share(package)}")
+    assert_obeyed(owner, hardware)
+    hardware.set(battery=True)
+    door.restart_until_on_air("systemctl restart petdoord")
+    wait_for(lambda: guest.output("bluetoothctl show"), "the battery service", lambda seen: "0000180f" in seen)
+    assert_obeyed(owner, hardware)

@@ -150,6 +150,14 @@ def test_a_pet_that_tries_a_door_locked_by_hand_raises_an_alert(door, hardware, 
 
 
 @pytest.mark.slow
+def test_a_reader_on_a_pi_5s_debug_socket_is_a_fault(guest, door, afterwards):
+    afterwards("ln -sf ttyS2 /dev/serial0; rm /dev/ttyAMA10")
+    guest.run("cp -a /dev/ttyS2 /dev/ttyAMA10; ln -sf ttyAMA10 /dev/serial0")
+    status = door.start({"rfid.device": "/dev/serial0", "pet Mia.tag": COLLAR}, faults=["reader"])
+    assert "dtparam=uart0=on" in status["problems"]["reader"] and "/dev/ttyAMA0" in status["problems"]["reader"]
+
+
+@pytest.mark.slow
 def test_a_usb_reader_that_is_unplugged_opens_the_door_for_its_pet(door, hardware, usb_reader):
     door.start(with_reader(usb_reader) | {"rfid.selective": "yes"}, faults=["reader"])
     usb_reader.plug_in()

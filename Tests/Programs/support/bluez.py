@@ -15,6 +15,9 @@ from support.waiting import PATIENCE
 
 T = TypeVar("T")
 
+# bluetoothd waits this long, in seconds, before it ends a link that it was asked to end.
+DISCONNECT_DELAY = 2
+
 ADAPTER = "/org/bluez/hci0"
 ADAPTER1 = "org.bluez.Adapter1"
 DEVICE1 = "org.bluez.Device1"
@@ -44,7 +47,7 @@ class Device:
     """What the adapter knows of one central."""
 
     address: str
-    name: str
+    name: str | None  # With reverse discovery off, as `doctor --fix` leaves it, BlueZ never learns one.
     mtu: int
     connected: bool = False
     bonded: bool = False
@@ -58,7 +61,7 @@ class Device:
 
     @property
     def properties(self) -> dict[str, Variant]:
-        texts = {"Address": self.address, "AddressType": "public", "Name": self.name, "Alias": self.name}
+        texts = {"Address": self.address, "AddressType": "public"} | ({"Name": self.name} if self.name else {})
         truths = {"Connected": self.connected, "Paired": self.bonded, "Bonded": self.bonded, "Trusted": False}
         return variants(texts | truths) | {"Adapter": Variant("o", ADAPTER)}
 
@@ -69,6 +72,7 @@ class Characteristic:
     uuid: str
     service: str
     flags: list[str]
+    service_handle: int
     subscribers: set[Device] = field(default_factory=set)
 
     def permits(self, operation: str, device: Device) -> bool:
@@ -101,6 +105,10 @@ class BlueZ:
         self.devices: dict[str, Device] = {}
         self.adapter: dict[str, Any] = {"Address": "B8:27:EB:00:00:01", "Powered": False, "Pairable": False}
         self.advertisements_to_refuse = 0
+        self.advertises_while_connected = True
+        self.is_default_agent = False
+        self._next_handle = 21
+        self._leaving: dict[Device, asyncio.Task[None]] = {}
         self.calls: list[tuple[str, float]] = []  # Each method called, with the monotonic time.
         self.notifications: list[tuple[str, bytes]] = []  # As the daemon sent them, before any link cut them.
         self._has_adapter = True
@@ -180,8 +188,15 @@ class BlueZ:
         (value,) = await self._call(characteristic.remote, CHARACTERISTIC1, "ReadValue", "a{sv}", self._options(device))
         return bytes(value)
 
+    async def check_code(self, device: Device, passkey: int) -> None:
+        """A pairing with a code. An agent that is asked for the code can refuse; one that is shown it cannot."""
+        if self.agent_capability == "KeyboardOnly":
+            await self._ask_agent("RequestPasskey", "o", device.path)
+        else:
+            await self.show_passkey(device, passkey)
+
     async def show_passkey(self, device: Device, passkey: int) -> None:
-        await self._ask_agent("DisplayPasskey", "ouq", device.path, passkey, 0)
+        self._tell(self.agent, "org.bluez.Agent1", "DisplayPasskey", "ouq", device.path, passkey, 0)
 
     async def authorize_just_works(self, device: Device) -> None:
         await self._ask_agent("RequestAuthorization", "o", device.path)
@@ -217,12 +232,14 @@ class BlueZ:
         if self.agent:
             raise DBusError("org.bluez.Error.AlreadyExists", "Already Exists")
         self.agent, self.agent_capability = Remote(call.sender, call.body[0]), call.body[1]
+        self.is_default_agent = True
         self.adapter["Pairable"] = True  # The first agent is the default one, and that makes the adapter pairable.
         self._changed(ADAPTER, ADAPTER1, Pairable=True)
 
     async def _RequestDefaultAgent(self, call: Message) -> None:
         if self.agent != Remote(call.sender, call.body[0]):
             raise DBusError("org.bluez.Error.DoesNotExist", "Does Not Exist")
+        self.is_default_agent = True
 
     async def _UnregisterAgent(self, call: Message) -> None:
         await self._RequestDefaultAgent(call)
@@ -232,13 +249,20 @@ class BlueZ:
         if self.characteristics:
             raise DBusError("org.bluez.Error.AlreadyExists", "Already Exists")
         (objects,) = await self._call(Remote(call.sender, call.body[0]), OBJECT_MANAGER, "GetManagedObjects")
-        objects, found = plain(objects), {}
+        objects, found, handles = plain(objects), {}, {}
+        for path, interfaces in objects.items():
+            if service := interfaces.get(SERVICE1):
+                # A service that asks for no place goes after the highest ever used.
+                handles[path] = service.get("Handle") or self._next_handle
+                self._next_handle = max(self._next_handle, handles[path] + 8)
         for path, interfaces in objects.items():
             if each := interfaces.get(CHARACTERISTIC1):
                 if not set(each["Flags"]) <= KNOWN_FLAGS:
                     raise DBusError("org.bluez.Error.Failed", "No valid service object found")
                 uuid, service = full_uuid(each["UUID"]), full_uuid(objects[each["Service"]][SERVICE1]["UUID"])
-                found[uuid] = Characteristic(Remote(call.sender, path), uuid, service, each["Flags"])
+                found[uuid] = Characteristic(
+                    Remote(call.sender, path), uuid, service, each["Flags"], handles[each["Service"]]
+                )
         self.characteristics = found
 
     async def _UnregisterApplication(self, _: Message) -> None:
@@ -251,6 +275,8 @@ class BlueZ:
         if remote in self.advertisements:
             raise DBusError("org.bluez.Error.AlreadyExists", "Already Exists")
         (properties,) = await self._call(remote, PROPERTIES, "GetAll", "s", ADVERTISEMENT1)
+        if not self.advertises_while_connected and any(device.connected for device in self.devices.values()):
+            raise DBusError("org.bluez.Error.Failed", "Failed to register advertisement")
         if self.advertisements_to_refuse:
             self.advertisements_to_refuse -= 1
             raise DBusError("org.bluez.Error.Failed", "Failed to register advertisement")
@@ -260,12 +286,27 @@ class BlueZ:
         del self.advertisements[Remote(call.sender, call.body[0])]
 
     async def _Disconnect(self, call: Message) -> None:
-        await self.disconnect(self.devices[call.path])
+        await self._disconnect_later(self.devices[call.path])
 
     async def _RemoveDevice(self, call: Message) -> None:
         device = self.devices[call.body[0]]
+        await self._disconnect_later(device)
         device.bonded = False
-        await (self.disconnect(device) if device.connected else self._remove(device))
+        if device.path in self.devices:
+            await self._remove(device)
+
+    async def _disconnect_later(self, device: Device) -> None:
+        """Returns once the link has gone, which the central may bring about sooner."""
+
+        async def later() -> None:
+            await asyncio.sleep(DISCONNECT_DELAY)
+            del self._leaving[device]
+            await self.disconnect(device)
+
+        if device.connected:
+            if device not in self._leaving:
+                self._leaving[device] = self._loop.create_task(later())
+            await asyncio.wait([self._leaving[device]])
 
     # The bus.
 
@@ -348,6 +389,8 @@ class BlueZ:
         self.devices = {path: device for path, device in self.devices.items() if device.bonded}
 
     def _drop_link(self, device: Device) -> None:
+        if timer := self._leaving.pop(device, None):
+            timer.cancel()
         device.connected = device.authenticated = False
         device.on_disconnection()
 

@@ -32,7 +32,7 @@ def lines(frames: list[bytes]) -> list[str]:
 
 
 class Phone:
-    def __init__(self, bluez: BlueZ, name: str = "Phone", mtu: int = 23) -> None:
+    def __init__(self, bluez: BlueZ, name: str | None = None, mtu: int = 23) -> None:
         self.device = Device("5C:F3:70:00:{:02X}:{:02X}".format(*divmod(next(_numbers), 256)), name, mtu)
         self.device.on_notification = lambda uuid, value: self.received.setdefault(uuid, []).append(value)
         self.has_key = False
@@ -127,13 +127,13 @@ class Phone:
         self.finish_pairing()
         assert window.wait(PATIENCE) == 0
 
-    def begin_pairing(self, passkey: int | None) -> None:
-        """Asks to bond, with a code or, for None, as Just Works."""
-        if not self._bluez.adapter["Pairable"]:
+    def begin_pairing(self, passkey: int | None, bonding: bool = True) -> None:
+        """Asks to pair, with a code or, for None, as Just Works. `Pairable` refuses only pairings that bond."""
+        if bonding and not self._bluez.adapter["Pairable"]:
             raise Refused("pairing not supported")
         bluez, device = self._bluez, self.device
         try:
-            bluez.run(bluez.authorize_just_works(device) if passkey is None else bluez.show_passkey(device, passkey))
+            bluez.run(bluez.authorize_just_works(device) if passkey is None else bluez.check_code(device, passkey))
         except DBusError as error:
             raise Refused(error.type) from error
 

@@ -27,7 +27,7 @@ class Advertisement(ll.AdvInd):
 
 
 class Advertiser(LegacyAdvertiser):
-    """Bumble sends only connectable advertisements, and never the scan response."""
+    """Bumble sends only connectable advertisements, and never the scan response. It also misreads the interval."""
 
     def send_advertising_data(self):
         if self.enabled:
@@ -36,9 +36,13 @@ class Advertiser(LegacyAdvertiser):
             )
 
     def _on_timer_fired(self):
-        # Faster than the kernel's default of 1.28 s, which would only slow the tests down.
         self.send_advertising_data()
-        self.timer_handle = asyncio.get_running_loop().call_later(0.1, self._on_timer_fired)
+        self.timer_handle = asyncio.get_running_loop().call_later(self.interval, self._on_timer_fired)
+
+    @property
+    def interval(self) -> float:
+        """In seconds: the longest that the host allows."""
+        return self.advertising_interval_max * 0.000625
 
 
 class LegacyController(Controller):
@@ -47,6 +51,7 @@ class LegacyController(Controller):
     hci_version = lmp_version = hci.HCI_VERSION_BLUETOOTH_CORE_4_2
     le_features = LEGACY_FEATURES
     refuses_advertising = False
+    advertises_while_connected = True
 
     def __init__(self, *args, **kwargs):
         super().__init__(*args, **kwargs)
@@ -76,6 +81,11 @@ class LegacyController(Controller):
         if self.refuses_advertising:
             return hci.HCI_StatusReturnParameters(hci.HCI_ErrorCode.INVALID_COMMAND_PARAMETERS_ERROR)
         return super().on_hci_le_set_advertising_parameters_command(command)
+
+    def on_hci_le_set_advertising_enable_command(self, command):
+        if command.advertising_enable and self.le_connections and not self.advertises_while_connected:
+            return hci.HCI_StatusReturnParameters(hci.HCI_ErrorCode.COMMAND_DISALLOWED_ERROR)
+        return super().on_hci_le_set_advertising_enable_command(command)
 
     def on_hci_le_create_connection_cancel_command(self, command):
         """Bumble acknowledges the cancellation but keeps trying to connect."""

@@ -156,12 +156,17 @@ class Door:
         return self._guest.output(f"journalctl -q -n 150 -o short-monotonic --no-hostname {self._cursor} {units}")
 
     def reset(self) -> None:
-        """Leaves the service stopped and disabled, with no state and no paired phones."""
+        """Leaves the service stopped and disabled, with no state and no paired phones, and the radio on."""
         shown = self._guest.output(
             f"""
             systemctl stop petdoord
             rm -f /etc/systemd/system/multi-user.target.wants/petdoord.service
             rm -rf {STATE}/* /run/petdoor/*.alive
+            # systemd-rfkill stores a change seconds later, and would restore a block when an adapter comes back.
+            if systemctl -q is-active systemd-rfkill || grep -qs 1 /var/lib/systemd/rfkill/*; then
+              systemctl stop systemd-rfkill.service
+              rm -f /var/lib/systemd/rfkill/*
+            fi
             for device in /var/lib/bluetooth/*/??:*; do
               [ -d $device ] || continue
               bluetoothctl remove ${{device##*/}} >/dev/null

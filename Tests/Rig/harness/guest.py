@@ -30,16 +30,16 @@ class Result:
 
 
 class Guest:
-    """Its disk, and the hardware around it, carry on through reboots and power cuts until the run ends."""
+    """Its disk, and the hardware around it, carry on through reboots and power cuts until a test fails."""
 
     def __init__(self, suite: str, image: Path, folder: Path, radio: Radio) -> None:
         self.suite, self.folder, self.radio = suite, folder, radio
+        # A test has failed on it, and may have left anything behind.
+        self.is_suspect = True
         self._image = image
         self._qemu: subprocess.Popen | None = None
         self._agent: Agent | None = None
         (folder / "share").mkdir()
-        overlay = ["-f", "qcow2", "-F", "raw", "-b", image / "disk.img", folder / "disk.qcow2"]
-        subprocess.run(["qemu-img", "create", "-q", *overlay], check=True)
         self.hardware = Hardware(folder, lambda script: self.write("/sys/kernel/debug/petdoor_rig", script))
 
     def run(self, command: str, *, check: bool = True, timeout: float = 2 * TIMEOUT) -> Result:
@@ -66,8 +66,9 @@ class Guest:
         self._agent.call("write", TIMEOUT, path=path, data=text.encode().hex())
 
     def share(self, file: Path) -> str:
-        """Makes a host file readable in the guest, and returns its path there."""
-        shutil.copy(file, self.folder / "share")
+        """Makes a host file or folder readable in the guest, and returns its path there."""
+        copy = shutil.copytree if file.is_dir() else shutil.copy
+        copy(file, self.folder / "share" / file.name)
         return f"/rig/{file.name}"
 
     def install(self, package: Path) -> Result:
@@ -82,10 +83,21 @@ class Guest:
     def is_on(self) -> bool:
         return self._qemu is not None and self._qemu.poll() is None
 
+    def start_afresh(self, package: Path) -> None:
+        """Boots from a new disk, on a mild day, and installs the package."""
+        self.cut_power()
+        overlay = ["-f", "qcow2", "-F", "raw", "-b", self._image / "disk.img", self.folder / "disk.qcow2"]
+        subprocess.run(["qemu-img", "create", "-q", *overlay], check=True)
+        self.hardware.mend_while_off()
+        self.power_on()
+        self.install(package)
+        self.run("sync")
+        self.is_suspect = False
+
     def power_on(self) -> None:
         self._qemu = subprocess.Popen(self._qemu_command(), stdin=subprocess.DEVNULL)
         self._agent = Agent(self.folder / "agent.sock")
-        self.radio.attach_guest(self.folder / "hci.sock")
+        self.radio.attach_guest(self.folder / "hci.sock", self.folder / "hci2.sock")
         self.run("systemctl is-system-running --wait", check=False, timeout=BOOT_TIMEOUT)
 
     def power_off(self) -> None:
@@ -136,11 +148,12 @@ class Guest:
             ("-chardev", f"file,id=events,path={folder}/events.log,append=on"),
             *(
                 ("-chardev", f"socket,id={name},path={folder}/{name}.sock,server=on,wait=off")
-                for name in ("agent", "hci", "uart", "usb")
+                for name in ("agent", "hci", "hci2", "uart", "usb")
             ),
             ("-serial", "chardev:console"),
             ("-serial", "chardev:hci"),
             ("-serial", "chardev:uart"),
+            ("-serial", "chardev:hci2"),
             ("-device", "isa-debugcon,chardev=events"),
             ("-device", "virtio-serial-pci"),
             ("-device", "virtserialport,chardev=agent,name=rig.agent"),

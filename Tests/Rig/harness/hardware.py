@@ -25,18 +25,22 @@ class Pin(IntEnum):
     GREEN = 27
 
 
-# The next four mirror guest/module/rig.h.
-Adc = IntEnum("Adc", "WORKS READS_ONES READS_ZEROS", start=0)
+# The next five mirror guest/module/rig.h.
+Adc = IntEnum("Adc", "WORKS READS_ONES READS_ZEROS ABSENT", start=0)
 Probe = IntEnum("Probe", "WORKS UNPLUGGED BAD_CRC POWER_ON ZEROS HANGS", start=0)
+Clone = IntEnum("Clone", "GENUINE SLOW ODD_POWER_ON", start=0)
 Drive = IntEnum("Drive", "SERVO RELAY_THROWS RELAY_DRAWS RELAY_TOGGLES", start=0)
 Wire = IntEnum("Wire", "OPEN TO_GROUND TO_SUPPLY", start=0)
 
 SWITCHES = (Pin.RELEASE, Pin.BUTTON, Pin.FLAP_OUT, Pin.FLAP_IN, Pin.OUTSIDE)
+OTHER_PWM_CHIPS = ("fan", "soc_pwm", "poe_pwm")
 MILD_DAY = {
     "light": 900,
     "sixteenths": 20 * 16,
     "adc": Adc.WORKS,
+    "dout_pull_up": True,
     "probe": Probe.WORKS,
+    "clone": Clone.GENUINE,
     "jammed": False,
     "pwm_fails": False,
     "drive": Drive.SERVO,
@@ -47,7 +51,7 @@ MILD_DAY = {
     "gpio": True,
     "spi": True,
     "w1": True,
-    "fan": False,
+    **dict.fromkeys(OTHER_PWM_CHIPS, False),
     "pwm": True,
     "battery": False,
 }
@@ -55,7 +59,7 @@ MILD_DAY = {
 
 @dataclass(frozen=True)
 class Event:
-    """`pwm` channel enabled period_ns duty_ns; `output` pin level; `wire` pin Wire; `bias` pin; `bolt`; `fan`."""
+    """`pwm` channel enabled period_ns duty_ns; `output` pin level; `wire` pin Wire; `bias` pin; `bolt`; `other_pwm`."""
 
     time: float
     kind: str
@@ -157,7 +161,7 @@ class Hardware:
         wait_for(lambda: (self.bolt, self.servo_is_driven), f"(bolt, driven) = {wanted}", wanted.__eq__)
 
     def reset(self) -> None:
-        if self._knobs["fan"]:
+        if any(self._knobs[chip] for chip in OTHER_PWM_CHIPS):
             self.set(pwm=False)
         # Fitting the pins anew clears the outputs and bias that a test left behind.
         if any(event.values[0] != Pin.REED for event in self.events("output", "bias")):
@@ -165,6 +169,9 @@ class Hardware:
         self.set(**MILD_DAY)
         self.push_bolt(DRAWN)
         self.forget()
+
+    def mend_while_off(self) -> None:
+        self._knobs = dict(MILD_DAY)
 
     def script_for_boot(self) -> str:
         return _script({"bolt": self.bolt} | self._knobs)

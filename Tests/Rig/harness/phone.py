@@ -2,6 +2,7 @@
 
 import asyncio
 import concurrent.futures
+import contextlib
 import os
 import re
 from collections.abc import Callable
@@ -35,7 +36,10 @@ class Keypad(PairingDelegate):
 
 
 class Phone:
-    """With `private`, it uses a new resolvable address for each connection, as real phones do."""
+    """With `private`, it uses a new resolvable address for each connection, as real phones do.
+
+    Once bonded, it remembers the door's handles for good: it takes no notice of Service Changed.
+    """
 
     def __init__(self, radio: Radio, address: str | None = None, name: str = "Phone", private: bool = False) -> None:
         self.address = address or "F0:" + os.urandom(5).hex(":").upper()
@@ -44,6 +48,7 @@ class Phone:
         self._radio, self._private = radio, private
         self._connection: Connection | None = None
         self._characteristics: list[CharacteristicProxy] = []
+        self._cache: list[CharacteristicProxy] = []
         radio.call(self._switch_on(name))
 
     def scan(self, until: Callable[[list[Advertisement]], object], what: str) -> list[Advertisement]:
@@ -63,8 +68,18 @@ class Phone:
     def connect(self, mtu: int = 23) -> None:
         """Connects, finds the UART and subscribes, as every app does."""
         self.link_up(mtu)
-        self.discover()
+        if self._cache:
+            self._characteristics = [
+                CharacteristicProxy(
+                    self._peer().gatt_client, each.handle, each.end_group_handle, each.uuid, each.properties
+                )
+                for each in self._cache
+            ]
+        else:
+            self.discover()
         self.subscribe()
+        if self._device.keystore.all_keys:
+            self._cache = self._characteristics.copy()
 
     def discover(self, service: UUID = UART) -> None:
         self._radio.call(self._discover(service))
@@ -102,8 +117,20 @@ class Phone:
         )
         self._radio.call(self._peer().connection.pair())
 
+    def begin_pairing_and_leave(self, read_code: Callable[[], int]) -> None:
+        """As Serial Bluetooth Terminal does: the link goes when the phone asks for the code."""
+
+        def leave() -> int:
+            code = read_code()
+            self.disconnect()
+            return code
+
+        with contextlib.suppress(*REFUSALS):
+            self.pair(leave)
+
     def lose_keys(self) -> None:
         self._device.keystore.all_keys.clear()
+        self._cache = []
 
     @property
     def is_connected(self) -> bool:
@@ -192,7 +219,9 @@ class Phone:
         connection = self._connection = await self._device.connect(DOOR_ADDRESS, timeout=TIMEOUT - 5)
         self.connections_made += 1
         connection.on("disconnection", lambda _: setattr(self, "_connection", None))
-        await connection.cancel_on_disconnection(taken_up.wait())
+        # With reverse discovery off, bluetoothd has nothing to say to a stranger.
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(connection.cancel_on_disconnection(taken_up.wait()), 5)
         if self._device.keystore.all_keys:
             await connection.encrypt()
 

@@ -26,22 +26,22 @@ static unsigned int adc_convert(unsigned int config)
 
 /*
  * One clock: start bit, SGL/DIFF, D2..D0, a sampling clock, the null bit, B9..B0,
- * B1..B9, then zeros. DOUT floats before the null bit; it reads as 1 here so that
- * a reader that forgets to mask those bits gets a wrong value.
+ * B1..B9, then zeros. DOUT floats before the null bit, and without the pull-up the
+ * Pi's own resistor then holds it low.
  */
 static bool adc_clock(bool din)
 {
 	int n = adc.clock;
 
-	if (n == 0 && !din)
-		return true;
+	if (world.adc == ADC_ABSENT || (n == 0 && !din))
+		return world.dout_pull_up;
 	adc.clock++;
 	if (n >= 1 && n <= 4)
 		adc.config = adc.config << 1 | din;
 	if (n == 5)
 		adc.sample = adc_convert(adc.config);
 	if (n <= 5)
-		return true;
+		return world.dout_pull_up;
 	if (n >= 7 && n <= 16)
 		return adc.sample >> (16 - n) & 1;
 	if (n >= 17 && n <= 25)
@@ -68,7 +68,7 @@ static int rig_spi_transfer(struct spi_controller *ctlr, struct spi_device *spi,
 
 		for (bit = 7; bit >= 0; bit--)
 			in = in << 1 | adc_clock(out >> bit & 1);
-		if (world.adc != ADC_WORKS)
+		if (world.adc == ADC_READS_ONES || world.adc == ADC_READS_ZEROS)
 			in = world.adc == ADC_READS_ONES ? 0xff : 0;
 		if (rx)
 			rx[i] = in;

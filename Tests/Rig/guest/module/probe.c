@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A DS18B20 on 1-Wire, time slot by time slot. */
+#include <linux/jiffies.h>
 #include <linux/w1.h>
 #include <linux/wait.h>
 
@@ -17,6 +18,13 @@ static struct {
 	const u8 *send;
 	u8 byte;
 } ds;
+
+/* A slow clone takes this long at any resolution, and until then gives its last result. */
+#define SLOW_CLONE_MS 500
+static struct {
+	bool is_fitted, is_converting;
+	unsigned long done_at;
+} slow;
 
 static u8 bit_of(const u8 *bytes, unsigned int n)
 {
@@ -50,17 +58,34 @@ static void ds_rom_command(u8 command)
 		ds_enter(DS_IDLE);
 }
 
-static void ds_function(u8 command)
+static void ds_store(int value)
+{
+	ds_scratchpad[0] = value;
+	ds_scratchpad[1] = value >> 8;
+	ds_scratchpad[6] = 0x10 - (value & 0x0f);
+}
+
+static void ds_finish_conversion(void)
 {
 	bool browned_out = world.probe == PROBE_POWER_ON;
-	int value = browned_out ? 85 * 16 : world.sixteenths;
 
+	slow.is_converting = false;
+	ds_store(browned_out ? 85 * 16 : world.sixteenths);
+	if (browned_out && world.clone != CLONE_ODD_POWER_ON)
+		ds_scratchpad[6] = 0x0c;
+}
+
+static void ds_function(u8 command)
+{
+	if (slow.is_converting && time_after_eq(jiffies, slow.done_at))
+		ds_finish_conversion();
 	/* An idle bus reads as ones: "conversion done" and "externally powered". */
 	ds_enter(DS_IDLE);
-	if (command == W1_CONVERT_TEMP) {
-		ds_scratchpad[0] = value;
-		ds_scratchpad[1] = value >> 8;
-		ds_scratchpad[6] = browned_out ? 0x0c : 0x10 - (value & 0x0f);
+	if (command == W1_CONVERT_TEMP && slow.is_fitted) {
+		slow.is_converting = true;
+		slow.done_at = jiffies + msecs_to_jiffies(SLOW_CLONE_MS);
+	} else if (command == W1_CONVERT_TEMP) {
+		ds_finish_conversion();
 	} else if (command == W1_READ_SCRATCHPAD) {
 		ds_scratchpad[8] = w1_calc_crc8(ds_scratchpad, 8) ^ (world.probe == PROBE_BAD_CRC);
 		ds_send(ds_scratchpad, sizeof(ds_scratchpad));
@@ -79,6 +104,10 @@ static u8 ds_reset(void *unused)
 
 void probe_world_changed(void)
 {
+	/* It starts at 25 degrees C. */
+	if (world.clone == CLONE_SLOW && !slow.is_fitted)
+		ds_store(25 * 16);
+	slow.is_fitted = world.clone == CLONE_SLOW;
 	wake_up_all(&ds_hang);
 }
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The header's PWM chip, with the servo on channel 0, and the fan's, which must be left alone. */
+/* The header's PWM chip, with the servo on channel 0, and the others, which must be left alone. */
 #include <linux/pwm.h>
 #include <linux/version.h>
 
@@ -17,9 +17,9 @@ static int header_apply(struct pwm_chip *chip, struct pwm_device *pwm, const str
 	return 0;
 }
 
-static int fan_apply(struct pwm_chip *chip, struct pwm_device *pwm, const struct pwm_state *state)
+static int other_apply(struct pwm_chip *chip, struct pwm_device *pwm, const struct pwm_state *state)
 {
-	record("fan %u", pwm->hwpwm);
+	record("other_pwm %u", pwm->hwpwm);
 	return 0;
 }
 
@@ -54,9 +54,9 @@ int header_pwm_add(struct device *dev)
 	return devm_add_action(dev, stop_pulses, NULL) ?: add(dev, &ops);
 }
 
-int fan_pwm_add(struct device *dev)
+int other_pwm_add(struct device *dev)
 {
-	static const struct pwm_ops ops = { .apply = fan_apply };
+	static const struct pwm_ops ops = { .apply = other_apply };
 
 	return add(dev, &ops);
 }

@@ -11,14 +11,17 @@
 #define REED_LINE 17
 #define RELAY_UNDRIVEN (-1)
 
-enum adc_state { ADC_WORKS, ADC_READS_ONES, ADC_READS_ZEROS };
+enum adc_state { ADC_WORKS, ADC_READS_ONES, ADC_READS_ZEROS, ADC_ABSENT };
 enum probe_state { PROBE_WORKS, PROBE_UNPLUGGED, PROBE_BAD_CRC, PROBE_POWER_ON, PROBE_ZEROS, PROBE_HANGS };
+enum clone { GENUINE, CLONE_SLOW, CLONE_ODD_POWER_ON };
 enum drive { DRIVE_SERVO, DRIVE_RELAY_THROWS, DRIVE_RELAY_DRAWS, DRIVE_RELAY_TOGGLES };
 enum wire { WIRE_OPEN, WIRE_TO_GROUND, WIRE_TO_SUPPLY };
 
 struct world {
 	int light;		/* on ADC channel 0, 0..1023 */
 	int adc;		/* enum adc_state */
+	int dout_pull_up;	/* 10 kOhm from the ADC's DOUT to 3.3 V */
+	int clone;		/* enum clone */
 	int sixteenths;		/* of a degree C */
 	int probe;		/* enum probe_state */
 	int bolt;		/* 0 drawn back .. 100 thrown */
@@ -38,7 +41,7 @@ int adc_add(struct device *dev);
 int battery_add(struct device *dev);
 int gpio_add(struct device *dev);
 int probe_add(struct device *dev);
-int fan_pwm_add(struct device *dev);
+int other_pwm_add(struct device *dev);
 int header_pwm_add(struct device *dev);
 
 void bolt_servo_changed(u64 pulse_ns);

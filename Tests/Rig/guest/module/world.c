@@ -46,7 +46,9 @@ static struct part {
 	{ "spi", "rig-spi", adc_add },
 	{ "w1", "rig-w1", probe_add },
 	{ "pwm", "1f00098000.pwm", header_pwm_add },
-	{ "fan", "1f0009c000.pwm", fan_pwm_add },
+	{ "fan", "1f0009c000.pwm", other_pwm_add },
+	{ "soc_pwm", "107d517a80.pwm", other_pwm_add },
+	{ "poe_pwm", "soc:firmware:pwm", other_pwm_add },
 	{ "battery", "rig-battery", battery_add },
 };
 static struct platform_device_id part_ids[ARRAY_SIZE(parts) + 1];
@@ -85,6 +87,7 @@ static const struct {
 } fields[] = {
 	FIELD(light), FIELD(adc), FIELD(sixteenths), FIELD(probe), FIELD(bolt), FIELD(jammed),
 	FIELD(drive), FIELD(relay_active_low), FIELD(pwm_fails), FIELD(charge),
+	FIELD(dout_pull_up), FIELD(clone),
 };
 
 static int set(const char *name, int value)
