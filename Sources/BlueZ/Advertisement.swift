@@ -10,15 +10,21 @@ public struct Advertisement: Equatable {
   public let content: Content
   /// How long its turn lasts when several share a controller that can send only one.
   public let seconds: UInt16
+  /// Between two packets. BlueZ before 5.77 takes this from its main.conf instead.
+  public let milliseconds: UInt32
 
   static let interface: String = "org.bluez.LEAdvertisement1"
 
-  public init(_ content: Content, seconds: UInt16) { (self.content, self.seconds) = (content, seconds) }
+  /// 153 ms comes out as 152.5, the interval that Apple suggests.
+  public init(_ content: Content, seconds: UInt16, every milliseconds: UInt32 = 153) {
+    (self.content, self.seconds, self.milliseconds) = (content, seconds, milliseconds)
+  }
 
   var properties: [String: Value] {
     // Always "peripheral": a "broadcast" gets a new random address at each turn.
     var all: [String: Value] = [
       "Type": .string("peripheral"), "Discoverable": .bool(true), "Duration": .uint16(seconds),
+      "MinInterval": .uint32(milliseconds), "MaxInterval": .uint32(milliseconds),
     ]
     switch content {
     case .service(let uuid, let name):

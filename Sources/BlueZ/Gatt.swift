@@ -2,10 +2,16 @@ import DBus
 
 public struct Service {
   public let uuid: String
+  /// Where it starts in the attribute table. Paired phones remember that, and BlueZ would move it at each registration.
+  public let handle: UInt16
   public let characteristics: [Characteristic]
 
-  public init(_ uuid: String, _ characteristics: [Characteristic]) {
-    (self.uuid, self.characteristics) = (uuid, characteristics)
+  public init(_ uuid: String, at handle: UInt16, _ characteristics: [Characteristic]) {
+    (self.uuid, self.handle, self.characteristics) = (uuid, handle, characteristics)
+  }
+
+  fileprivate var properties: [String: Value] {
+    ["UUID": .string(uuid), "Primary": .bool(true), "Handle": .uint16(handle)]
   }
 }
 
@@ -61,7 +67,7 @@ struct Application {
 
   var objects: [(path: String, interface: String, properties: [String: Value])] {
     services.enumerated().map {
-      ("\(root)/service\($0)", "org.bluez.GattService1", ["UUID": .string($1.uuid), "Primary": .bool(true)])
+      ("\(root)/service\($0)", "org.bluez.GattService1", $1.properties)
     }
       + located.map { path, service, characteristic in
         let flags = characteristic.flags(needsPairing: needsPairing)

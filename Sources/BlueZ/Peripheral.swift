@@ -9,6 +9,8 @@ public protocol PeripheralDelegate: AnyObject {
   func deviceChanged(from old: Device?, to new: Device?)
   /// Returns whether the device may pair, by typing this code.
   func show(passkey: Int, for device: Device) -> Bool
+  /// Refusing does not end the link, and does not always stop the pairing.
+  func refusedToPair(with device: Device)
 }
 
 /// Keeps services, advertisements and a pairing agent registered with BlueZ, whatever comes and goes.
@@ -16,6 +18,7 @@ public final class Peripheral {
   public private(set) var problem: String?
   public private(set) var isReady: Bool = false
   public var isPairable: Bool = false { didSet { if isPairable != oldValue { proceed() } } }
+  public var name: String = "" { didSet { if name != oldValue { proceed() } } }
 
   private weak var delegate: (any PeripheralDelegate)?
   private let loop: EventLoop
@@ -27,6 +30,8 @@ public final class Peripheral {
   private var advertisements: [(path: String, advertisement: Advertisement)] = []
   private var serial: Int = 0
   private var isWaiting: Bool = false
+  /// An advertisement was refused while a phone was connected, which some controllers do.
+  private var awaitsFreeRadio: Bool = false
   private var settling: [() -> Void] = []
   private var backoff: Span = Peripheral.firstBackoff
   private var notBefore: Uptime = .zero
@@ -35,7 +40,8 @@ public final class Peripheral {
   private static let firstBackoff: Span = .seconds(1)
   private static let longestBackoff: Span = .minutes(1)
   private static let slowAnswer: Span = .seconds(10)
-  /// A frozen bluetoothd sends no signal, so it is asked something now and then.
+  /// A frozen bluetoothd sends no signal, so it is asked something now and then. The question is also of use:
+  /// another program can make itself the default agent without a word, and pairings would then go unseen.
   private static let healthCheck: Span = .seconds(30)
 
   public init(adapter: String?, loop: EventLoop, delegate: any PeripheralDelegate) {
@@ -47,6 +53,8 @@ public final class Peripheral {
 
   /// Those on our adapter.
   public var devices: [Device] { session.objects.devices.values.filter(isOurs) }
+  /// The kernel's, as in hci0.
+  public var adapterNumber: Int? { registration.adapter.flatMap { Int($0.drop { !$0.isNumber }) } }
   public func device(at path: String) -> Device? { session.objects.devices[path] }
 
   /// Flags are fixed at registration, so each offer is a new application, and calls to the old one fail.
@@ -95,6 +103,8 @@ public final class Peripheral {
     session.objects.adapter(wantedAdapter).map { device.path.hasPrefix($0.path + "/") } ?? false
   }
 
+  private var hasConnectedPhone: Bool { devices.contains { $0.isConnected && !$0.isTrusted } }
+
   private func newPath(_ kind: String) -> String {
     serial += 1
     return "/peripheral/\(kind)\(serial)"
@@ -135,12 +145,12 @@ public final class Peripheral {
   private func wake() {
     if isWaiting { return report(problem ?? Session.silence) }
     // Only an answer ends a silence: everything may still look registered.
-    guard isReady || problem == Session.silence, session.isEstablished, let adapter = registration.adapter else {
+    guard isReady || awaitsFreeRadio || problem == Session.silence, session.isEstablished, registration.adapter != nil
+    else {
       return proceed()
     }
     begin()
-    session.call(adapter, Session.properties, "Get", [.string(Objects.adapterInterface), .string("Powered")]) {
-      [weak self] result in
+    session.call("/org/bluez", Agent.manager, "RequestDefaultAgent", [.path(Agent.path)]) { [weak self] result in
       if case .failure(let error) = result, error.isTimeout {
         self?.finish(problem: Session.silence)
       } else {
@@ -161,9 +171,11 @@ public final class Peripheral {
       return report(
         registration.adapter == nil ? "there is no Bluetooth adapter\(name)" : "the adapter has no Bluetooth LE")
     }
+    awaitsFreeRadio = awaitsFreeRadio && hasConnectedPhone
+    let paths = advertisements.map(\.path).filter { !awaitsFreeRadio || registration.advertisements.contains($0) }
     guard
       let step = registration.nextStep(
-        on: adapter, pairable: isPairable, application: application.root, advertisements: advertisements.map(\.path))
+        on: adapter, name: name, pairable: isPairable, application: application.root, advertisements: paths)
     else {
       backoff = Self.firstBackoff
       alarm.set(loop.now + Self.healthCheck)
@@ -188,6 +200,10 @@ public final class Peripheral {
     {
       if problem == nil { (notBefore, backoff) = (loop.now + backoff, backoff * 2) }
       return finish(problem: problem)
+    }
+    if case .failure(let error) = result, !error.isTimeout, step.member == "RegisterAdvertisement", hasConnectedPhone {
+      awaitsFreeRadio = true
+      return finish(problem: nil)
     }
     // A call that timed out may have been carried out since.
     if case .failure(let error) = result, error.name != "org.bluez.Error.AlreadyExists", let describe = step.problem {
@@ -215,10 +231,11 @@ public final class Peripheral {
     let waiting = settling
     settling = []
     defer { for finish in waiting { finish() } }
-    guard new != problem || isReady != (new == nil) else { return }
+    let isOnAir = new == nil && !awaitsFreeRadio
+    guard new != problem || isReady != isOnAir else { return }
     // The bus is slow to give up on a bluetoothd that cannot start, which is no new problem.
     if new == Session.silence, problem != nil, !session.isEstablished { return }
-    (problem, isReady) = (new, new == nil)
+    (problem, isReady) = (new, isOnAir)
     delegate?.problemChanged()
   }
 
@@ -237,18 +254,21 @@ public final class Peripheral {
     case ("Get", let properties?):
       return properties[arguments[1].text ?? ""].map { .success([.variant($0)]) } ?? .failure(.unknownProperty)
     case ("Release", _):
-      if path == Registration.agentPath { (registration.hasAgent, registration.isDefaultAgent) = (false, false) }
+      if path == Agent.path { registration.forgetAgent() }
       registration.advertisements.remove(path)
       (isReady, notBefore) = (false, loop.now + Self.firstBackoff)
       proceed()
       return .success([])
     case ("Cancel", _): return .success([])
-    case ("DisplayPasskey", _):
-      guard let device = device(at: arguments[0].text ?? ""), let code = arguments[1].integer,
-        delegate?.show(passkey: code, for: device) == true
-      else { return .failure(.rejected) }
-      return .success([])
-    default: return .failure(path == Registration.agentPath ? .rejected : .unknownMethod)
+    case _ where Agent.pairingRequests.contains(member):
+      guard let device = device(at: arguments[0].text ?? ""), isOurs(device) else { return .failure(.rejected) }
+      if member == "DisplayPasskey", let code = arguments[1].integer, delegate?.show(passkey: code, for: device) == true
+      {
+        return .success([])
+      }
+      delegate?.refusedToPair(with: device)
+      return .failure(.rejected)
+    default: return .failure(path == Agent.path ? .rejected : .unknownMethod)
     }
   }
 }

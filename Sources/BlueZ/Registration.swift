@@ -12,21 +12,24 @@ struct Registration {
     let record: (inout Registration) -> Void
   }
 
-  var hasAgent: Bool = false
+  var agent: Agent.Capability?
   var isDefaultAgent: Bool = false
   var adapter: String?
   var isPairable: Bool?
+  var name: String?
   var application: String?
   /// The object paths of the advertisements.
   var advertisements: Set<String> = []
 
-  static let agentPath: String = "/peripheral/agent"
+  mutating func forgetAdapter() { self = Registration(agent: agent, isDefaultAgent: isDefaultAgent) }
 
-  mutating func forgetAdapter() { self = Registration(hasAgent: hasAgent, isDefaultAgent: isDefaultAgent) }
+  /// Registering an agent makes the adapter pairable, so that has to be set again too.
+  mutating func forgetAgent() { (agent, isDefaultAgent, isPairable) = (nil, false, nil) }
 
-  func nextStep(on adapter: Adapter, pairable: Bool, application wanted: String, advertisements wantedAdverts: [String])
-    -> Step?
-  {
+  func nextStep(
+    on adapter: Adapter, name wantedName: String, pairable: Bool, application wanted: String,
+    advertisements wantedAdverts: [String]
+  ) -> Step? {
     func call(
       _ interface: String, _ member: String, _ arguments: [Value], problem: ((BusError) -> String)? = nil,
       record: @escaping (inout Registration) -> Void
@@ -35,21 +38,29 @@ struct Registration {
         path: adapter.path, interface: interface, member: member, arguments: arguments, problem: problem, record: record
       )
     }
-    func property(_ name: String, _ value: Bool) -> [Value] {
-      [.string(Objects.adapterInterface), .string(name), .variant(.bool(value))]
+    func property(_ name: String, _ value: Value) -> [Value] {
+      [.string(Objects.adapterInterface), .string(name), .variant(value)]
     }
-    func agent(_ member: String, _ arguments: [Value], record: @escaping (inout Registration) -> Void) -> Step {
+    func agentCall(_ member: String, _ arguments: [Value], record: @escaping (inout Registration) -> Void) -> Step {
       Step(
-        path: "/org/bluez", interface: "org.bluez.AgentManager1", member: member,
-        arguments: [.path(Self.agentPath)] + arguments, problem: { "\(member) failed (\($0))" }, record: record)
+        path: "/org/bluez", interface: Agent.manager, member: member,
+        arguments: [.path(Agent.path)] + arguments, problem: { "\(member) failed (\($0))" }, record: record)
     }
 
     if !adapter.isPowered {
       return call(
-        Session.properties, "Set", property("Powered", true),
+        Session.properties, "Set", property("Powered", .bool(true)),
         problem: { "the adapter will not power on (\($0)); try: rfkill unblock bluetooth" },
         record: { _ in })
     }
+    let capability: Agent.Capability = pairable ? .showsCode : .asksForCode
+    if let agent, agent != capability {
+      var step = agentCall("UnregisterAgent", []) { $0.forgetAgent() }
+      step.problem = nil
+      return step
+    }
+    if agent == nil { return agentCall("RegisterAgent", [.string(capability.rawValue)]) { $0.agent = capability } }
+    if !isDefaultAgent { return agentCall("RequestDefaultAgent", []) { $0.isDefaultAgent = true } }
     if let application, application != wanted {
       return call(Adapter.gattManager, "UnregisterApplication", [.path(application)]) { $0.application = nil }
     }
@@ -59,11 +70,12 @@ struct Registration {
         problem: { "the services were refused (\($0))" },
         record: { $0.application = wanted })
     }
-    // With a display and no keys, the phone must type our code; Just Works can then be told apart and refused.
-    if !hasAgent { return agent("RegisterAgent", [.string("DisplayOnly")]) { $0.hasAgent = true } }
-    if !isDefaultAgent { return agent("RequestDefaultAgent", []) { $0.isDefaultAgent = true } }
     if isPairable != pairable {
-      return call(Session.properties, "Set", property("Pairable", pairable)) { $0.isPairable = pairable }
+      return call(Session.properties, "Set", property("Pairable", .bool(pairable))) { $0.isPairable = pairable }
+    }
+    // Once connected, apps show the adapter's name in place of the advertised one.
+    if name != wantedName {
+      return call(Session.properties, "Set", property("Alias", .string(wantedName))) { $0.name = wantedName }
     }
     if let stale = advertisements.subtracting(wantedAdverts).first {
       return call(Adapter.advertisingManager, "UnregisterAdvertisement", [.path(stale)]) {

@@ -16,13 +16,14 @@ let help: String = """
     --state-dir DIR  where state and history are kept (default \(StateDirectory.defaultPath))
     --socket PATH    the control socket (default \(ControlLine.defaultSocket))
     --rest           stop the servo's pulses and release the relay, and exit
+    --open-bluetooth leave a Bluetooth socket with systemd for the service, and exit
     --version, --help
   """
 
 runProgram { arguments in
   let flags = try checkingUsage {
     try Flags(
-      arguments, switches: ["--check-config", "--simulate", "--rest", "--version", "--help", "-h"],
+      arguments, switches: ["--check-config", "--simulate", "--rest", "--open-bluetooth", "--version", "--help", "-h"],
       options: ["--config", "--state-dir", "--socket"]
     ).alone()
   }
@@ -30,12 +31,15 @@ runProgram { arguments in
   if try answerAbout(flags, program: "petdoord", help: [help]) { return .done }
   if flags.has("--check-config") {
     let path = options.configPath ?? ConfigFile.defaultPath
-    try printLines(["\(path) is good: \(try ConfigFile.load(path).file.settings.summary)"])
+    let settings = try ConfigFile.load(path).file.settings
+    try printLines(["\(path) is good: \(settings.summary)"] + settings.warnings.map { "Warning: \($0)" })
   } else if flags.has("--rest") {
     let settings = try StartingConfig(options).file.settings
     let endedWell = Process.variable("SERVICE_RESULT") == "success"
     try restOutputs(
       settings.wiring, rule: settings.rules.latch, keepingHeldRelay: endedWell, on: KernelBoard(loop: EventLoop()))
+  } else if flags.has("--open-bluetooth") {
+    try LinkEncryption.leaveSocketWithSystemd()
   } else {
     EventLoop.block(Daemon.signals)
     try Daemon(options, config: StartingConfig(options)).run()

@@ -1,8 +1,10 @@
 """Who may do what, before and after the first pairing."""
 
+import subprocess
+
 import pytest
 from support.phone import Phone, Refused
-from support.waiting import wait_until
+from support.waiting import PATIENCE, wait_until
 
 
 def access(level: str) -> str:
@@ -50,7 +52,6 @@ def test_after_pairing_only_that_phone_counts(bluez, start_door, level):
     door = start_door(access(level))
     owner = Phone(bluez, "Kitchen phone")
     owner.pair(door)
-    assert bluez.agent_capability == "DisplayOnly"
     assert owner.device.address in door.ctl("phones")
     assert door.status()["access"] == "paired"
     wait_until(lambda: not bluez.adapter["Pairable"], "the window to close")
@@ -90,6 +91,72 @@ def test_pairing_needs_a_window_and_a_code(bluez, start_door):
     with pytest.raises(Refused):
         phone.connect().begin_pairing(passkey=None)
     assert phone.device.address not in door.ctl("phones")
+
+
+def borrow_address(bluez, door) -> Phone:
+    """Pairs a phone that subscribes and leaves. Returns it connected without its key, as a borrower would be."""
+    phone = Phone(bluez)
+    phone.pair(door)
+    phone.subscribe().disconnect()
+    wait_until(lambda: not bluez.adapter["Pairable"], "the window to close")
+    phone.has_key = False
+    return phone.connect()
+
+
+def test_outside_a_window_there_is_no_code_to_guess_and_tries_are_reported(bluez, start_door):
+    door = start_door()
+    borrower = borrow_address(bluez, door)
+    for _ in range(50):
+        with pytest.raises(Refused):
+            borrower.connect().begin_pairing(123_456, bonding=False)
+    borrower.wait_until_dropped()
+    assert door.log.count(f"Refused to pair with {borrower.device.address}, the address of a paired phone") == 3
+
+    borrower.has_key = True
+    assert_obeyed(door, borrower.connect())
+
+
+def test_a_link_that_was_refused_gains_nothing_even_if_its_pairing_succeeds(bluez, start_door):
+    door = start_door()
+    door.wait_for(latch="unlocked")
+    borrower = borrow_address(bluez, door)
+    bluez.run(bluez.show_passkey(borrower.device, 123_456))
+    bluez.run(bluez.catch_up())
+    borrower.frames.clear()
+    borrower.device.authenticated = True
+    borrower.write(b"unlock\n")
+    borrower.write(b"1")
+    door.sim("temperature 7")
+    borrower.wait_until_dropped()
+    assert door.status()["mode"] == "auto" and borrower.frames == []
+
+
+def test_a_refused_link_only_delays_what_a_paired_phone_is_told(bluez, start_door):
+    door = start_door()
+    owner, stranger = Phone(bluez), Phone(bluez)
+    owner.pair(door)
+    owner.subscribe()
+    with pytest.raises(Refused):
+        stranger.connect().begin_pairing(None, bonding=False)
+    assert owner.ask("status")[-1] == "ok:status" and not stranger.connected
+
+
+def test_a_window_closes_after_five_codes(bluez, start_door):
+    door = start_door()
+    window = door.spawn("pair", stderr=subprocess.PIPE)
+    assert "Within two minutes" in window.stdout.readline()
+    for code in range(6):
+        Phone(bluez).connect().begin_pairing(code)
+    assert window.wait(PATIENCE) == 1
+    assert window.stdout.read().count("Code: ") == 5 and "someone is guessing" in window.stderr.read()
+
+
+def test_a_window_takes_pairing_back_from_another_agent(bluez, start_door):
+    door = start_door()
+    Phone(bluez).connect().disconnect()
+    bluez.is_default_agent = False
+    assert "Within two minutes" in door.spawn("pair").stdout.readline()
+    assert bluez.is_default_agent and bluez.agent_capability == "DisplayOnly"
 
 
 def test_a_paired_phone_is_greeted_on_return_and_after_a_restart(bluez, start_door):

@@ -6,7 +6,7 @@ from itertools import pairwise
 import pytest
 from support.bluez import BlueZ
 from support.door import NO_DELAYS
-from support.phone import Phone
+from support.phone import RX, Phone
 from support.waiting import wait_until
 
 
@@ -68,6 +68,40 @@ def test_a_reload_renames_the_door_or_silences_it(bluez, start_door):
     door.reload("[bluetooth]\nenabled = no\n")
     wait_until(lambda: not bluez.advertisements and not bluez.characteristics, "the door to withdraw")
     door.wait_for(faults=[], access="off")
+
+
+def test_the_name_and_the_pace_are_the_doors_own(bluez, start_door):
+    door = start_door("[bluetooth]\nname = Hintertür\n")
+    Phone(bluez).connect()
+    (advertisement,) = bluez.advertisements.values()
+    assert (bluez.adapter["Alias"], advertisement["MinInterval"], advertisement["MaxInterval"]) == (
+        "Hintertür",
+        153,
+        153,
+    )
+    door.reload("[bluetooth]\nname = Coop\n")
+    wait_until(lambda: bluez.adapter["Alias"] == "Coop", "the new name")
+
+
+def test_the_services_stay_where_paired_phones_remember_them(bluez, start_door):
+    door = start_door()
+    for _ in range(2):
+        Phone(bluez).connect().disconnect()
+        assert bluez.characteristics[RX].service_handle == 0x1000
+        assert {each.service_handle for each in bluez.characteristics.values()} == {0x1000, 0x1100, 0x1200}
+        door.restart()
+
+
+def test_an_adapter_that_cannot_advertise_while_connected_is_no_fault(bluez, start_door):
+    bluez.advertises_while_connected = False
+    door = start_door()
+    phone = Phone(bluez).connect().subscribe()
+    door.reload("[bluetooth]\nname = Coop\n")
+    door.wait_for(service=lambda service: not service["advertising"])
+    assert phone.ask("status")[-1] == "ok:status"
+    phone.disconnect()
+    door.wait_for_log("Advertising as Coop")
+    assert "Fault" not in door.log
 
 
 def test_a_stalled_disk_is_one_error_for_a_phones_digits_and_none_for_a_phone_that_has_left(bluez, start_door):

@@ -22,15 +22,17 @@ struct Beacons {
   }
 
   func advertisements(_ settings: BluetoothSettings) -> [Advertisement] {
-    var contents: [Advertisement.Content] = []
+    var all: [Advertisement] = []
     if settings.broadcastsBTHome, !objects.isEmpty {
-      contents.append(.serviceData(uuid: StandardServices.uuid("fcd2"), [0x40, 0x00, packet] + objects))
+      all.append(
+        Advertisement(.serviceData(uuid: StandardServices.uuid("fcd2"), [0x40, 0x00, packet] + objects), seconds: 1))
     }
     if let uuid = settings.beacon.uuid {
       let (major, minor) = (settings.beacon.major, settings.beacon.minor)
       let numbers = [major >> 8, major, minor >> 8, minor, settings.beacon.power].map { UInt8(truncatingIfNeeded: $0) }
-      contents.append(.manufacturerData(company: 0x004C, [0x02, 0x15] + uuid + numbers))
+      all.append(
+        Advertisement(.manufacturerData(company: 0x004C, [0x02, 0x15] + uuid + numbers), seconds: 1, every: 100))
     }
-    return contents.map { Advertisement($0, seconds: 1) }
+    return all
   }
 }

@@ -11,11 +11,14 @@ final class Pairing {
   private var session: ControlSession?
   /// Devices that were shown a code in this window.
   private var candidates: Set<String> = []
+  private var codesShown: Int = 0
   private lazy var alarm: any Alarm = daemon.loop.makeAlarm { [unowned self] in
     close(Reply(refused: "no phone paired within two minutes"))
   }
 
   private static let window: Span = .minutes(2)
+  /// Each code is one guess in a million for whoever is in range.
+  private static let mostCodes: Int = 5
   private static let mostPhones: Int = 32
 
   init(daemon: Daemon) { self.daemon = daemon }
@@ -40,12 +43,15 @@ final class Pairing {
     guard phones.count < Self.mostPhones else {
       return asker.finish(Reply(refused: "\(Self.mostPhones) phones are paired; forget one first"))
     }
-    (session, asker.isPrecious) = (asker, true)
+    (session, asker.isPrecious, codesShown) = (asker, true, 0)
     asker.onClose.append { [unowned self, unowned asker] in if session === asker { close(Reply(refused: "cancelled")) }
     }
     alarm.set(daemon.loop.now + Self.window)
     let settings = daemon.settings.bluetooth
-    var lines = ["Within two minutes, connect to \(settings.name) from the phone's app, and type the code shown here."]
+    var lines = [
+      "Within two minutes, connect to \(settings.name) from the phone's app, and type the code shown here.",
+      "A code lasts 30 s. If the app drops the connection, connect again.",
+    ]
     if settings.access == .guarded, !daemon.keeper.state.hasEverPaired {
       lines.append("Warning: once a phone has paired, every other phone must pair too.")
     }
@@ -61,10 +67,12 @@ final class Pairing {
   }
 
   func show(passkey: Int, for device: Device) -> Bool {
-    guard let session else {
-      daemon.radio.dismiss(device.path)
+    guard let session, !daemon.radio.doorman.hasRefused(device.path) else { return false }
+    guard codesShown < Self.mostCodes else {
+      close(Reply(refused: "\(Self.mostCodes) codes were not typed right; if that was not you, someone is guessing"))
       return false
     }
+    codesShown += 1
     guard !device.isBonded else {
       // BlueZ gives no sign when new keys replace old ones, so the old must go first.
       daemon.radio.peripheral?.remove(device)
@@ -83,6 +91,7 @@ final class Pairing {
     {
       daemon.keeper.state.phones[index].name = name
     }
+    if daemon.radio.doorman.hasRefused(device.path) { candidates.remove(device.path) }
     guard candidates.contains(device.path) else { return }
     // The code proves nothing about a later connection from the same address.
     if !device.isConnected, !device.isBonded { candidates.remove(device.path) }

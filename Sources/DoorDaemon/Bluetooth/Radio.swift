@@ -4,10 +4,11 @@ import DoorCore
 import DoorProtocol
 import Timekeeping
 
-/// The door over Bluetooth: which services and advertisements it offers, and who may stay connected.
+/// The door over Bluetooth: which services and advertisements it offers, and to whom.
 final class Radio: PeripheralDelegate {
   private(set) var peripheral: Peripheral?
   private(set) lazy var pairing: Pairing = Pairing(daemon: daemon)
+  private(set) lazy var doorman: Doorman = Doorman(daemon: daemon)
   private unowned let daemon: Daemon
   private var settings: BluetoothSettings?
   private lazy var uart: UART = UART(daemon: daemon)
@@ -15,13 +16,11 @@ final class Radio: PeripheralDelegate {
   private var beacons: Beacons = Beacons()
   private var offered: (needsPairing: Bool, hasBattery: Bool)?
   private var toldWarning: Bool = false
-  private var strangersLogged: TokenBucket = TokenBucket(burst: 3, thenEvery: .minutes(10))
-  /// When each connected device, by its path, is to be checked.
-  private var checks: [String: Uptime] = [:]
-  private lazy var doorman: any Alarm = daemon.loop.makeAlarm { [unowned self] in dismissStrangers() }
+  /// Notifications that wait for a link to prove itself, or to go.
+  private var withheld: [(uuid: String, bytes: [UInt8])] = []
+  private lazy var retry: any Alarm = daemon.loop.makeAlarm { [unowned self] in sendWithheld() }
 
-  /// For BlueZ to work out who a phone with a private address is.
-  private static let grace: Span = .seconds(2)
+  private static let mostWithheld: Int = 256
 
   init(daemon: Daemon) { self.daemon = daemon }
 
@@ -48,7 +47,8 @@ final class Radio: PeripheralDelegate {
     let device = peripheral?.device(at: path)
     let phone = offered?.needsPairing == true ? device.flatMap(pairing.phone) : nil
     let address = device?.address ?? String(path.suffix(17).map { $0 == "_" ? ":" : $0 })
-    return .phone(address + (phone?.name.map { " (\($0))" } ?? ""), phone == nil ? strangerRights : .full)
+    let rights = doorman.hasRefused(path) ? .none : phone == nil ? strangerRights : .full
+    return .phone(address + (phone?.name.map { " (\($0))" } ?? ""), rights)
   }
 
   func configure(_ new: BluetoothSettings) {
@@ -56,8 +56,10 @@ final class Radio: PeripheralDelegate {
       servicesChanged(areOffered: false)
       peripheral = new.isEnabled ? Peripheral(adapter: new.adapter, loop: daemon.loop, delegate: self) : nil
       offered = nil
+      doorman.forgetLinks()
     }
     settings = new
+    peripheral?.name = new.name
     accessChanged()
   }
 
@@ -70,7 +72,7 @@ final class Radio: PeripheralDelegate {
       offered = wanted
       peripheral.offer([uart.service] + standard.services, needsPairing: wanted.needsPairing)
     }
-    for device in peripheral?.devices ?? [] where device.isConnected { checkSoon(device) }
+    for device in peripheral?.devices ?? [] where device.isConnected { doorman.checkSoon(device) }
     if let warning, !toldWarning { daemon.record(Entry(.bluetooth, "Warning: \(warning)", priority: .warning)) }
     toldWarning = warning != nil
     daemon.refresh()
@@ -85,27 +87,18 @@ final class Radio: PeripheralDelegate {
 
   func alert(_ text: String) { uart.send([Field("alert", text)]) }
 
-  func dismiss(_ path: String) {
-    guard let device = peripheral?.device(at: path) else { return }
-    peripheral?.disconnect(device)
-    guard strangersLogged.take(at: daemon.loop.now) else { return }
-    daemon.record(Entry(.bluetooth, "Disconnected \(device.address), which is not a paired phone", priority: .notice))
+  /// BlueZ sends to every subscriber, so while one may be an eavesdropper, all have to wait.
+  func notify(_ uuid: String, _ bytes: [UInt8]) {
+    if withheld.count < Self.mostWithheld { withheld.append((uuid, bytes)) }
+    sendWithheld()
   }
 
-  private func checkSoon(_ device: Device) {
-    checks[device.path] = checks[device.path] ?? daemon.loop.now + Self.grace
-    doorman.set(checks.values.min())
-  }
-
-  /// A Pi may take only one connection at a time.
-  private func dismissStrangers() {
-    let now = daemon.loop.now
-    let due = checks.filter { $0.value <= now }.keys
-    checks = checks.filter { $0.value > now }
-    doorman.set(checks.values.min())
-    guard strangerRights == .none, !pairing.isOpen else { return }
-    for device in due.compactMap({ peripheral?.device(at: $0) })
-    where device.isConnected && !device.isTrusted && pairing.phone(device) == nil { dismiss(device.path) }
+  private func sendWithheld() {
+    guard !withheld.isEmpty else { return }
+    // Nothing announces that a link has been encrypted.
+    if offered?.needsPairing == true, doorman.mayBeOverheard { return retry.set(daemon.loop.now + .milliseconds(100)) }
+    for (uuid, bytes) in withheld { peripheral?.notify(uuid, bytes) }
+    withheld = []
   }
 
   private func advertise() {
@@ -123,6 +116,7 @@ final class Radio: PeripheralDelegate {
 
   func servicesChanged(areOffered: Bool) {
     uart.reset()
+    withheld = []
     // A client from before has lost its subscription without knowing it; it will reconnect.
     for device in peripheral?.devices ?? [] where areOffered && device.isConnected && !device.isTrusted {
       peripheral?.disconnect(device)
@@ -131,10 +125,15 @@ final class Radio: PeripheralDelegate {
 
   func deviceChanged(from old: Device?, to new: Device?) {
     if let new { pairing.deviceChanged(new) }
-    if let old, old.isConnected, new?.isConnected != true { uart.disconnected(old.path) }
+    if let old, old.isConnected, new?.isConnected != true {
+      uart.disconnected(old.path)
+      doorman.linkEnded(old.path)
+    }
     guard let new, new.isConnected, old?.isConnected != true else { return }
-    if pairing.phone(new) != nil { uart.greetRepeatedly() } else { checkSoon(new) }
+    if pairing.phone(new) != nil { uart.greetRepeatedly() }
+    doorman.checkSoon(new)
   }
 
   func show(passkey: Int, for device: Device) -> Bool { pairing.show(passkey: passkey, for: device) }
+  func refusedToPair(with device: Device) { doorman.refuse(device) }
 }

@@ -24,18 +24,19 @@ final class StandardServices {
   var services: [Service] {
     let facts = [("2a24", "petdoord"), ("2a25", Process.machineSerial), ("2a28", version)]
     let information = Service(
-      Self.uuid("180a"), facts.map { id, text in Characteristic(Self.uuid(id), read: guarded { Array(text.utf8) }) })
+      Self.uuid("180a"), at: ServiceHandle.deviceInformation,
+      facts.map { id, text in Characteristic(Self.uuid(id), read: guarded { Array(text.utf8) }) })
     let temperature = Characteristic(
       Self.temperatureID, read: guarded { [unowned self] in Self.bytes(celsius: celsius) }, subscribed: { _ in })
     let battery = Characteristic(
       Self.chargeID, read: guarded { [unowned self] in charge.map { [$0] } }, subscribed: { _ in })
-    return [information, Service(Self.uuid("181a"), [temperature])]
-      + (hasBattery ? [Service(Self.uuid("180f"), [battery])] : [])
+    return [information, Service(Self.uuid("181a"), at: ServiceHandle.environment, [temperature])]
+      + (hasBattery ? [Service(Self.uuid("180f"), at: ServiceHandle.battery, [battery])] : [])
   }
 
   func update(celsius new: Double?) {
     if Self.bytes(celsius: new) != Self.bytes(celsius: celsius) {
-      daemon.radio.peripheral?.notify(Self.temperatureID, Self.bytes(celsius: new))
+      daemon.radio.notify(Self.temperatureID, Self.bytes(celsius: new))
     }
     celsius = new
     guard daemon.loop.now >= nextBatteryRead, !isReadingBattery else { return }
@@ -51,7 +52,7 @@ final class StandardServices {
       guard let new, new != charge else { return }
       charge = new
       daemon.radio.accessChanged()
-      daemon.radio.peripheral?.notify(Self.chargeID, [new])
+      daemon.radio.notify(Self.chargeID, [new])
     }
   }
 

@@ -41,7 +41,7 @@ final class UART {
 
   var service: Service {
     Service(
-      Self.serviceID,
+      Self.serviceID, at: ServiceHandle.uart,
       [
         Characteristic(Self.receiveID, write: { [unowned self] in receive($0, $1) }),
         Characteristic(Self.transmitID, subscribed: { [unowned self] in subscribed($0) }),
@@ -104,7 +104,7 @@ final class UART {
   }
 
   private func notify(_ frame: [UInt8]) {
-    if subscribers > 0 { daemon.radio.peripheral?.notify(Self.transmitID, frame) }
+    if subscribers > 0 { daemon.radio.notify(Self.transmitID, frame) }
   }
 
   private func greet() {
@@ -120,7 +120,9 @@ final class UART {
 
   private func receive(_ bytes: [UInt8], _ request: Characteristic.Request) {
     let origin = daemon.radio.origin(of: request.device)
-    guard case .phone(_, let rights) = origin, rights != .none else { return daemon.radio.dismiss(request.device) }
+    guard case .phone(_, let rights) = origin, rights != .none else {
+      return daemon.radio.doorman.dismiss(request.device)
+    }
     let client = clients[request.device] ?? admit(request.device)
     client.mtu = request.mtu ?? client.mtu
     for message in client.input.receive(bytes, at: daemon.loop.now) { handle(message, from: client, origin) }
