@@ -8,7 +8,7 @@ public final class Contact {
     public let pin: Int
     let chip: String?
     let active: Wiring.Level
-    let pull: GPIOLine.Pull
+    public let pull: GPIOLine.Pull
 
     /// Pulled away from its active level, so that a cut wire reads as inactive.
     init?(pin: Int?, chip: String?, active: Wiring.Level, bias: Wiring.Bias? = nil) {

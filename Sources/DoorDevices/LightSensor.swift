@@ -28,6 +28,12 @@ public final class LightSensor {
       return .failed(explain(error) + hint)
     }
   }
+
+  /// The chip leaves DOUT floating while it is being asked, so the first bits of a reply show the resistor.
+  public var hasPullUp: Bool {
+    let request = wiring.chip.request(channel: wiring.channel)
+    return (0..<Self.burst).allSatisfy { _ in (try? port?.transfer(request))?.first.map { $0 >> 4 } == 0x0F }
+  }
 }
 
 extension Wiring.Light.Chip {

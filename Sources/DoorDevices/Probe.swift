@@ -9,24 +9,34 @@ public struct Probe: Sendable {
   private let wiring: Wiring.Probe
   private let files: any DeviceFiles
   /// The bus is searched again only after a failure.
-  private let found: Locked<String?> = Locked(nil)
+  private let found: Locked<(directory: String, waitsInFull: Bool)?> = Locked(nil)
 
   public init(_ wiring: Wiring.Probe, files: any DeviceFiles) { (self.wiring, self.files) = (wiring, files) }
 
-  /// Blocks for up to 750 ms, and on a bad bus for much longer.
+  /// Blocks for 750 ms, and on a bad bus for much longer.
   public func read() -> Reading {
     do {
-      let directory = try found.use { $0 } ?? "\(Self.bus)/\(find())"
+      let known = found.use { $0 }
+      let directory = try known?.directory ?? "\(Self.bus)/\(find())"
+      var waitsInFull = known?.waitsInFull == true || waitInFull(at: directory)
       let (celsius, bits) = try Self.parse(files.read("\(directory)/w1_slave"))
-      // The probe forgets this when it loses power. Failing to set it only makes reads slower.
-      if bits != wiring.resolution { try? files.write("\(wiring.resolution)", to: "\(directory)/resolution") }
-      found.use { $0 = directory }
+      // The probe forgets its resolution when it loses power. Setting it shortens the kernel's wait again.
+      if bits != wiring.resolution, waitsInFull {
+        try? files.write("\(wiring.resolution)", to: "\(directory)/resolution")
+        waitsInFull = waitInFull(at: directory)
+      }
+      found.use { $0 = (directory, waitsInFull) }
       return .good(celsius)
     } catch {
       let wasKnown = found.use { $0.take() } != nil
       // A search says why a probe has gone, and may find another.
       return wasKnown && (error as? SystemError)?.isMissing == true ? read() : .failed(explain(error))
     }
+  }
+
+  /// Many clones need half a second at any resolution, and until then give their last result, at first 25 °C.
+  private func waitInFull(at directory: String) -> Bool {
+    (try? files.write("750", to: "\(directory)/conv_time")) != nil
   }
 
   private func find() throws -> String {
@@ -52,7 +62,8 @@ public struct Probe: Sendable {
     guard lines[0].last == "YES" else { throw DeviceError("the probe's reply fails its checksum; check its wires") }
     guard bytes.contains(where: { $0 != 0 }) else { throw DeviceError("the probe's data line is stuck low") }
     guard bytes.contains(where: { $0 != 0xFF }) else { throw DeviceError("the probe's data line is stuck high") }
-    guard raw != 85000 || bytes[6] != 0x0C else {
+    // A genuine probe marks its power-on value in byte 6, but clones do not.
+    guard raw != 85000 else {
       throw DeviceError("the probe gives its power-on value of 85 °C; check its supply wire")
     }
     // Some kernels drop the sign, which turns frost into about 4090 °C.

@@ -25,6 +25,7 @@ final class TagReader {
 
   private func open() {
     do {
+      try ChipSearch.checkSerialPort(device, in: board.files)
       port = try board.openSerial(device) { [weak self] in self?.receive($0) }
     } catch {
       setProblem(explain(error))

@@ -36,12 +36,33 @@ extension Settings {
       risk: "the latch bars both ways and \(weakness), so it can shut one out", addition: addition, isSerious: true)
   }
 
-  /// For the start of the journal, and the end of `calibrate`.
+  /// For the start of the journal, `--check-config` and the end of `calibrate`.
   public var warnings: [String] {
     let advice = safetyAdvice
     return (advice.isSerious ? [[advice.risk, advice.addition].compactMap { $0 }.joined(separator: "; ")] : [])
       + petsWithNoiseForTag.map {
         "\($0)'s tag is what a reader sends by mistake, so it counts as none; enrol the real one"
+      } + pinWarnings
+  }
+
+  /// Only doctor can see where the buses really are, so these are no errors.
+  private var pinWarnings: [String] {
+    guard wiring.gpioChip == nil else { return [] }
+    var buses: [(pins: [Int], part: String)] = []
+    if rules.temperature.sensor.isEnabled { buses.append(([4], "the temperature probe")) }
+    if rules.light.sensor.isEnabled, wiring.light.device.hasPrefix("/dev/spidev0.") {
+      buses.append((Array(7...11), "the ADC's SPI"))
+    }
+    if rules.latch.driver == .servo {
+      buses.append((Array([12, 13, 18, 19].dropFirst(wiring.servo.channel).prefix(1)), "the servo"))
+    }
+    if ["/dev/serial0", "/dev/ttyS0", "/dev/ttyAMA0"].contains(wiring.reader.device) {
+      buses.append(([14, 15], "the tag reader's port"))
+    }
+    return pins.compactMap { key, pin in
+      buses.first { $0.pins.contains(pin) }.map {
+        "\(key) is GPIO \(pin), which the reference wiring uses for \($0.part)"
       }
+    }
   }
 }

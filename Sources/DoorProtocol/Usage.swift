@@ -33,7 +33,7 @@ public struct Usage: Sendable {
     Usage("pair", "let one phone pair, within two minutes", .terminal),
     Usage("phones", "list the paired phones", .terminal),
     Usage("forget ADDRESS|all", "revoke a phone", .terminal),
-    Usage("doctor [--fix] [--config FILE]", "find set-up mistakes", .terminal),
+    Usage("doctor [--fix|--report] [--config FILE]", "find set-up mistakes", .terminal),
     Usage("calibrate [--config FILE]", "find the servo's angles and the light threshold", .terminal),
     Usage("help", "this list"),
     Usage("pause", "keep the rules off the latch while connected", .programs),

@@ -7,21 +7,19 @@ struct BluetoothChecks {
   private let settings: BluetoothSettings
   private let status: Status?
   private let boot: BootChecks?
-  private let daemonArguments: [String]? = OtherProcesses.commandLine(of: "bluetoothd")
-  private let mainConf: [UInt8]? =
-    Files.exists(Self.mainConfPath) ? try? Files.read(Self.mainConfPath, limit: 1 << 20) : []
+  private let bluez: BlueZConfig
 
-  private static let mainConfPath: String = "/etc/bluetooth/main.conf"
   private static let upgrade: String = "sudo apt update && sudo apt full-upgrade && sudo reboot"
 
-  init(settings: BluetoothSettings, status: Status?, boot: BootChecks?) {
-    (self.settings, self.status, self.boot) = (settings, status, boot)
+  init(settings: BluetoothSettings, status: Status?, boot: BootChecks?, bluez: BlueZConfig) {
+    (self.settings, self.status, self.boot, self.bluez) = (settings, status, boot, bluez)
   }
 
   var findings: [Finding] {
     let kernel = Self.kernel(Machine.kernel, isAdvertising: status?.service.advertising == true)
     let basis = [service, rfkill, adapter, kernel]
-    return basis + [advertising(failed: basis.first { $0.level == .failure }), pairingPrompt, access].compactMap { $0 }
+    return basis + [advertising(failed: basis.first { $0.level == .failure })] + bluez.findings
+      + (access.map { [$0] } ?? [])
   }
 
   var repairs: [Repair] {
@@ -31,24 +29,20 @@ struct BluetoothChecks {
         return ["Unblocked the radio."]
       }
     }
-    guard isInstalled, asksPhonesToPair, let mainConf, var editor = try? ConfigEditor(mainConf) else { return unblocks }
-    editor.set("ReverseServiceDiscovery", in: "General", to: "false")
+    guard let old = bluez.bytes, let new = bluez.mended else { return unblocks }
     return unblocks + [
-      Repair(editing: Self.mainConfPath, from: mainConf, to: editor.bytes, note: "bluetoothd is then restarted") {
+      Repair(editing: BlueZConfig.path, from: old, to: new, note: "bluetoothd is then restarted") {
         OtherProcesses.run("systemctl", "try-restart", "bluetooth")
-          ? "The Bluetooth setting is in force." : "Now: sudo systemctl restart bluetooth"
+          ? "The Bluetooth settings are in force." : "Now: sudo systemctl restart bluetooth"
       }
     ]
   }
 
-  private var isInstalled: Bool {
-    daemonArguments != nil
-      || ["/usr/libexec/bluetooth/bluetoothd", "/usr/sbin/bluetoothd"].contains(where: Files.exists)
-  }
-
   private var service: Finding {
-    guard isInstalled else { return .failure("bluetoothd", "is not installed", cure: .run("sudo apt install bluez")) }
-    guard daemonArguments == nil else { return .good("bluetoothd", "is running") }
+    guard bluez.isInstalled else {
+      return .failure("bluetoothd", "is not installed", cure: .run("sudo apt install bluez"))
+    }
+    guard bluez.daemonArguments == nil else { return .good("bluetoothd", "is running") }
     return .failure(
       "bluetoothd", "is not running",
       cure: .run("sudo systemctl unmask bluetooth", "sudo systemctl enable --now bluetooth"))
@@ -73,7 +67,7 @@ struct BluetoothChecks {
     let allowed = all.filter { [nil, $0.name, $0.address.lowercased()].contains(settings.adapter) }
     guard let adapter = allowed.first(where: \.hasLE) ?? allowed.first else { return missingAdapter(among: all) }
     guard adapter.isUp else {
-      if daemonArguments == nil { return .skipped("adapter", until: "bluetoothd runs") }
+      if bluez.daemonArguments == nil { return .skipped("adapter", until: "bluetoothd runs") }
       if rfkill.level == .failure { return .skipped("adapter", until: "the radio is unblocked") }
       return .failure("adapter", "\(adapter.name) is down", cure: .run("sudo bluetoothctl power on"))
     }
@@ -107,8 +101,13 @@ struct BluetoothChecks {
       return .failure(
         "advertising", "petdoord still runs with Bluetooth off", cure: .run("sudo systemctl reload petdoord"))
     }
+    guard let problem = status.problems["bluetooth"] else {
+      return .warning(
+        "advertising", "has not begun",
+        cure: .advise("A Pi may not advertise while a phone is connected; close the app."))
+    }
     return .failure(
-      "advertising", status.problems["bluetooth"] ?? "has not begun", cure: .run("sudo systemctl restart bluetooth"))
+      "advertising", problem, cure: .run("sudo systemctl restart bluetooth"))
   }
 
   /// 6.12.87 and 6.12.107 are known to be good and 6.12.93 bad; those between are not known.
@@ -124,24 +123,6 @@ struct BluetoothChecks {
         cure: .advise("If advertising fails:", upgrade))
     }
     return .good("kernel", "\(release) is not known to break advertising")
-  }
-
-  /// bluetoothd reads a connected iPhone's battery level, and the phone answers by asking to pair.
-  private var asksPhonesToPair: Bool {
-    let arguments: [Substring] = (daemonArguments ?? []).joined(separator: ",").split { $0 == "=" || $0 == "," }
-    if arguments.contains("battery"), arguments.contains("-P") || arguments.contains("--noplugin") { return false }
-    let value = mainConf.flatMap { try? ConfigEditor($0) }?.value(of: "ReverseServiceDiscovery", in: "General")
-    return value != "false" && value != "0"
-  }
-
-  private var pairingPrompt: Finding {
-    guard isInstalled else { return .skipped("iPhone", until: "bluetoothd is installed") }
-    guard asksPhonesToPair else { return .good("iPhone", "will not be asked to pair for no reason") }
-    return .warning(
-      "iPhone", "bluetoothd's reverse discovery makes iPhones ask to pair again and again",
-      cure: .advise(
-        "Set ReverseServiceDiscovery = false under [General] in \(Self.mainConfPath), and restart bluetoothd, or:",
-        "sudo petdoorctl doctor --fix"))
   }
 
   private var access: Finding? {

@@ -1,115 +1,128 @@
 import DoorConfig
 import DoorCore
 import DoorDevices
-import LinuxSystem
 
-/// Whether the firmware has turned on the buses that the settings need.
+/// Whether the firmware has turned on the buses that the settings need, and brought them to the header.
 struct BootChecks {
   enum Bus: String {
     case spi = "SPI"
     case oneWire = "1-Wire"
     case pwm = "PWM"
-    case serial, audio
+    case serial
   }
 
-  private struct Need {
-    let bus: Bus
-    let isMet: Bool
-    let line: String
-    let isConfigured: Bool
-  }
-
+  let tree: SystemTree
+  let settings: Settings
+  let model: PiModel?
   let path: String
   let config: BootConfig
+  /// The settings' pins are the header's, and not an expander's.
+  let usesHeaderPins: Bool
   /// Nil if the file cannot be read, as on anything but a Pi.
-  private let bytes: [UInt8]?
-  private let settings: Settings
-  private var needs: [Need] = []
+  let bytes: [UInt8]?
+  var findings: [Finding] = []
+  /// What `--fix` would add to config.txt, and what it would do first.
+  var newLines: [String] = []
+  var firstRepair: Repair?
+  private var broken: Set<Bus> = []
 
   private static let paths: [String] = ["/boot/firmware/config.txt", "/boot/config.txt"]
 
-  init(settings: Settings, files: any DeviceFiles) {
-    self.settings = settings
-    path = Self.paths.first(where: Files.exists) ?? Self.paths[0]
-    bytes = try? Files.read(path, limit: 1 << 20)
-    config = BootConfig(bytes ?? [], model: Machine.model)
-    let (rules, wiring) = (settings.rules, settings.wiring)
-    if rules.light.sensor.isEnabled {
-      let isOn = Files.exists(wiring.light.device) || files.names(in: "/dev").contains { $0.hasPrefix("spidev0") }
-      needs.append(Need(bus: .spi, isMet: isOn, line: "dtparam=spi=on", isConfigured: config.isOn(parameter: "spi")))
-    }
-    let sharesPWMWithAudio = !BootConfig.filters(for: Machine.model).isDisjoint(with: ["pi3", "pi02"])
-    if rules.latch.driver == .servo, sharesPWMWithAudio, config.isOn(parameter: "audio") {
-      needs.append(Need(bus: .audio, isMet: false, line: "dtparam=audio=off", isConfigured: false))
-    }
-    if rules.temperature.sensor.isEnabled {
-      needs.append(
-        Need(
-          bus: .oneWire, isMet: !files.names(in: Probe.bus).isEmpty, line: "dtoverlay=w1-gpio,gpiopin=4",
-          isConfigured: config.overlay("w1-gpio") != nil))
-    }
-    if rules.latch.driver == .servo {
-      let pin = ["pin=12,func=4", "pin=13,func=4", "pin=18,func=2", "pin=19,func=2"][min(wiring.servo.channel, 3)]
-      needs.append(
-        Need(
-          bus: .pwm, isMet: ChipSearch.hasPWM(in: files), line: "dtoverlay=pwm,\(pin)",
-          isConfigured: config.overlay("pwm") != nil))
-    }
-    if wiring.reader.device == "/dev/serial0" {
-      needs.append(
-        Need(
-          bus: .serial, isMet: Files.exists("/dev/serial0"), line: "enable_uart=1",
-          isConfigured: config.values(of: "enable_uart").last == "1"))
-    }
+  init(settings: Settings, tree: SystemTree = SystemTree(), usesHeaderPins: Bool = true) {
+    (self.settings, self.tree, self.usesHeaderPins) = (settings, tree, usesHeaderPins)
+    model = PiModel(tree.model)
+    path = Self.paths.first(where: tree.exists) ?? Self.paths[0]
+    bytes = tree.bytes(of: path)
+    config = BootConfig(bytes ?? [], model: tree.model) { [path] in tree.bytes(of: Self.sibling($0, of: path)) }
+    if settings.rules.light.sensor.isEnabled { checkSPI() }
+    if settings.rules.latch.driver == .servo { checkAudio() }
+    if settings.rules.temperature.sensor.isEnabled { checkOneWire() }
+    if settings.rules.latch.driver == .servo { checkPWM() }
+    if let device = settings.wiring.reader.device { checkSerial(device) }
+    if usesHeaderPins { checkPins() }
   }
 
-  func lacks(_ bus: Bus) -> Bool { needs.contains { $0.bus == bus && !$0.isMet } }
+  static func sibling(_ name: String, of path: String) -> String { path.dropLast("config.txt".count) + name }
 
-  var findings: [Finding] { needs.map(finding) + clashes }
+  func lacks(_ bus: Bus) -> Bool { broken.contains(bus) }
 
-  var repair: Repair? {
-    let lines = needs.filter { !$0.isMet && !$0.isConfigured }.map(\.line)
-    guard let bytes, !lines.isEmpty else { return nil }
-    return Repair(editing: path, from: bytes, to: config.adding(lines), note: "it applies after a reboot") {
-      "Now: sudo reboot"
-    }
+  var repairs: [Repair] {
+    guard let bytes, !newLines.isEmpty else { return firstRepair.map { [$0] } ?? [] }
+    return [firstRepair, repair(of: path, from: bytes, to: config.adding(newLines))].compactMap { $0 }
   }
 
-  private func finding(for need: Need) -> Finding {
-    let subject = need.bus.rawValue
-    if need.isMet { return need.bus == .pwm ? misplacedPWM ?? .good(subject, "is on") : .good(subject, "is on") }
-    if need.isConfigured {
-      return .failure(
-        subject, "is off, though \(path) turns it on",
+  func repair(of file: String, from old: [UInt8], to new: [UInt8]) -> Repair {
+    Repair(editing: tree.root + file, from: old, to: new, note: "it applies after a reboot") { "Now: sudo reboot" }
+  }
+
+  mutating func fail(_ bus: Bus, subject: String? = nil, _ text: String, cure: Finding.Cure) {
+    broken.insert(bus)
+    findings.append(.failure(subject ?? bus.rawValue, text, cure: cure))
+  }
+
+  /// Plans the line that turns a bus on, unless that would take a pin from something else.
+  mutating func turnOn(
+    _ bus: Bus, by line: String, taking pins: [Int], isConfigured: Bool, because text: String = "is off"
+  ) {
+    if isConfigured {
+      return fail(
+        bus, "is off, though \(path) turns it on",
         cure: .advise("Reboot. If it stays off, look there for another overlay on the same pins.", "sudo reboot"))
     }
-    let advice = "Add \(need.line) under [all] in \(path), and reboot"
-    return .failure(
-      subject, need.bus == .audio ? "uses the servo's PWM on this model" : "is off",
-      cure: bytes == nil
-        ? .advise("\(advice). That file is missing here; is this a Raspberry Pi?")
-        : .advise("\(advice), or:", "sudo petdoorctl doctor --fix", "sudo reboot"))
+    let planned = BootConfig(config.adding(newLines), model: tree.model).claims
+    let own = usesHeaderPins ? settings.pins.map { (pin: $0.pin, user: $0.key) } : []
+    if let rival = (own + config.claims + planned).first(where: { pins.contains($0.pin) }) {
+      return fail(
+        bus, "\(text), and needs GPIO \(rival.pin), which is used by \(rival.user)",
+        cure: .advise("Move that to a free pin, and run this again."))
+    }
+    newLines.append(line)
+    fail(bus, text, cure: cure(adding: line))
   }
 
-  /// The kernel may let a GPIO request take such a pin, which breaks the bus without a word.
-  private var clashes: [Finding] {
-    guard settings.wiring.gpioChip == nil else { return [] }
-    let taken = config.takenPins
-    return settings.pins.compactMap { key, pin in
-      taken[pin].map { bus in
-        .failure(
-          "pins", "\(key) is GPIO \(pin), which \(path) gives to \(bus)",
-          cure: .advise("Move that wire to a free pin, and change \(key)."))
-      }
+  func cure(adding line: String) -> Finding.Cure {
+    let advice = "Add \(line) under [all] in \(path), and reboot"
+    return bytes == nil
+      ? .advise("\(advice). That file is missing here; is this a Raspberry Pi?")
+      : .advise("\(advice), or:", "sudo petdoorctl doctor --fix", "sudo reboot")
+  }
+
+  private mutating func checkSPI() {
+    let device = settings.wiring.light.device
+    let numbers = device.dropFirst("/dev/spidev".count).split(separator: ".").compactMap { Int($0) }
+    let (bus, select) = numbers.count == 2 ? (numbers[0], numbers[1]) : (0, 0)
+    if !tree.exists(device), let overlay = config.overlay("mcp3008") {
+      return fail(
+        .spi, "dtoverlay=\(overlay.printable) gives the ADC to the kernel's own driver",
+        cure: .advise("Remove that line, and reboot.", "sudoedit \(path)"))
+    }
+    // With the bus on, a wrong chip select is the light sensor's finding.
+    let isOn = tree.exists(device) || tree.names(in: "/dev").contains { $0.hasPrefix("spidev\(bus == 1 ? 1 : 0).") }
+    if model == .pi5, bus == 10 {
+      fail(
+        .spi, "\(device) is the boot memory's bus, not the header's",
+        cure: .advise("Set light.device = /dev/spidev0.0."))
+    } else if isOn {
+      findings.append(.good("SPI", "is on"))
+    } else if bus == 1 {
+      let overlay = Overlay("spi1-\(min(select, 2) + 1)cs")
+      turnOn(
+        .spi, by: "dtoverlay=\(overlay.line)", taking: overlay.claim(on: model).pins,
+        isConfigured: config.overlays.contains { $0.name.hasPrefix("spi1-") })
+    } else {
+      turnOn(.spi, by: "dtparam=spi=on", taking: Array(7...11), isConfigured: config.isOn(parameter: "spi"))
     }
   }
 
-  private var misplacedPWM: Finding? {
-    guard settings.wiring.servo.channel == 0, let line = config.overlay("pwm"),
-      !line.split(whereSeparator: { $0 == "," || $0 == ":" }).contains("pin=12")
-    else { return nil }
-    return .warning(
-      "PWM", "dtoverlay=\(line.printable) does not use GPIO 12, where the wiring guide puts the servo",
-      cure: .advise("Change that line to dtoverlay=pwm,pin=12,func=4 and reboot.", "sudoedit \(path)"))
+  private mutating func checkOneWire() {
+    let pins = config.claims.filter { $0.user == Bus.oneWire.rawValue }.map(\.pin)
+    guard !tree.names(in: Probe.bus).isEmpty else {
+      return turnOn(.oneWire, by: "dtoverlay=w1-gpio,gpiopin=4", taking: [4], isConfigured: !pins.isEmpty)
+    }
+    findings.append(.good("1-Wire", "is on" + pins.map { ", at \(Self.place(ofGPIO: $0))" }.joined()))
+  }
+
+  static func place(ofGPIO gpio: Int) -> String {
+    "GPIO \(gpio)" + (Header.position(ofGPIO: gpio).map { " (pin \($0))" } ?? "")
   }
 }

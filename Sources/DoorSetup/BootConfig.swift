@@ -3,17 +3,26 @@ import DoorConfig
 /// The firmware's config.txt, as one model of Pi reads it.
 struct BootConfig {
   private let bytes: [UInt8]
+  private let model: PiModel?
   private var active: [String] = []
+  private(set) var overlays: [Overlay] = []
 
-  /// `model` is the device tree's, such as "Raspberry Pi 4 Model B Rev 1.4".
-  init(_ bytes: [UInt8], model: String?) {
+  /// `model` is the device tree's, such as "Raspberry Pi 4 Model B Rev 1.4". `include` reads a file beside this one.
+  init(_ bytes: [UInt8], model: String?, include: (String) -> [UInt8]? = { _ in nil }) {
     self.bytes = bytes
+    self.model = PiModel(model)
     let filters = Self.filters(for: model)
     // A model filter replaces the one before. Any other kind, such as [none], is taken not to match until [all].
     var (fitsModel, fitsRest) = (true, true)
-    for line in bytes.textLines.map(\.trimmed) {
+    var (rest, included) = (bytes.textLines[...], Set<String>())
+    while let line = rest.popFirst()?.trimmed {
       guard line.hasPrefix("[") else {
-        if fitsModel, fitsRest { active.append(line) }
+        guard fitsModel, fitsRest else { continue }
+        active.append(line)
+        let words = line.words
+        if words.count >= 2, words[0] == "include", included.insert(words[1]).inserted {
+          rest = (include(words[1])?.textLines ?? []) + rest
+        }
         continue
       }
       let filter = line.dropFirst().prefix { $0 != "]" }.lowercased()
@@ -23,6 +32,12 @@ struct BootConfig {
         fitsModel = filters.contains(filter)
       } else {
         fitsRest = false
+      }
+    }
+    for line in active {
+      if let text = Self.value(of: "dtoverlay", in: line) { overlays.append(Overlay(text)) }
+      if let text = Self.value(of: "dtparam", in: line), !overlays.isEmpty {
+        overlays[overlays.count - 1].add(parameters: text)
       }
     }
   }
@@ -45,30 +60,37 @@ struct BootConfig {
   }
 
   /// The line that loads this overlay or a variant of it, such as pwm-2chan.
-  func overlay(_ name: String) -> String? {
-    let names = ["", "-2chan", "-pi5", "-pullup", "-pullup-pi5"].map { name + $0 }
-    return values(of: "dtoverlay").last { names.contains(String($0.prefix { $0 != "," && $0 != ":" })) }
+  func overlay(_ name: String) -> String? { overlays.last { $0.isVariant(of: name) }?.line }
+
+  var hasHeaderUART: Bool {
+    guard model == .pi5 else { return values(of: "enable_uart").last == "1" }
+    return isOn(parameter: "uart0") || isOn(parameter: "uart0_console") || overlay("uart0") != nil
   }
 
-  /// The header's pins that SPI, 1-Wire and PWM take, each with its bus.
-  var takenPins: [Int: String] {
-    func pin(_ name: String, of line: String, otherwise usual: Int) -> Int {
-      let given = line.split { $0 == "," || $0 == ":" }.last { $0.hasPrefix("\(name)=") }
-      return given.flatMap { Int($0.dropFirst(name.count + 1)) } ?? usual
-    }
-    var taken: [Int: String] = [:]
+  /// The header's pins that this file gives to something.
+  var claims: [(pin: Int, user: String)] {
+    var all = overlays.map { $0.claim(on: model) }
     // The chip selects are left out: an overlay can move them.
-    if isOn(parameter: "spi") { for number in 9...11 { taken[number] = "SPI" } }
-    if let line = overlay("w1-gpio") { taken[pin("gpiopin", of: line, otherwise: 4)] = "1-Wire" }
-    if let line = overlay("pwm") {
-      taken[pin("pin", of: line, otherwise: 18)] = "PWM"
-      if line.hasPrefix("pwm-2chan") { taken[pin("pin2", of: line, otherwise: 19)] = "PWM" }
-    }
-    return taken
+    if isOn(parameter: "spi") { all.append(([9, 10, 11], "SPI")) }
+    if isOn(parameter: "i2c_arm") || isOn(parameter: "i2c") { all.append(([2, 3], "I²C")) }
+    if isOn(parameter: "i2s") { all.append(([18, 19, 20, 21], "I²S")) }
+    if hasHeaderUART { all.append(([14, 15], "the serial port")) }
+    return all.flatMap { claim in claim.pins.map { ($0, claim.user) } }
   }
 
-  func values(of key: String) -> [String] {
-    active.filter { $0.hasPrefix("\(key)=") }.map { String($0.dropFirst(key.count + 1).prefix { !$0.isWhitespace }) }
+  var takenPins: [Int: String] { Dictionary(claims.map { ($0.pin, $0.user) }) { first, _ in first } }
+
+  /// The lines that bear on the door's devices, without their comments.
+  var deviceLines: [String] {
+    active.flatMap { line in
+      ["dtoverlay", "dtparam", "enable_uart"].compactMap { key in Self.value(of: key, in: line).map { "\(key)=\($0)" } }
+    }
+  }
+
+  func values(of key: String) -> [String] { active.compactMap { Self.value(of: key, in: $0) } }
+
+  private static func value(of key: String, in line: String) -> String? {
+    line.hasPrefix("\(key)=") ? String(line.dropFirst(key.count + 1).prefix { !$0.isWhitespace }) : nil
   }
 
   /// Under `[all]`, because the file may end inside another model's section.

@@ -23,7 +23,7 @@ struct DeviceChecks {
       ),
       (true, .latch, .pwm, rules.latch.hasSwitch ? reed : "no switch confirms its moves"),
       (rules.flap.isFitted, .flap, nil, "its switches can be read"),
-      (rules.reader.isFitted, .reader, .serial, "its port can be opened"),
+      (rules.reader.isFitted, .reader, .serial, "its port can be opened; only a tag shows that it reads"),
       (rules.outside.isFitted, .outside, nil, "can be read; petdoorctl watch shows what trips it"),
       (wiring.release.pin != nil, .release, nil, "is not active"),
       (wiring.button.pin != nil, .button, nil, "can be read"),
@@ -31,7 +31,7 @@ struct DeviceChecks {
     ]
     return parts.filter { $0.isUsed || survey.problems[$0.fault] != nil }.map { part in
       if let bus = part.bus, boot?.lacks(bus) == true {
-        return .skipped(part.fault.rawValue, until: "\(bus.rawValue) is on")
+        return .skipped(part.fault.rawValue, until: "\(bus.rawValue) works")
       }
       return finding(for: part.fault, good: part.good)
     }
@@ -56,7 +56,13 @@ struct DeviceChecks {
       return .warning(
         subject, "reads \(level.plain()), the end of its range, as it also does with a loose wire",
         cure: .advise(
-          "Shade and light the photoresistor. If that changes nothing, check it, its 10 kΩ resistor and the ADC."))
+          "Shade and light the photoresistor. If that changes nothing, check it, its 10 kΩ resistor and the ADC, whose DOUT needs 10 kΩ to 3.3 V too."
+        ))
+    }
+    if fault == .light, survey.lacksPullUp, let good {
+      return .warning(
+        subject, "\(good), but an ADC that came loose would read as night",
+        cure: .advise("Fit 10 kΩ from the ADC's DOUT to 3.3 V."))
     }
     return good.map { .good(subject, $0) } ?? .skipped(subject, until: "petdoord has a reading")
   }
@@ -75,7 +81,8 @@ struct DeviceChecks {
       return .advise(
         "Check the ADC's 3.3 V, ground, CLK, DOUT, DIN and CS wires, that nothing covers the photoresistor, and light.adc and light.channel."
       )
-    case .temperature: return .advise("The probe needs 3.3 V, ground, data to GPIO 4, and 4.7 kΩ from data to 3.3 V.")
+    case .temperature:
+      return .advise("The probe needs 3.3 V, ground, data to its 1-Wire pin, and 4.7 kΩ from data to 3.3 V.")
     case .latch:
       return .advise(
         "Check that the bolt slides, that its \(settings.rules.latch.driver.rawValue) has power, and that the magnet reaches the reed switch. Then:",

@@ -9,6 +9,7 @@ import Timekeeping
 struct DeviceSurvey {
   private(set) var light: Double?
   private(set) var celsius: Double?
+  private(set) var lacksPullUp: Bool = false
   private(set) var isOpen: Bool?
   private(set) var problems: [Fault: String] = [:]
 
@@ -37,7 +38,12 @@ struct DeviceSurvey {
         _ = try ChipSearch.gpio(wiring.gpioChip, on: board)
       }
     }
-    if let device = wiring.reader.device { attempt(.reader) { _ = try board.openSerial(device) { _ in } } }
+    if let device = wiring.reader.device {
+      attempt(.reader) {
+        try ChipSearch.checkSerialPort(device, in: board.files)
+        _ = try board.openSerial(device) { _ in }
+      }
+    }
   }
 
   private static let activeNow: String = "is active now"
@@ -45,7 +51,9 @@ struct DeviceSurvey {
   /// Also beside a daemon, which shows its last good reading for a while after a wire has come off.
   mutating func readSensors(_ settings: Settings, on board: KernelBoard, loop: EventLoop) {
     if settings.rules.light.sensor.isEnabled, problems[.light] == nil {
-      light = value(of: LightSensor(settings.wiring.light, on: board).read(), .light)
+      let sensor = LightSensor(settings.wiring.light, on: board)
+      light = value(of: sensor.read(), .light)
+      lacksPullUp = !sensor.hasPullUp
     }
     if settings.rules.temperature.sensor.isEnabled, problems[.temperature] == nil {
       celsius = value(of: Self.read(Probe(settings.wiring.probe, files: board.files), on: loop), .temperature)

@@ -7,7 +7,6 @@ enum Machine {
 
   static var isRoot: Bool { geteuid() == 0 }
   static var hasUser: Bool { getpwnam(user) != nil }
-  static var model: String? { Files.line("/proc/device-tree/model") }
   static var kernel: String { Files.line("/proc/sys/kernel/osrelease") ?? "" }
 
   static func canRead(_ path: String) -> Bool { faccessat(AT_FDCWD, path, R_OK, AT_EACCESS) == 0 }
@@ -21,5 +20,4 @@ enum Machine {
     _ = (setgroups(groups.count, groups), setegid(account.pw_gid), seteuid(account.pw_uid))
     return body()
   }
-
 }

@@ -48,6 +48,7 @@ public final class SimulatedSysfs: DeviceFiles, @unchecked Sendable {
 
   public func write(_ text: String, to path: String) throws {
     guard let value = Int(text) else { throw SystemError("write", path, code: EINVAL) }
+    if Self.name(path) == "conv_time" { return }
     if path.hasPrefix(Probe.bus) { return probe.use { $0.bits = value } }
     if Self.name(path) == "export" {
       pwm = ["period": 0, "duty_cycle": 0, "enable": 0]

@@ -12,6 +12,15 @@ def test_the_sample_config_is_good(programs):
     assert (result.returncode, result.stderr) == (0, "")
 
 
+@pytest.mark.parametrize(("pin", "part"), [(12, "the servo"), (4, "the temperature probe"), (10, "the ADC's SPI")])
+def test_a_pin_of_the_reference_wiring_is_good_but_gets_a_warning(programs, tmp_path, pin, part):
+    config = tmp_path / "door.conf"
+    config.write_text(f"[latch]\nblocks = exit\nswitch_gpio = {pin}\n")
+    result = programs.run("petdoord", "--check-config", "--config", config)
+    warning = f"Warning: latch.switch_gpio is GPIO {pin}, which the reference wiring uses for {part}"
+    assert (result.returncode, result.stdout.splitlines()[1:]) == (0, [warning])
+
+
 @pytest.mark.parametrize("flag", ["--check-config", "--simulate"])
 def test_a_bad_config_names_each_line_and_ends_with_78(programs, tmp_path, flag):
     config = tmp_path / "bad.conf"

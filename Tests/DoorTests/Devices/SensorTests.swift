@@ -1,5 +1,6 @@
 import DoorCore
 import DoorSimulator
+import LinuxSystem
 import ShutOutModel
 import Testing
 
@@ -20,7 +21,7 @@ struct SensorTests {
   @Test(arguments: [
     "", "\n", slave("50 05 4b 46 7f ff 0c 10 1c", "85000"), slave("21 f9 4b 46 7f ff 0f 10 00", "-109937"),
     slave("00 00 00 00 00 00 00 00 00", "0"), slave("ff ff ff ff ff ff ff ff ff", "-62"),
-    slave("ff 07 4b 46 7f ff 01 10 2f", "127937"),
+    slave("50 05 4b 46 7f ff 10 10 bd", "85000"), slave("ff 07 4b 46 7f ff 01 10 2f", "127937"),
     slave("58 01 4b 46 7f ff 08 10 f9", "21500", crc: "NO"),
     slave("58 01 4b 46 7f ff 08 10 f9", "99999999999999999999"), "58 01 : crc=f9 YES\n",
   ])
@@ -81,8 +82,29 @@ struct SensorTests {
     (["pwmchip0": "1f00098000.pwm", "pwmchip1": "1f0009c000.pwm"], "pwmchip0"),
     (["pwmchip0": "fe20c800.pwm", "pwmchip2": "fe20c000.pwm"], "pwmchip2"), (["pwmchip3": "other.pwm"], "pwmchip3"),
     (["pwmchip0": "1f0009c000.pwm"], nil), (["pwmchip0": "a", "pwmchip1": "b"], nil),
+    (["pwmchip0": "107d517a80.pwm"], nil), (["pwmchip0": "soc:firmware:pwm"], nil),
+    (["pwmchip0": "107d517a80.pwm", "pwmchip2": "other.pwm"], "pwmchip2"),
   ])
   func thePWMChipIsFoundByWhatItIs(devices: [String: String], chip: String?) {
     #expect((try? ChipSearch.pwm(nil, in: Chips(devices: devices))) == chip.map { "/sys/class/pwm/\($0)" })
+  }
+
+  @Test func aChipThatReachesNoPinIsRefusedEvenByNumber() {
+    let chips = Chips(devices: ["pwmchip0": "1f0009c000.pwm", "pwmchip2": "1f00098000.pwm"])
+    #expect(throws: DeviceError("set latch.pwm_chip to the number of one of pwmchip2")) {
+      try ChipSearch.pwm(0, in: chips)
+    }
+  }
+
+  @Test(arguments: [([0], false), ([0, 30], true), ([30], true), ([0, 3600], false), ([], false)])
+  func anyBatteryClockCanVouchForTheTime(ahead: [Int], isTrusted: Bool) throws {
+    let (scratch, now) = (try Scratch(), utc(2026, 3, 2))
+    for (number, seconds) in ahead.enumerated() {
+      // 0 stands for a clock with no battery, which has begun again in 1970.
+      let kept = seconds == 0 ? 9 : now.sinceEpoch.seconds + seconds
+      try Files.makeDirectory("\(scratch.path)/rtc\(number)", mode: 0o755)
+      try Files.replace("\(scratch.path)/rtc\(number)/since_epoch", with: Array("\(kept)\n".utf8))
+    }
+    #expect(SystemClock.agreesWithBatteryClock(among: scratch.path, at: now) == isTrusted)
   }
 }
