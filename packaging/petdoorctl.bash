@@ -24,7 +24,7 @@ _petdoorctl() {
   lock | unlock | history*--since) choices=(10m 1h 12h) ;;
   history*) choices=(--since --json --trace) ;;
   replay* | calibrate) choices=(--config) ;;
-  doctor*) choices=(--fix --config) ;;
+  doctor*) choices=(--fix --report --config) ;;
   get | set | reset) mapfile -t choices < <("${ask[@]}" get 2>/dev/null | grep -oE '^[a-z]+\.[a-z_]+') ;;
   pet)
     # A name is text, so it is quoted and never handed to compgen, which would expand it.

@@ -7,6 +7,9 @@ programs=(usr/sbin/petdoord usr/bin/petdoorctl usr/bin/petdoor-mqtt)
 release_flags=(--configuration release --static-swift-stdlib --disable-local-rpath -debug-info-format none
   -Xlinker --strip-all -Xlinker --gc-sections -Xlinker --as-needed -Xlinker -z -Xlinker relro -Xlinker -z -Xlinker now)
 
+# For the Cortex-A53 of the Pi 3 and Zero 2, which can compute a wrong address for certain sequences of instructions.
+arm64_flags=(-Xlinker --fix-cortex-a53-843419)
+
 version=$(sed -n 's/.*let version\b.*"\(.*\)".*/\1/p' "${project:?}/Sources/DoorProtocol/Version.swift")
 [ -n "$version" ] || fail "Sources/DoorProtocol/Version.swift names no version"
 
