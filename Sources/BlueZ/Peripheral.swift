@@ -7,9 +7,9 @@ public protocol PeripheralDelegate: AnyObject {
   /// Every subscription made before this is gone.
   func servicesChanged(areOffered: Bool)
   func deviceChanged(from old: Device?, to new: Device?)
-  /// Returns whether the device may pair, by typing this code.
+  /// Returns whether the device may pair, by typing this code. If not, its link is still up.
   func show(passkey: Int, for device: Device) -> Bool
-  /// Refusing does not end the link, and does not always stop the pairing.
+  /// It asked to pair in another way. Refusing does not end the link, and does not always stop the pairing.
   func refusedToPair(with device: Device)
 }
 
@@ -35,6 +35,7 @@ public final class Peripheral {
   private var settling: [() -> Void] = []
   private var backoff: Span = Peripheral.firstBackoff
   private var notBefore: Uptime = .zero
+  private var nextHealthCheck: Uptime?
   private lazy var alarm: any Alarm = loop.makeAlarm { [weak self] in self?.wake() }
 
   private static let firstBackoff: Span = .seconds(1)
@@ -137,6 +138,8 @@ public final class Peripheral {
     let after = session.objects.devices
     for path in Set(before.keys).union(after.keys) where before[path] != after[path] && after[path].map(isOurs) ?? true
     {
+      // A pairing may follow, and it must come to our agent.
+      if after[path]?.isConnected == true, before[path]?.isConnected != true { nextHealthCheck = loop.now }
       delegate?.deviceChanged(from: before[path], to: after[path])
     }
     if session.isEstablished { proceed() }
@@ -144,6 +147,7 @@ public final class Peripheral {
 
   private func wake() {
     if isWaiting { return report(problem ?? Session.silence) }
+    nextHealthCheck = nil
     // Only an answer ends a silence: everything may still look registered.
     guard isReady || awaitsFreeRadio || problem == Session.silence, session.isEstablished, registration.adapter != nil
     else {
@@ -178,7 +182,8 @@ public final class Peripheral {
         on: adapter, name: name, pairable: isPairable, application: application.root, advertisements: paths)
     else {
       backoff = Self.firstBackoff
-      alarm.set(loop.now + Self.healthCheck)
+      nextHealthCheck = nextHealthCheck ?? loop.now + Self.healthCheck
+      alarm.set(nextHealthCheck)
       return report(nil)
     }
     begin()
@@ -262,9 +267,8 @@ public final class Peripheral {
     case ("Cancel", _): return .success([])
     case _ where Agent.pairingRequests.contains(member):
       guard let device = device(at: arguments[0].text ?? ""), isOurs(device) else { return .failure(.rejected) }
-      if member == "DisplayPasskey", let code = arguments[1].integer, delegate?.show(passkey: code, for: device) == true
-      {
-        return .success([])
+      if member == "DisplayPasskey", let code = arguments[1].integer {
+        return delegate?.show(passkey: code, for: device) == true ? .success([]) : .failure(.rejected)
       }
       delegate?.refusedToPair(with: device)
       return .failure(.rejected)

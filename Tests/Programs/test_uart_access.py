@@ -159,6 +159,34 @@ def test_a_window_takes_pairing_back_from_another_agent(bluez, start_door):
     assert bluez.is_default_agent and bluez.agent_capability == "DisplayOnly"
 
 
+def test_a_connection_takes_pairing_back_from_another_agent(bluez, start_door):
+    start_door().wait_for(service=lambda service: service["advertising"])
+    bluez.is_default_agent = False
+    Phone(bluez).connect()
+    wait_until(lambda: bluez.is_default_agent, "the door's agent")
+
+
+def test_a_code_that_is_typed_after_the_window_has_closed_gains_nothing(bluez, start_door):
+    door = start_door()
+    phone = borrow_address(bluez, door)
+    window = door.spawn("pair")
+    assert "Within two minutes" in window.stdout.readline()
+    phone.begin_pairing(1)
+    phone.wait_until_dropped()
+    assert "Refused to pair" not in door.log and phone.device.address not in door.ctl("phones")
+
+    phone.connect().begin_pairing(2)
+    assert "Code: 000002\n" in iter(window.stdout.readline, "")
+    window.kill()
+    door.wait_for_log("The pairing window has closed: cancelled")
+    phone.wait_until_dropped()
+    bluez.run(bluez.connect(phone.device))
+    phone.finish_pairing()
+    phone.write(b"unlock\n")
+    phone.wait_until_dropped()
+    assert door.status()["mode"] == "auto"
+
+
 def test_a_paired_phone_is_greeted_on_return_and_after_a_restart(bluez, start_door):
     door = start_door()
     door.wait_for(latch="unlocked", temperature=20)

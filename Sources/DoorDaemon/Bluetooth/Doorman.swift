@@ -62,6 +62,12 @@ final class Doorman {
     expel(device, "Refused to pair with \(device.address)" + (isKnown ? ", the address of a paired phone" : ""))
   }
 
+  /// Deletes its keys, and any that it is about to get.
+  func unpair(_ device: Device) {
+    if device.isConnected { refused.insert(device.path) }
+    peripheral?.remove(device)
+  }
+
   private func expel(_ device: Device, _ text: String) {
     if device.isConnected, refused.insert(device.path).inserted { peripheral?.disconnect(device) }
     guard refusalsLogged.take(at: daemon.loop.now) else {

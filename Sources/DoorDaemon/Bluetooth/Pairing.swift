@@ -67,15 +67,18 @@ final class Pairing {
   }
 
   func show(passkey: Int, for device: Device) -> Bool {
-    guard let session, !daemon.radio.doorman.hasRefused(device.path) else { return false }
-    guard codesShown < Self.mostCodes else {
+    if codesShown >= Self.mostCodes {
       close(Reply(refused: "\(Self.mostCodes) codes were not typed right; if that was not you, someone is guessing"))
+    }
+    guard let session, !daemon.radio.doorman.hasRefused(device.path) else {
+      daemon.radio.doorman.refuse(device)
       return false
     }
     codesShown += 1
     guard !device.isBonded else {
       // BlueZ gives no sign when new keys replace old ones, so the old must go first.
-      daemon.radio.peripheral?.remove(device)
+      daemon.radio.doorman.unpair(device)
+      daemon.keeper.state.phones.removeAll { $0.address == device.address }
       session.send([.output("\(device.address) had old keys, which are now deleted. Connect from it once more.")])
       return false
     }
@@ -101,6 +104,7 @@ final class Pairing {
       phones.filter { $0.address != device.address } + [Phone(address: device.address, name: name, pairedAt: .now)]
     state.hasEverPaired = true
     daemon.keeper.state = state
+    candidates.remove(device.path)
     close(Reply(ok: "paired \(device.address)\(name.map { " (\($0))" } ?? "")"))
   }
 
@@ -118,6 +122,10 @@ final class Pairing {
 
   private func close(_ reply: Reply) {
     guard let asker = session else { return }
+    // A code that is typed too late must not count.
+    for device in candidates.compactMap({ daemon.radio.peripheral?.device(at: $0) }) {
+      daemon.radio.doorman.unpair(device)
+    }
     (session, candidates, asker.isPrecious) = (nil, [], false)
     alarm.set(nil)
     daemon.record(Entry(.bluetooth, "The pairing window has closed: \(reply.summary)", priority: .notice))
