@@ -44,6 +44,8 @@ def test_after_fix_the_door_is_quick_to_find_and_a_phone_pairs(guest, door, hard
 
 @pytest.mark.slow
 def test_without_fix_the_door_is_quick_to_find_or_doctor_says_why(guest, door):
+    # The kernel keeps an interval from an earlier main.conf for as long as it has the adapter.
+    guest.run("systemctl restart rig-hci")
     door.start(service=lambda service: service["advertising"])
     warns = "MinAdvertisementInterval" in door.ctl("doctor").stdout
     assert (interval(guest), warns) == ((1.28, True) if guest.suite == "bookworm" else (pytest.approx(0.1525), False))

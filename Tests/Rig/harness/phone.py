@@ -5,6 +5,7 @@ import concurrent.futures
 import contextlib
 import os
 import re
+import time
 from collections.abc import Callable
 
 from bumble import hci
@@ -49,6 +50,7 @@ class Phone:
         self._connection: Connection | None = None
         self._characteristics: list[CharacteristicProxy] = []
         self._cache: list[CharacteristicProxy] = []
+        self._left_at = 0.0
         radio.call(self._switch_on(name))
 
     def scan(self, until: Callable[[list[Advertisement]], object], what: str) -> list[Advertisement]:
@@ -197,6 +199,8 @@ class Phone:
 
     async def _link_up(self, mtu: int) -> None:
         await self._disconnect()
+        # The guest is far slower than a Pi, and bluetoothd must be done with the last link before the next begins.
+        await asyncio.sleep(self._left_at + 1 - time.monotonic())
         self.frames.clear()
         self._characteristics.clear()
         if self._private:
@@ -218,12 +222,15 @@ class Phone:
         self._device.host.on("l2cap_pdu", heard)
         connection = self._connection = await self._device.connect(DOOR_ADDRESS, timeout=TIMEOUT - 5)
         self.connections_made += 1
-        connection.on("disconnection", lambda _: setattr(self, "_connection", None))
+        connection.on("disconnection", self._note_disconnection)
         # With reverse discovery off, bluetoothd has nothing to say to a stranger.
         with contextlib.suppress(TimeoutError):
             await asyncio.wait_for(connection.cancel_on_disconnection(taken_up.wait()), 5)
         if self._device.keystore.all_keys:
             await connection.encrypt()
+
+    def _note_disconnection(self, _reason: int) -> None:
+        self._connection, self._left_at = None, time.monotonic()
 
     async def _discover(self, uuid: UUID) -> None:
         for service in await self._peer().discover_service(uuid):
