@@ -47,7 +47,7 @@ extension Settings {
 
   /// Only doctor can see where the buses really are, so these are no errors.
   private var pinWarnings: [String] {
-    guard wiring.gpioChip == nil else { return [] }
+    guard wiring.gpioChip?.hasPrefix("pinctrl-") != false else { return [] }
     var buses: [(pins: [Int], part: String)] = []
     if rules.temperature.sensor.isEnabled { buses.append(([4], "the temperature probe")) }
     if rules.light.sensor.isEnabled, wiring.light.device.hasPrefix("/dev/spidev0.") {
@@ -60,7 +60,8 @@ extension Settings {
       buses.append(([14, 15], "the tag reader's port"))
     }
     return pins.compactMap { key, pin in
-      buses.first { $0.pins.contains(pin) }.map {
+      guard pin <= 27 else { return "\(key) is GPIO \(pin), and a Pi's header has only GPIO 0 to 27" }
+      return buses.first { $0.pins.contains(pin) }.map {
         "\(key) is GPIO \(pin), which the reference wiring uses for \($0.part)"
       }
     }

@@ -14,6 +14,7 @@ extension BootChecks {
   private func port(at device: String) -> String? { tree.resolve(device)?.split(separator: "/").last.map(String.init) }
 
   mutating func checkSerial(_ device: String) {
+    if let number = (1...5).first(where: { device == "/dev/ttyAMA\($0)" }), model != nil { checkExtraPort(number) }
     guard Self.builtInPorts.contains(device), model != nil || device == "/dev/serial0" else {
       if let port = port(at: device) { checkConsole(on: port) }
       return
@@ -29,9 +30,30 @@ extension BootChecks {
       let line = isPi5 ? "dtparam=uart0=on" : "enable_uart=1"
       turnOn(.serial, by: line, taking: [14, 15], isConfigured: config.hasHeaderUART)
     } else if isRight {
-      findings.append(.good("serial", "is on, and listens at \(Self.place(ofGPIO: 15))"))
+      checkReceiver(at: 15, of: "the serial port")
     }
     checkConsole(on: port)
+  }
+
+  /// A Pi 4 or 5 has more ports, each numbered after the overlay that turns it on.
+  private mutating func checkExtraPort(_ number: Int) {
+    let overlay = config.overlays.last { $0.isVariant(of: "uart\(number)") }
+    guard let overlay, let pin = overlay.claim(on: model).pins.last, tree.exists("/dev/ttyAMA\(number)") else {
+      let usual = model == .pi5 ? "/dev/ttyAMA0" : "/dev/serial0"
+      let advice =
+        "Set rfid.device = \(usual), as in the wiring guide. On a Pi 4 or 5, dtoverlay=uart\(number) adds it."
+      return fail(.serial, "/dev/ttyAMA\(number) reaches no pin", cure: .advise(advice))
+    }
+    checkReceiver(at: pin, of: overlay.name)
+  }
+
+  private mutating func checkReceiver(at gpio: Int, of port: String) {
+    guard let rival = config.claims.first(where: { $0.pin == gpio && $0.user != port }) else {
+      return findings.append(.good("serial", "is on, and listens at \(Self.place(ofGPIO: gpio))"))
+    }
+    fail(
+      .serial, "shares GPIO \(gpio) with \(rival.user)",
+      cure: .advise("Move one of them, and reboot.", "sudoedit \(path)"))
   }
 
   /// A console takes what the reader sends. Turning the port on brings one to life that was only named before.

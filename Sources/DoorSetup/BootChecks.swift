@@ -97,7 +97,7 @@ struct BootChecks {
         cure: .advise("Remove that line, and reboot.", "sudoedit \(path)"))
     }
     // With the bus on, a wrong chip select is the light sensor's finding.
-    let isOn = tree.exists(device) || tree.names(in: "/dev").contains { $0.hasPrefix("spidev\(bus == 1 ? 1 : 0).") }
+    let isOn = tree.exists(device) || tree.names(in: "/dev").contains { $0.hasPrefix("spidev\(bus).") }
     if model == .pi5, bus == 10 {
       fail(
         .spi, "\(device) is the boot memory's bus, not the header's",
@@ -109,6 +109,9 @@ struct BootChecks {
       turnOn(
         .spi, by: "dtoverlay=\(overlay.line)", taking: overlay.claim(on: model).pins,
         isConfigured: config.overlays.contains { $0.name.hasPrefix("spi1-") })
+    } else if bus > 1 {
+      let advice = "Set light.device = /dev/spidev0.0, as in the wiring guide, or add that bus's overlay to \(path)."
+      fail(.spi, "bus \(bus) is off", cure: .advise(advice))
     } else {
       turnOn(.spi, by: "dtparam=spi=on", taking: Array(7...11), isConfigured: config.isOn(parameter: "spi"))
     }

@@ -51,7 +51,7 @@ struct BugReport {
   /// Ages, because a local time would give the time zone away.
   private var faults: [String]? {
     events?.filter { $0.kind == .fault || $0.kind == .recovery }.suffix(Self.mostFaults).map { event in
-      let age = Self.time(of: event).map { max(now - $0, .zero).spoken } ?? "some time"
+      let age = Self.time(of: event).map { max(now - $0, .zero).roundedDown(to: .seconds(1)).spoken } ?? "some time"
       return "\(age) ago: " + (event.kind == .fault && event.fault == .config ? "Fault: config" : event.text)
     }
   }

@@ -9,7 +9,8 @@ struct Examination {
   private(set) var findings: [Finding]
   /// Nil while the config is bad: overlays chosen from the defaults could take pins that are in use.
   private(set) var repairs: [Repair]?
-  private let settings: Settings
+  /// Nil if the file is bad.
+  private let settings: Settings?
   private let boot: BootChecks?
   private let bluez: BlueZConfig = .installed
   private let socket: String
@@ -23,7 +24,7 @@ struct Examination {
     let isSimulated = service.status?.service.simulated == true
     let usesHeaderPins = ChipSearch.isHeaderGPIO(settings.wiring.gpioChip, on: board)
     boot = isSimulated ? nil : BootChecks(settings: settings, usesHeaderPins: usesHeaderPins)
-    (self.settings, self.socket) = (settings, socket)
+    (self.settings, self.socket) = (config.settings, socket)
 
     findings = [service.daemon] + config.findings
     if let advice = config.settings?.safetyAdvice { findings.append(Self.finding(for: advice)) }
@@ -54,24 +55,25 @@ struct Examination {
     let tree = SystemTree()
     let system = tree.bytes(of: "/etc/os-release")?.textLines.first { $0.hasPrefix("PRETTY_NAME=") }
     let events = ask("history --since 7d --json")?.compactMap { try? JSON.decode(EventReport.self, from: $0) }
-    let pets = settings.rules.pets
+    let pets = (settings?.rules.pets).map { "\($0.count), \($0.count { $0.tag != nil }) with a tag" }
     return BugReport(
       facts: [
         ("petdoord", version), ("Model", tree.model), ("System", system?.dropFirst("PRETTY_NAME=".count).unquoted),
         ("Kernel", Machine.kernel), ("BlueZ", bluez.version),
-        ("Pets", "\(pets.count), \(pets.count { $0.tag != nil }) with a tag"),
+        ("Pets", pets), ("Config", settings == nil ? "bad, so the checks assume the defaults" : "good"),
       ], bootLines: boot?.config.deviceLines ?? [], settings: changedSettings, findings: findings, events: events,
       now: .now)
   }
 
-  /// The file's, with what the owner has `set` on top.
+  /// The file's, with what the owner has `set` on top. Beside a bad file, those that the daemon runs on.
   private var changedSettings: [(key: String, value: String)] {
-    let overrides = ask("get")?.filter { $0.hasSuffix(" (set)") } ?? []
+    let overrides = ask("get")?.filter { $0.hasSuffix(" (set)") || (settings == nil && $0.hasSuffix(" (file)")) } ?? []
     return Key.all.compactMap { key in
       let lead = "\(key.name) = "
       if let line = overrides.first(where: { $0.hasPrefix(lead) }) {
         return (key.name, String(line.dropFirst(lead.count)))
       }
+      guard let settings else { return nil }
       return key.show(settings) == key.show(Settings()) ? nil : (key.name, key.show(settings))
     }
   }

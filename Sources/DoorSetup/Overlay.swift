@@ -31,6 +31,9 @@ struct Overlay {
   func claim(on model: PiModel?) -> (pins: [Int], user: String) {
     if isVariant(of: "pwm") { return (pwmOutputs.map(\.gpio), "PWM") }
     if isVariant(of: "w1-gpio") { return ([number("gpiopin", or: 4)], "1-Wire") }
+    if let count = ["spi0-0cs", "spi0-1cs", "spi0-2cs"].firstIndex(of: name) {
+      return ([9, 10, 11] + [number("cs0_pin", or: 8), number("cs1_pin", or: 7)].prefix(count), "SPI")
+    }
     if let count = ["spi1-1cs", "spi1-2cs", "spi1-3cs"].firstIndex(of: name) {
       return ([19, 20, 21] + [18, 17, 16].prefix(count + 1), "SPI")
     }

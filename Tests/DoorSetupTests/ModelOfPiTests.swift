@@ -94,9 +94,21 @@ struct ModelOfPiTests {
     ("dtparam=i2c_arm=on", "[button]\ngpio = 3", "gives to I²C"), ("", "[latch]\nswitch_gpio = 2", "pulled up"),
     ("dtoverlay=gpio-poweroff", "[outside]\ngpio = 26", "gives to gpio-poweroff"),
     ("", "[light]\ndevice = /dev/spidev10.0", "not the header's"),
+    ("dtoverlay=spi0-1cs", "[button]\ngpio = 8", "gives to SPI"),
+    ("", "[light]\ndevice = /dev/spidev3.0", "bus 3 is off"),
+    ("dtparam=uart0=on\ndtoverlay=gpio-fan,gpiopin=15", reader("/dev/ttyAMA0"), "shares GPIO 15 with gpio-fan"),
+    ("", reader("/dev/ttyAMA2"), "reaches no pin"),
   ])
   func eachPinIsFollowedToTheHeader(lines: String, config: String, fault: String) throws {
     #expect(try FakePi(.pi5, lines: FakePi.wired + lines).check(config).fails(onlyWith: fault))
+  }
+
+  @Test(arguments: [(FakePi.Model.pi4, "uart3", 3), (.pi5, "uart2-pi5", 2)])
+  func anExtraPortIsFollowedToItsPin(model: FakePi.Model, overlay: String, number: Int) throws {
+    let pi = try FakePi(model, lines: "dtoverlay=\(overlay)")
+    try pi.put("/dev/ttyAMA\(number)")
+    let findings = try pi.check(Self.reader("/dev/ttyAMA\(number)")).findings
+    #expect(findings.contains(.good("serial", "is on, and listens at GPIO 5 (pin 29)")))
   }
 
   @Test func theSecondSPIBusGetsItsOwnOverlay() throws {

@@ -52,5 +52,6 @@ def test_a_report_has_settings_and_faults_but_nothing_private(start_door):
     door.reload(PRIVATE + "hunter2\npassword = hunter2\n")
     door.wait_for(faults=lambda faults: "config" in faults)
     report += door.ctl("doctor", "--report")
+    assert "Pets:     not known" in report and "curfew.window = sunset to sunrise (file)" in report
     assert "FAIL  config\n" in report and "ago: Fault: config\n" in report
     assert [secret for secret in [*SECRETS, str(door.directory)] if secret in report.lower()] == []

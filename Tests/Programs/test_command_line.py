@@ -21,6 +21,12 @@ def test_a_pin_of_the_reference_wiring_is_good_but_gets_a_warning(programs, tmp_
     assert (result.returncode, result.stdout.splitlines()[1:]) == (0, [warning])
 
 
+def test_a_position_on_the_header_in_place_of_a_gpio_number_gets_a_warning(programs, tmp_path):
+    config = tmp_path / "door.conf"
+    config.write_text("[gpio]\nchip = pinctrl-bcm2711\n[latch]\nswitch_gpio = 40\n")
+    assert "has only GPIO 0 to 27" in programs.run("petdoord", "--check-config", "--config", config).stdout
+
+
 @pytest.mark.parametrize("flag", ["--check-config", "--simulate"])
 def test_a_bad_config_names_each_line_and_ends_with_78(programs, tmp_path, flag):
     config = tmp_path / "bad.conf"
