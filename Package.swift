@@ -1,37 +1,95 @@
 // swift-tools-version:6.0
 import PackageDescription
 
+// docs/architecture.md gives each target's job. Each lists exactly what it imports, which Scripts/check-imports checks.
 let package = Package(
   name: "petdoord",
   targets: [
-    .target(name: "Timekeeping"),
-    .target(name: "DoorCore", dependencies: ["Timekeeping"]),
-    .target(name: "DoorConfig", dependencies: ["DoorCore", "LinuxSystem"]),
-    .systemLibrary(name: "CSystemd", pkgConfig: "libsystemd", providers: [.apt(["libsystemd-dev"])]),
+    // System libraries.
+    .systemLibrary(name: "CBluetooth", pkgConfig: "bluez", providers: [.apt(["libbluetooth-dev"])]),
     .systemLibrary(name: "CDBus", pkgConfig: "dbus-1", providers: [.apt(["libdbus-1-dev"])]),
     .systemLibrary(name: "CGpiod", pkgConfig: "libgpiod", providers: [.apt(["libgpiod-dev"])]),
-    .systemLibrary(name: "CSQLite", pkgConfig: "sqlite3", providers: [.apt(["libsqlite3-dev"])]),
-    .target(name: "CLinux", dependencies: ["CGpiod"]),
-    .target(name: "LinuxSystem", dependencies: ["CLinux", "CSystemd", "Timekeeping"]),
-    .target(name: "DoorDevices", dependencies: ["DoorCore", "LinuxSystem"]),
-    .target(name: "DoorProtocol", dependencies: ["DoorConfig"]),
-    .target(name: "DoorSimulator", dependencies: ["DoorDevices", "DoorProtocol"]),
-    .target(name: "DoorStore", dependencies: ["CSQLite", "DoorConfig", "LinuxSystem"]),
-    .target(name: "DBus", dependencies: ["CDBus", "LinuxSystem"]),
-    .target(name: "BlueZ", dependencies: ["DBus"]),
-    .target(name: "DoorDaemon", dependencies: ["BlueZ", "DoorSimulator", "DoorStore"]),
-    .target(name: "DoorClient", dependencies: ["DoorProtocol", "LinuxSystem"]),
-    .executableTarget(name: "petdoord", dependencies: ["DoorClient", "DoorDaemon"]),
-    .systemLibrary(name: "CBluetooth", pkgConfig: "bluez", providers: [.apt(["libbluetooth-dev"])]),
-    .target(name: "DoorSetup", dependencies: ["CBluetooth", "DoorClient", "DoorDevices"]),
-    .executableTarget(name: "petdoorctl", dependencies: ["DoorSetup", "DoorSimulator"]),
     .systemLibrary(name: "CMosquitto", pkgConfig: "libmosquitto", providers: [.apt(["libmosquitto-dev"])]),
-    .executableTarget(name: "petdoor-mqtt", dependencies: ["CMosquitto", "DoorClient"]),
-    .target(name: "ShutOutModel", dependencies: ["DoorSimulator"], path: "Tests/ShutOutModel"),
-    .executableTarget(name: "shut-out-model", dependencies: ["ShutOutModel"], path: "Tests/RunShutOutModel"),
-    .target(name: "FuzzTargets", dependencies: ["DoorSimulator", "DoorStore"], path: "Tests/FuzzTargets"),
-    .testTarget(name: "DoorTests", dependencies: ["DoorDaemon", "FuzzTargets", "ShutOutModel"]),
-    .testTarget(name: "DoorSetupTests", dependencies: ["DoorSetup"]),
+    .systemLibrary(name: "CSQLite", pkgConfig: "sqlite3", providers: [.apt(["libsqlite3-dev"])]),
+    .systemLibrary(name: "CSystemd", pkgConfig: "libsystemd", providers: [.apt(["libsystemd-dev"])]),
+    .target(name: "CLinux", dependencies: ["CGpiod"]),
+
+    // Plumbing that knows no door.
+    .target(name: "Timekeeping", dependencies: ["PlainText"]),
+    .target(name: "PlainText"),
+    .target(name: "LinuxSystem", dependencies: ["CLinux", "CSystemd", "PlainText", "Timekeeping"]),
+    .target(name: "DBus", dependencies: ["CDBus", "LinuxSystem", "Timekeeping"]),
+    .target(name: "BlueZ", dependencies: ["DBus", "LinuxSystem", "Timekeeping"]),
+
+    // The door as values, with no input or output.
+    .target(name: "DoorCore", dependencies: ["PlainText", "Timekeeping"]),
+    .target(name: "DoorConfig", dependencies: ["DoorCore", "PlainText", "Timekeeping"]),
+    .target(name: "DoorProtocol", dependencies: ["DoorConfig", "DoorCore", "PlainText", "Timekeeping"]),
+    .target(name: "DoorText", dependencies: ["DoorConfig", "DoorCore", "DoorProtocol", "PlainText", "Timekeeping"]),
+
+    // A running door.
+    .target(name: "DoorDevices", dependencies: ["DoorConfig", "DoorCore", "LinuxSystem", "PlainText", "Timekeeping"]),
+    .target(
+      name: "DoorStore",
+      dependencies: ["CSQLite", "DoorConfig", "DoorCore", "DoorProtocol", "LinuxSystem", "PlainText", "Timekeeping"]),
+    .target(
+      name: "DoorDaemon",
+      dependencies: [
+        "BlueZ", "DBus", "DoorClient", "DoorConfig", "DoorCore", "DoorDevices", "DoorProtocol", "DoorSimulator",
+        "DoorStore", "DoorText", "LinuxSystem", "PlainText", "Timekeeping",
+      ]),
+    .target(
+      name: "DoorSimulator",
+      dependencies: [
+        "DoorConfig", "DoorCore", "DoorDevices", "DoorProtocol", "LinuxSystem", "PlainText", "Timekeeping",
+      ]),
+    .executableTarget(
+      name: "petdoord",
+      dependencies: [
+        "DoorClient", "DoorConfig", "DoorDaemon", "DoorDevices", "DoorProtocol", "DoorStore", "DoorText", "LinuxSystem",
+      ]),
+
+    // The other programs.
+    .target(name: "DoorClient", dependencies: ["DoorConfig", "DoorProtocol", "LinuxSystem", "PlainText"]),
+    .target(
+      name: "DoorReplay",
+      dependencies: ["DoorConfig", "DoorCore", "DoorProtocol", "DoorSimulator", "PlainText", "Timekeeping"]),
+    .target(
+      name: "DoorSetup",
+      dependencies: [
+        "CBluetooth", "DoorClient", "DoorConfig", "DoorCore", "DoorDevices", "DoorProtocol", "DoorText", "LinuxSystem",
+        "PlainText", "Timekeeping",
+      ]),
+    .executableTarget(
+      name: "petdoorctl",
+      dependencies: [
+        "DoorClient", "DoorConfig", "DoorProtocol", "DoorReplay", "DoorSetup", "DoorText", "LinuxSystem", "PlainText",
+        "Timekeeping",
+      ]),
+    .executableTarget(
+      name: "petdoor-mqtt",
+      dependencies: [
+        "CMosquitto", "DoorClient", "DoorConfig", "DoorCore", "DoorProtocol", "LinuxSystem", "PlainText", "Timekeeping",
+      ]),
+
+    // Not shipped.
+    .target(
+      name: "ShutOutModel", dependencies: ["DoorConfig", "DoorCore", "DoorProtocol", "DoorSimulator", "Timekeeping"],
+      path: "Tests/OnDemand/Model"),
+    .executableTarget(name: "shut-out-model", dependencies: ["ShutOutModel"], path: "Tests/OnDemand/RunModel"),
+    .target(
+      name: "FuzzTargets",
+      dependencies: [
+        "DoorConfig", "DoorCore", "DoorDevices", "DoorProtocol", "DoorReplay", "DoorSimulator", "DoorStore", "DoorText",
+        "LinuxSystem", "PlainText", "Timekeeping",
+      ], path: "Tests/OnDemand/Fuzzer"),
+    .testTarget(
+      name: "UnitTests",
+      dependencies: [
+        "DoorClient", "DoorConfig", "DoorCore", "DoorDaemon", "DoorDevices", "DoorProtocol", "DoorReplay", "DoorSetup",
+        "DoorSimulator", "DoorStore", "DoorText", "FuzzTargets", "LinuxSystem", "PlainText", "ShutOutModel",
+        "Timekeeping",
+      ], path: "Tests/Unit"),
   ],
   swiftLanguageModes: [.v6]
 )

@@ -1,4 +1,5 @@
 import DBus
+import Timekeeping
 
 public struct Advertisement: Equatable {
   public enum Content: Equatable {
@@ -17,7 +18,9 @@ public struct Advertisement: Equatable {
 
   /// 153 ms comes out as 152.5, the interval that Apple suggests.
   public init(_ content: Content, seconds: UInt16, every milliseconds: UInt32 = 153) {
-    (self.content, self.seconds, self.milliseconds) = (content, seconds, milliseconds)
+    self.content = content
+    self.seconds = seconds
+    self.milliseconds = milliseconds
   }
 
   var properties: [String: Value] {
@@ -28,7 +31,8 @@ public struct Advertisement: Equatable {
     ]
     switch content {
     case .service(let uuid, let name):
-      (all["ServiceUUIDs"], all["LocalName"]) = (.strings([uuid]), .string(name))
+      all["ServiceUUIDs"] = .strings([uuid])
+      all["LocalName"] = .string(name)
     case .serviceData(let uuid, let bytes):
       all["ServiceData"] = .properties([uuid: .bytes(bytes)])
     case .manufacturerData(let company, let bytes):

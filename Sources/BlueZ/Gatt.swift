@@ -7,7 +7,9 @@ public struct Service {
   public let characteristics: [Characteristic]
 
   public init(_ uuid: String, at handle: UInt16, _ characteristics: [Characteristic]) {
-    (self.uuid, self.handle, self.characteristics) = (uuid, handle, characteristics)
+    self.uuid = uuid
+    self.handle = handle
+    self.characteristics = characteristics
   }
 
   fileprivate var properties: [String: Value] {
@@ -35,7 +37,10 @@ public struct Characteristic {
     _ uuid: String, read: ((Request) -> [UInt8]?)? = nil, write: (([UInt8], Request) -> Void)? = nil,
     subscribed: ((Bool) -> Void)? = nil
   ) {
-    (self.uuid, self.read, self.write, self.subscribed) = (uuid, read, write, subscribed)
+    self.uuid = uuid
+    self.read = read
+    self.write = write
+    self.subscribed = subscribed
   }
 
   func flags(needsPairing: Bool) -> [String] {

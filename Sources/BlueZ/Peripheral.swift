@@ -46,7 +46,10 @@ public final class Peripheral {
   private static let healthCheck: Span = .seconds(30)
 
   public init(adapter: String?, loop: EventLoop, delegate: any PeripheralDelegate) {
-    (wantedAdapter, self.loop, self.delegate, session) = (adapter, loop, delegate, Session(loop: loop))
+    wantedAdapter = adapter
+    self.loop = loop
+    self.delegate = delegate
+    session = Session(loop: loop)
     session.onCall = { [weak self] in self?.serve($0) ?? .failure(.unknownMethod) }
     session.onChange = { [weak self] in self?.objectsChanged(from: $0) }
     session.onReset = { [weak self] in self?.startAfresh() }
@@ -117,7 +120,10 @@ public final class Peripheral {
   }
 
   private func startAfresh() {
-    (registration, isWaiting, isReady, backoff) = (Registration(), false, false, Self.firstBackoff)
+    registration = Registration()
+    isWaiting = false
+    isReady = false
+    backoff = Self.firstBackoff
     delegate?.servicesChanged(areOffered: false)
     // A moment's pause keeps a bus that drops every connection from spinning the loop.
     notBefore = loop.now + .milliseconds(300)
@@ -128,7 +134,8 @@ public final class Peripheral {
     let adapter = session.objects.adapter(wantedAdapter)
     if adapter?.path != registration.adapter {
       registration.forgetAdapter()
-      (registration.adapter, backoff) = (adapter?.path, Self.firstBackoff)
+      registration.adapter = adapter?.path
+      backoff = Self.firstBackoff
       delegate?.servicesChanged(areOffered: false)
     }
     if adapter?.isPowered == false, !registration.advertisements.isEmpty {
@@ -203,7 +210,10 @@ public final class Peripheral {
     if case .failure(let error) = result, error.name == "org.bluez.Error.Busy",
       problem != nil || backoff == Self.firstBackoff
     {
-      if problem == nil { (notBefore, backoff) = (loop.now + backoff, backoff * 2) }
+      if problem == nil {
+        notBefore = loop.now + backoff
+        backoff = backoff * 2
+      }
       return finish(problem: problem)
     }
     if case .failure(let error) = result, !error.isTimeout, step.member == "RegisterAdvertisement", hasConnectedPhone {
@@ -240,12 +250,15 @@ public final class Peripheral {
     guard new != problem || isReady != isOnAir else { return }
     // The bus is slow to give up on a bluetoothd that cannot start, which is no new problem.
     if new == Session.silence, problem != nil, !session.isEstablished { return }
-    (problem, isReady) = (new, isOnAir)
+    problem = new
+    isReady = isOnAir
     delegate?.problemChanged()
   }
 
   private func serve(_ call: Message) -> Result<[Value], BusError> {
-    let (path, member, arguments) = (call.path, call.member, call.arguments)
+    let path = call.path
+    let member = call.member
+    let arguments = call.arguments
     return characteristics[path]?.serve(member, arguments) ?? serve(member, arguments, at: path)
   }
 
@@ -261,7 +274,8 @@ public final class Peripheral {
     case ("Release", _):
       if path == Agent.path { registration.forgetAgent() }
       registration.advertisements.remove(path)
-      (isReady, notBefore) = (false, loop.now + Self.firstBackoff)
+      isReady = false
+      notBefore = loop.now + Self.firstBackoff
       proceed()
       return .success([])
     case ("Cancel", _): return .success([])

@@ -24,7 +24,11 @@ struct Registration {
   mutating func forgetAdapter() { self = Registration(agent: agent, isDefaultAgent: isDefaultAgent) }
 
   /// Registering an agent makes the adapter pairable, so that has to be set again too.
-  mutating func forgetAgent() { (agent, isDefaultAgent, isPairable) = (nil, false, nil) }
+  mutating func forgetAgent() {
+    agent = nil
+    isDefaultAgent = false
+    isPairable = nil
+  }
 
   func nextStep(
     on adapter: Adapter, name wantedName: String, pairable: Bool, application wanted: String,

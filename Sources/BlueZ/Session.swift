@@ -91,7 +91,8 @@ final class Session {
   }
 
   private func reset() {
-    (owner, epoch) = (nil, epoch + 1)
+    owner = nil
+    epoch = epoch + 1
     onReset()
     update { $0 = Objects() }
   }

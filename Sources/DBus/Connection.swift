@@ -36,7 +36,8 @@ public final class Connection {
     guard let opened = dbus_connection_open_private(address, &error) else {
       throw BusError(String(cString: error.name), String(cString: error.message))
     }
-    (handle, self.loop) = (opened, loop)
+    handle = opened
+    self.loop = loop
     link.connection = self
     dbus_connection_set_exit_on_disconnect(handle, 0)
     dbus_connection_set_watch_functions(

@@ -36,7 +36,8 @@ extension Value {
     return inside(&iterator) { items in
       switch element {
       case code("y"):
-        var (start, count) = (UnsafePointer<UInt8>?.none, Int32(0))
+        var start = UnsafePointer<UInt8>?.none
+        var count = Int32(0)
         dbus_message_iter_get_fixed_array(&items, &start, &count)
         return .bytes(Array(UnsafeBufferPointer(start: start, count: Int(count))))
       case code("s"):

@@ -4,7 +4,10 @@ public struct BusError: Error, Equatable, CustomStringConvertible {
   public let name: String
   public let text: String
 
-  public init(_ name: String, _ text: String) { (self.name, self.text) = (name, text) }
+  public init(_ name: String, _ text: String) {
+    self.name = name
+    self.text = text
+  }
 
   public var description: String { text.isEmpty ? name : "\(name): \(text)" }
   public var isTimeout: Bool { name == Self.noReply.name }

@@ -17,7 +17,10 @@ public enum Value: Equatable {
     public let key: Value
     public let value: Value
 
-    public init(_ key: Value, _ value: Value) { (self.key, self.value) = (key, value) }
+    public init(_ key: Value, _ value: Value) {
+      self.key = key
+      self.value = value
+    }
   }
 
   /// `a{sv}`

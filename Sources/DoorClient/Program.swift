@@ -8,7 +8,10 @@ public struct Failure: Error, CustomStringConvertible {
   public let status: ExitStatus
   public let description: String
 
-  public init(_ status: ExitStatus, _ description: String) { (self.status, self.description) = (status, description) }
+  public init(_ status: ExitStatus, _ description: String) {
+    self.status = status
+    self.description = description
+  }
 }
 
 /// Runs a program's body, and turns whatever it throws into a message and an exit status.

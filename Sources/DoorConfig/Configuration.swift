@@ -1,3 +1,5 @@
+import PlainText
+
 /// The file, with what the owner has `set` on top of it.
 public struct Configuration: Equatable, Sendable {
   /// Stored in the state file.
@@ -15,7 +17,11 @@ public struct Configuration: Equatable, Sendable {
   public private(set) var overrides: [String: Override]
   public private(set) var settings: Settings
 
-  public init(file: ConfigFile) { (self.file, overrides, settings) = (file, [:], file.settings) }
+  public init(file: ConfigFile) {
+    self.file = file
+    overrides = [:]
+    settings = file.settings
+  }
 
   /// `dropped` explains each override that no longer holds.
   public init(file: ConfigFile, overrides: [String: Override], dropped: inout [String]) {
@@ -51,7 +57,7 @@ public struct Configuration: Equatable, Sendable {
   /// Sets a rule, or with nil resets it. Nothing changes if the config's own checks refuse the result.
   public mutating func set(_ key: Key, to text: String?) throws {
     guard key.scope == .rule else {
-      throw Complaint("\(key.name) is wiring or access, which can be changed only in the config file")
+      throw InputError("\(key.name) is wiring or access, which can be changed only in the config file")
     }
     var changed = self
     changed.overrides[key.name] = try text.map { text in
@@ -59,7 +65,7 @@ public struct Configuration: Equatable, Sendable {
       try key.assign(text.trimmed.unquoted, &tried)
       return Override(value: key.show(tried), fileValue: fileValue(of: key))
     }
-    if let clash = changed.rebuild().first { throw Complaint(clash.text) }
+    if let clash = changed.rebuild().first { throw InputError(clash.text) }
     self = changed
   }
 

@@ -1,5 +1,5 @@
 import DoorCore
-import Timekeeping
+import PlainText
 
 /// Everything in petdoor.conf, checked. The values here are the defaults: the reference wiring.
 public struct Settings: Equatable, Sendable {

@@ -1,5 +1,3 @@
-import Timekeeping
-
 extension Door {
   /// The first line that applies wins.
   func decide() -> Decision {

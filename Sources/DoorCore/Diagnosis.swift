@@ -1,5 +1,3 @@
-import Timekeeping
-
 extension Door {
   /// Each sensor in use has given a reading, or failed to.
   public var hasHeardFromSensors: Bool { weather.hasHeardFromAll(rules) }

@@ -111,7 +111,8 @@ public struct Door: Sendable {
 
     let next = decide()
     if next != decision, undecidedUntil == nil || next.reason == .release || next.reason == .manual {
-      (decision, decidedAt) = (next, Stamp(now))
+      decision = next
+      decidedAt = Stamp(now)
       effects.append(.notice(.decided(next)))
     }
     let mayClose = !isReleased && doorway.flap.isAtRest(rules.flap, at: now.uptime)

@@ -31,7 +31,8 @@ public struct Manual: Equatable, Sendable {
     if let position, let duration {
       timed = Timed(endsAt: now.uptime + duration, stored: Memory.Timed(position: position, duration: duration))
     } else {
-      (standing, timed) = (position, nil)
+      standing = position
+      timed = nil
     }
   }
 

@@ -15,7 +15,8 @@ struct Stopwatch: Equatable, Sendable {
   }
 
   mutating func run(_ isRunning: Bool, at now: Uptime) {
-    (zero, resumed) = isRunning ? (zero ?? now, resumed) : (nil, nil)
+    zero = isRunning ? zero ?? now : nil
+    if !isRunning { resumed = nil }
   }
 
   func elapsed(at now: Uptime) -> Span? { zero.map { now - $0 } }

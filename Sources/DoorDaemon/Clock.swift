@@ -13,7 +13,8 @@ final class Clock {
   init(isAlwaysTrusted: Bool) { self.isAlwaysTrusted = isAlwaysTrusted }
 
   var now: Moment {
-    let (uptime, wall) = (Uptime.now, WallTime.now)
+    let uptime = Uptime.now
+    let wall = WallTime.now
     if let checked, (checked.wall(at: uptime) - wall).magnitude < .seconds(1) {
       // The kernel stops vouching after nine hours without a network, but a clock that was right stays right until it is set.
       if checked.clockIsTrusted || uptime - checked.uptime < recheck {

@@ -1,7 +1,6 @@
-import DoorConfig
-import DoorCore
 import DoorProtocol
-import DoorStore
+import DoorText
+import PlainText
 import Timekeeping
 
 /// Carries out commands from every origin. One that changes something moves the latch first, is stored
@@ -26,11 +25,11 @@ final class CommandDesk {
     if let refusal = refusal(of: command, from: origin, isDigit: false) { return session.finish(refusal) }
     switch command {
     case .watch(let json):
-      daemon.runner.freshen()
+      daemon.runner.sampleIfStale()
       session.watchesJSON = json
       daemon.publisher.show(daemon.status, to: [session])
       // Now that it is watched, the door ticks sooner.
-      daemon.runner.freshen()
+      daemon.runner.sampleIfStale()
     case .history(let since, let form):
       HistoryReport(daemon: daemon, session: session).send(form, since: since)
     case .viaMQTT:
@@ -60,7 +59,7 @@ final class CommandDesk {
     guard let reason else { return nil }
     if refusalsLogged.take(at: daemon.loop.now) {
       daemon.record(
-        Entry(
+        LogEntry(
           .command, "Refused from \(origin.name): \(command.change ?? "") (\(reason))", priority: .warning,
           origin: origin.name))
     }
@@ -92,7 +91,7 @@ final class CommandDesk {
   private func answer(_ command: Command, from origin: Origin) throws -> Reply {
     switch command {
     case .status(let json):
-      daemon.runner.freshen()
+      daemon.runner.sampleIfStale()
       return daemon.narrator.reply(for: daemon.status, json: json)
     case .pets(let json):
       return daemon.narrator.petsReply(for: daemon.status, json: json)
@@ -109,13 +108,13 @@ final class CommandDesk {
         fields: daemon.history.recent.map { Field("event", "\(narrator.clock($0.time)) \($0.entry.text)") })
     case .sim(let event):
       guard let simulation = daemon.simulation else {
-        throw Complaint("this door is real; sim needs petdoord --simulate")
+        throw InputError("this door is real; sim needs petdoord --simulate")
       }
       try simulation.apply(event)
       daemon.runner.sampleNow()
       return Reply(ok: "sim", lines: [])
     default:
-      throw Complaint("that works only in petdoorctl")
+      throw InputError("that works only in petdoorctl")
     }
   }
 
@@ -148,7 +147,7 @@ final class CommandDesk {
   }
 
   private func set(_ name: String, to value: String?, from origin: Origin) throws -> Reply {
-    daemon.runner.freshen()
+    daemon.runner.sampleIfStale()
     var configuration = daemon.configuration
     let key = try configuration.set(name, to: value, light: daemon.status.light.map(Double.init))
     log(.set(key.name, to: value.map { _ in key.show(configuration.settings) }), from: origin)
@@ -160,7 +159,7 @@ final class CommandDesk {
   private func log(_ command: Command, from origin: Origin, isTraced: Bool = false) {
     let change = command.change ?? ""
     daemon.record(
-      Entry(
+      LogEntry(
         .command, "Command from \(origin.name): \(change)", priority: .notice, origin: origin.name,
         trace: isTraced ? change : nil))
   }

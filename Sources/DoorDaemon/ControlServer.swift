@@ -1,7 +1,7 @@
-import DoorConfig
 import DoorProtocol
 import Glibc
 import LinuxSystem
+import PlainText
 import Timekeeping
 
 /// The control socket. The door runs without it, but never beside another daemon that holds it.
@@ -19,13 +19,14 @@ final class ControlServer {
   private static let retry: Span = .seconds(5)
 
   init(path: String, loop: EventLoop) throws {
-    (self.path, self.loop) = (path, loop)
+    self.path = path
+    self.loop = loop
     do {
       try listen()
     } catch let error as SystemError where error.code != EADDRINUSE {
       problem = "\(error); petdoorctl cannot reach the door (--socket chooses another place)"
     } catch {
-      throw Complaint("another petdoord is already listening on \(path)")
+      throw InputError("another petdoord is already listening on \(path)")
     }
   }
 
@@ -39,7 +40,9 @@ final class ControlServer {
 
   func close() {
     if listener != nil { Files.remove(path) }
-    (watch, listener, serve) = (nil, nil, nil)
+    watch = nil
+    listener = nil
+    serve = nil
   }
 
   private func listen() throws {

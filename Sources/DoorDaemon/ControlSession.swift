@@ -29,7 +29,11 @@ final class ControlSession {
   private static let mostUnread: Int = 64 * 1024
 
   init(socket: Descriptor, user: String, loop: EventLoop, serve: @escaping (String, ControlSession) -> Void) throws {
-    (self.socket, self.user, self.loop, self.serve, lastHeard) = (socket, user, loop, serve, loop.now)
+    self.socket = socket
+    self.user = user
+    self.loop = loop
+    self.serve = serve
+    lastHeard = loop.now
     watch = try Watch(socket, on: loop) { [weak self] in self?.ready($0) }
   }
 
@@ -53,7 +57,9 @@ final class ControlSession {
       _ = try? socket.write(some: Reply(refused: reason).controlLines.flatMap(\.bytes)[...])
     }
     let actions = onClose
-    (watch, onDrained, onClose) = (nil, nil, [])
+    watch = nil
+    onDrained = nil
+    onClose = []
     for action in actions { action() }
   }
 
@@ -92,7 +98,8 @@ final class ControlSession {
         drained()
       } else if isIdle, let line = input.next() {
         guard line.count <= ControlLine.longestCommand else { return refuseLongCommand() }
-        (isAnswering, lastHeard) = (true, loop.now)
+        isAnswering = true
+        lastHeard = loop.now
         serve(String(decoding: line, as: UTF8.self), self)
       } else {
         break

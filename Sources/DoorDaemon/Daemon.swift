@@ -1,11 +1,14 @@
+import DoorClient
 import DoorConfig
 import DoorCore
 import DoorDevices
 import DoorProtocol
 import DoorSimulator
 import DoorStore
+import DoorText
 import Glibc
 import LinuxSystem
+import PlainText
 import Timekeeping
 
 /// Connects the parts. It decides nothing.
@@ -26,7 +29,7 @@ public final class Daemon {
   var shutdown: Shutdown?
   private let claim: Descriptor?
   private var configProblem: String?
-  private var storyteller: Storyteller = Storyteller()
+  private var composer: LogComposer = LogComposer()
   private var sampler: Sampler = Sampler()
   private var isOpen: Bool = false
   private lazy var reloader: any Worker = loop.makeWorker(name: "reload")
@@ -61,12 +64,12 @@ public final class Daemon {
     ) { clock.now }
 
     record(
-      Entry(
+      LogEntry(
         .service,
         "Started petdoord \(version)\(options.simulates ? " with simulated devices" : ""): \(settings.summary)"))
     if let decision = memory.decision {
       record(
-        Entry(
+        LogEntry(
           .service,
           "Carrying on from before: \(decision.reason.rawValue), so the latch should be \(decision.position.rawValue)",
           decision: decision))
@@ -79,8 +82,8 @@ public final class Daemon {
     keeper.onChange = { [unowned self] in refresh() }
     keeper.lifeSign = { [unowned self] in lifeSign }
     history.onChange = { [unowned self] in refresh() }
-    keeper.onSetAside = { [unowned self] in record(Entry(.service, "The unusable state file is kept as \($0)")) }
-    history.onSetAside = { [unowned self] in record(Entry(.fault, $0, priority: .error, fault: .storage)) }
+    keeper.onSetAside = { [unowned self] in record(LogEntry(.service, "The unusable state file is kept as \($0)")) }
+    history.onSetAside = { [unowned self] in record(LogEntry(.fault, $0, priority: .error, fault: .storage)) }
     runner.isWatched = { [unowned self] in radio.hasListeners || control.watchers.contains { !$0.isMQTT } }
     runner.afterStep = { [unowned self] in refresh(after: $0) }
     for number in Self.signals {
@@ -109,8 +112,8 @@ public final class Daemon {
     let service = Status.Service(
       version: version, config: options.absoluteConfigPath, simulated: options.simulates,
       advertising: radio.peripheral?.isReady == true)
-    return Status(
-      narrator, problems: problems, access: radio.access, warnings: radio.warning.map { [$0] } ?? [], service: service)
+    return narrator.status(
+      problems: problems, access: radio.access, warnings: radio.warning.map { [$0] } ?? [], service: service)
   }
 
   var problems: [Fault: String] {
@@ -136,11 +139,11 @@ public final class Daemon {
     downtimeWatch.update(sign, isLast: isLast)
   }
 
-  func record(_ entry: Entry) {
+  func record(_ entry: LogEntry) {
     var entry = entry
     entry.text = entry.text.printable
     journal.write(entry.text, priority: entry.priority.rawValue, fields: entry.journalFields)
-    let record = Record(time: .now - entry.age, entry: entry)
+    let record = LogRecord(time: .now - entry.age, entry: entry)
     history.add(record)
     publisher.publish(record)
   }
@@ -161,7 +164,7 @@ public final class Daemon {
     leaveLifeSign()
     let problems = problems
     if shutdown?.isClosing != true {
-      for entry in storyteller.entries(for: notices, problems: problems, narrator: narrator) { record(entry) }
+      for entry in composer.entries(for: notices, problems: problems, narrator: narrator) { record(entry) }
     }
     if !isOpen, narrator.door.decision != nil, narrator.door.hasHeardFromSensors || loop.now >= started + Self.opening {
       open()
@@ -173,7 +176,7 @@ public final class Daemon {
     shutdown?.check()
   }
 
-  func flushStory() { for entry in storyteller.flush() { record(entry) } }
+  func flushStory() { for entry in composer.flush() { record(entry) } }
 
   private func open() {
     isOpen = true
@@ -198,7 +201,7 @@ public final class Daemon {
           var dropped: [String] = []
           configuration = Configuration(file: file, overrides: configuration.overrides, dropped: &dropped)
           configProblem = nil
-          record(Entry(.setting, "Reloaded the config: \(settings.summary)"))
+          record(LogEntry(.setting, "Reloaded the config: \(settings.summary)"))
           adopt(goodConfig: bytes, dropped: dropped)
           apply(configuration)
           keeper.whenStored { _ in }
@@ -209,19 +212,19 @@ public final class Daemon {
 
   private func adopt(goodConfig bytes: [UInt8]?, dropped: [String]) {
     if let bytes { keeper.keep(goodConfig: bytes) }
-    for text in dropped { record(Entry(.setting, text, priority: .notice)) }
-    for warning in settings.warnings { record(Entry(.service, "Warning: \(warning)", priority: .warning)) }
+    for text in dropped { record(LogEntry(.setting, text, priority: .notice)) }
+    for warning in settings.warnings { record(LogEntry(.service, "Warning: \(warning)", priority: .warning)) }
   }
 
   private func refuse(_ error: ConfigError) {
     configProblem = "\(error.problems.first ?? ""); the last good settings stay in force"
     for line in error.problems.dropFirst() {
-      journal.write(line, priority: Entry.Priority.error.rawValue, fields: ["PETDOOR_FAULT": "config"])
+      journal.write(line, priority: LogEntry.Priority.error.rawValue, fields: ["PETDOOR_FAULT": "config"])
     }
   }
 }
 
-extension Entry {
+extension LogEntry {
   fileprivate var journalFields: [String: String] {
     [
       "PETDOOR_KIND": kind.rawValue, "PETDOOR_REASON": decision?.reason.rawValue,

@@ -1,6 +1,7 @@
 import DoorConfig
 import DoorCore
 import DoorDevices
+import DoorProtocol
 import Timekeeping
 
 /// Joins the door to its devices: their events go in, and its effects are carried out.
@@ -33,9 +34,12 @@ public final class DoorRunner {
     rules: Rules, memory: Memory, downtime: Downtime = .short, zone: Zone, board: any Board, scheduler: any Scheduler,
     clock: @escaping () -> Moment
   ) {
-    (self.board, self.scheduler, self.clock) = (board, scheduler, clock)
+    self.board = board
+    self.scheduler = scheduler
+    self.clock = clock
     door = Door(rules: rules, zone: zone, memory: memory, downtime: downtime, at: clock())
-    (lastTick, nextTick) = (scheduler.now, scheduler.now)
+    lastTick = scheduler.now
+    nextTick = scheduler.now
   }
 
   public var now: Moment { clock() }
@@ -60,8 +64,9 @@ public final class DoorRunner {
   }
 
   /// For a command that shows or uses the light reading.
-  public func freshen() {
-    (nextTick, isQuiet) = (lastTick + Self.quickTick, false)
+  public func sampleIfStale() {
+    nextTick = lastTick + Self.quickTick
+    isQuiet = false
     wake()
   }
 

@@ -1,3 +1,4 @@
+import DoorClient
 import DoorCore
 import DoorStore
 import Timekeeping

@@ -1,4 +1,5 @@
-import DoorCore
+import DBus
+import DoorProtocol
 import DoorStore
 import LinuxSystem
 import Timekeeping
@@ -38,7 +39,7 @@ final class HistoryKeeper {
 
   private(set) var problem: String?
   /// For phones, which get only the last few.
-  private(set) var recent: [Record] = []
+  private(set) var recent: [LogRecord] = []
   var onChange: () -> Void = {}
   var onSetAside: (String) -> Void = { _ in }
 
@@ -47,7 +48,7 @@ final class HistoryKeeper {
   private let worker: any Worker
   private lazy var alarm: any Alarm = scheduler.makeAlarm { [weak self] in self?.flush() }
   private var samples: [Sample] = []
-  private var records: [Record] = []
+  private var records: [LogRecord] = []
   private var due: Uptime?
   private var isFlushing: Bool = false
   private var nextPrune: Uptime
@@ -60,9 +61,9 @@ final class HistoryKeeper {
   private static let recentCount: Int = 6
 
   init(directory: StateDirectory, scheduler: any Scheduler) {
-    (archive, self.scheduler, worker) = (
-      Archive(directory: directory), scheduler, scheduler.makeWorker(name: "history")
-    )
+    archive = Archive(directory: directory)
+    self.scheduler = scheduler
+    worker = scheduler.makeWorker(name: "history")
     nextPrune = scheduler.now
   }
 
@@ -80,7 +81,7 @@ final class HistoryKeeper {
     flush(within: Self.sampleDelay)
   }
 
-  func add(_ record: Record) {
+  func add(_ record: LogRecord) {
     recent = (recent + [record]).suffix(Self.recentCount)
     if records.count >= Self.mostHeld { records.removeFirst() }
     records.append(record)
@@ -111,8 +112,11 @@ final class HistoryKeeper {
     due = nil
     guard !samples.isEmpty || !records.isEmpty else { return }
     guard !isFlushing else { return flush(within: .seconds(1)) }
-    let (batch, prunes) = ((samples: samples, records: records), scheduler.now >= nextPrune)
-    (samples, records, isFlushing) = ([], [], true)
+    let batch = (samples: samples, records: records)
+    let prunes = scheduler.now >= nextPrune
+    samples = []
+    records = []
+    isFlushing = true
     if prunes { nextPrune = scheduler.now + .days(1) }
     run { database in
       if prunes { try database.prune() }
@@ -121,9 +125,8 @@ final class HistoryKeeper {
       isFlushing = false
       Process.trimMemory()
       guard case .failure = result else { return }
-      (samples, records) = (
-        (batch.samples + samples).suffix(Self.mostHeld), (batch.records + records).suffix(Self.mostHeld)
-      )
+      samples = (batch.samples + samples).suffix(Self.mostHeld)
+      records = (batch.records + records).suffix(Self.mostHeld)
       flush(within: Self.recordDelay)
     }
   }

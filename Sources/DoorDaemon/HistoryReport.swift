@@ -1,5 +1,6 @@
 import DoorProtocol
 import DoorStore
+import DoorText
 import Timekeeping
 
 /// Sends `history` a page at a time, each only when the client has taken the last.

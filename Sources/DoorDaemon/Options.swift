@@ -1,3 +1,4 @@
+import DoorClient
 import DoorConfig
 import DoorProtocol
 import DoorStore

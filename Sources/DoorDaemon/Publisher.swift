@@ -3,6 +3,7 @@ import DoorCore
 import DoorDevices
 import DoorProtocol
 import DoorStore
+import DoorText
 import LinuxSystem
 import Timekeeping
 
@@ -34,7 +35,7 @@ final class Publisher {
 
   init(daemon: Daemon) { self.daemon = daemon }
 
-  func publish(_ record: Record) {
+  func publish(_ record: LogRecord) {
     guard glance != nil else { return }
     if record.entry.alert != nil { daemon.radio.alert(record.entry.text) }
     let watchers = daemon.control.watchers
@@ -44,8 +45,10 @@ final class Publisher {
   }
 
   func update(_ narrator: Narrator, problems: [Fault: String]) {
-    let (door, now) = (narrator.door, narrator.now)
-    let (light, temperature) = (door.weather.light.value, door.weather.temperature.value)
+    let door = narrator.door
+    let now = narrator.now
+    let light = door.weather.light.value
+    let temperature = door.weather.temperature.value
     let new = Glance(
       latch: door.latch.state(door.rules.latch), sensed: door.latch.sensed, decision: door.decision,
       manual: door.manual, problems: problems,

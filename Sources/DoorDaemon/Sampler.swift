@@ -1,4 +1,5 @@
 import DoorCore
+import DoorProtocol
 import Timekeeping
 
 /// Chooses the readings that history keeps: one a minute, and one when the latch arrives, which keeps the chart
@@ -12,7 +13,8 @@ struct Sampler {
   private static let interval: Span = .milliseconds(59_500)
 
   mutating func sample(of door: Door, at now: Moment) -> Sample? {
-    let (before, state) = (latch, door.latch.state(door.rules.latch))
+    let before = latch
+    let state = door.latch.state(door.rules.latch)
     latch = state
     if now.uptime >= due {
       due = now.uptime + Self.interval

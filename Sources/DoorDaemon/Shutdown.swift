@@ -1,4 +1,4 @@
-import DoorCore
+import DoorProtocol
 import LinuxSystem
 import Timekeeping
 
@@ -15,7 +15,10 @@ final class Shutdown {
   private static let latchPatience: Span = .seconds(20)
   private static let diskPatience: Span = .seconds(5)
 
-  init(daemon: Daemon, isForGood: Bool) { (self.daemon, self.isForGood) = (daemon, isForGood) }
+  init(daemon: Daemon, isForGood: Bool) {
+    self.daemon = daemon
+    self.isForGood = isForGood
+  }
 
   func begin() {
     guard deadline == nil else { return }
@@ -39,7 +42,8 @@ final class Shutdown {
     daemon.flushStory()
     let state = latch.state(daemon.runner.door.rules.latch).rawValue
     daemon.record(
-      Entry(.service, "\(isForGood ? "Stopped" : "Stopped for a restart"); the latch is \(state)", priority: .notice))
+      LogEntry(.service, "\(isForGood ? "Stopped" : "Stopped for a restart"); the latch is \(state)", priority: .notice)
+    )
     if daemon.lifeSign != nil { daemon.keeper.markForWriting() }
     daemon.refresh()
     daemon.keeper.whenStored { [daemon] _ in

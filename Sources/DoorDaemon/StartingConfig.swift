@@ -1,5 +1,5 @@
+import DoorClient
 import DoorConfig
-import DoorStore
 
 /// The config to start with: the file, or if that is bad, the last one that was good.
 public struct StartingConfig {
@@ -11,10 +11,14 @@ public struct StartingConfig {
   public init(_ options: Options) throws {
     do {
       let loaded = try ConfigFile.load(options.configPath)
-      (file, bytes, error) = (loaded.file, loaded.bytes, nil)
+      file = loaded.file
+      bytes = loaded.bytes
+      error = nil
     } catch let problem as ConfigError {
       guard let earlier = try? ConfigFile.load(options.directory.lastGoodConfigPath) else { throw problem }
-      (file, bytes, error) = (earlier.file, nil, problem)
+      file = earlier.file
+      bytes = nil
+      error = problem
     }
   }
 }

@@ -1,4 +1,6 @@
+import DoorClient
 import DoorCore
+import DoorProtocol
 import DoorStore
 import LinuxSystem
 import Timekeeping
@@ -44,7 +46,8 @@ final class StateKeeper {
   private static let configRetry: Span = .minutes(1)
 
   init(directory: StateDirectory, scheduler: any Scheduler) {
-    (self.directory, self.scheduler) = (directory, scheduler)
+    self.directory = directory
+    self.scheduler = scheduler
     let loaded = directory.load()
     var state = loaded.state
     state.lostBecause = loaded.damage ?? state.lostBecause
@@ -111,7 +114,9 @@ final class StateKeeper {
 
   private func written(_ written: Int, _ pets: [Memory.Resident], _ config: [UInt8]?, _ outcome: Outcome) {
     let before = (problem, hasUnsavedPets)
-    (isWriting, failure, configFailure) = (false, outcome.failure, outcome.configFailure)
+    isWriting = false
+    failure = outcome.failure
+    configFailure = outcome.configFailure
     if outcome.aside != nil || failure == nil { mustSetAside = false }
     if failure == nil {
       storedRevision = written

@@ -1,4 +1,3 @@
-import DoorCore
 import DoorDevices
 import DoorProtocol
 import Timekeeping
@@ -21,10 +20,11 @@ final class Workbench {
       return session.finish(Reply(refused: "someone else is calibrating"))
     }
     if holder == nil {
-      (holder, session.isPrecious) = (session, true)
+      holder = session
+      session.isPrecious = true
       session.onClose.append { [unowned self, unowned session] in if holder === session { resume() } }
       daemon.record(
-        Entry(
+        LogEntry(
           .command, "The rules are paused for calibration by user \(session.user)", priority: .notice,
           origin: "user \(session.user)"))
       daemon.runner.tell(.pause(true))
@@ -34,7 +34,8 @@ final class Workbench {
   }
 
   func jog(to angle: Int, for session: ControlSession) {
-    let (door, actuator) = (daemon.runner.door, daemon.runner.hardware.actuator)
+    let door = daemon.runner.door
+    let actuator = daemon.runner.hardware.actuator
     guard holder === session else { return session.finish(Reply(refused: "jog needs pause on the same connection")) }
     guard !door.isReleased, !door.isStopping else {
       return session.finish(Reply(refused: "the release input or a stop has the latch"))
@@ -60,7 +61,7 @@ final class Workbench {
 
   private func resume() {
     holder = nil
-    daemon.record(Entry(.command, "Calibration has ended; the rules apply again", priority: .notice))
+    daemon.record(LogEntry(.command, "Calibration has ended; the rules apply again", priority: .notice))
     daemon.runner.tell(.pause(false))
   }
 }

@@ -1,3 +1,4 @@
+import DoorConfig
 import DoorCore
 import Timekeeping
 
@@ -10,11 +11,17 @@ public final class Hardware {
 
     /// The old device goes first, because the new one may need its pins.
     mutating func clear<Plan: Equatable>(unless wanted: Plan?) {
-      if plan as? Plan != wanted { (device, plan) = (nil, nil) }
+      if plan as? Plan != wanted {
+        device = nil
+        plan = nil
+      }
     }
 
     mutating func fill<Plan: Equatable>(_ wanted: Plan?, _ make: (Plan) -> Device) {
-      if device == nil, let wanted { (device, plan) = (make(wanted), wanted) }
+      if device == nil, let wanted {
+        device = make(wanted)
+        plan = wanted
+      }
     }
   }
 
@@ -42,7 +49,9 @@ public final class Hardware {
 
   /// `report` must only queue its events: it is called from inside every method here.
   public init(board: any Board, scheduler: any Scheduler, report: @escaping (Event) -> Void) {
-    (self.board, self.scheduler, self.report) = (board, scheduler, report)
+    self.board = board
+    self.scheduler = scheduler
+    self.report = report
   }
 
   public var actuator: (any Actuator)? { mover.device }
@@ -99,7 +108,10 @@ public final class Hardware {
   }
 
   /// Ends any pulses and puts out the LED.
-  public func halt() { (mover, led) = (Slot(), Slot()) }
+  public func halt() {
+    mover = Slot()
+    led = Slot()
+  }
 
   public func show(_ signal: Signal) { led.device?.show(signal) }
 

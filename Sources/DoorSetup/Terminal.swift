@@ -1,8 +1,7 @@
 import DoorClient
-import DoorConfig
-import DoorProtocol
 import Glibc
 import LinuxSystem
+import PlainText
 
 /// Questions to the owner, one line for each answer.
 enum Terminal {

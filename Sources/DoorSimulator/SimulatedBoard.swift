@@ -4,6 +4,7 @@ import DoorDevices
 import DoorProtocol
 import Glibc
 import LinuxSystem
+import PlainText
 import Timekeeping
 
 /// A world behind the ports, so that the real drivers run against it.
@@ -12,7 +13,10 @@ public final class SimulatedBoard: Board {
     let read: () -> Bool
     let onEdge: () -> Void
 
-    init(read: @escaping () -> Bool, onEdge: @escaping () -> Void) { (self.read, self.onEdge) = (read, onEdge) }
+    init(read: @escaping () -> Bool, onEdge: @escaping () -> Void) {
+      self.read = read
+      self.onEdge = onEdge
+    }
     func level() -> Bool { read() }
   }
 
@@ -53,7 +57,9 @@ public final class SimulatedBoard: Board {
   private static let sparePin: Int = 1000
 
   public init(settings: Settings, bolt: Position, scheduler: any Scheduler) {
-    (world, wiring, self.scheduler) = (World(rules: settings.rules, bolt: bolt), settings.wiring, scheduler)
+    world = World(rules: settings.rules, bolt: bolt)
+    wiring = settings.wiring
+    self.scheduler = scheduler
     sysfs = SimulatedSysfs()
     sysfs.onPulse = { [weak self] in self?.turnServo(microseconds: $0) }
   }
@@ -62,7 +68,8 @@ public final class SimulatedBoard: Board {
 
   /// Wires the world as the settings say, and returns the wiring for the drivers to use.
   public func wire(as settings: Settings) -> Wiring {
-    (world.rules, wiring) = (settings.rules, settings.wiring)
+    world.rules = settings.rules
+    wiring = settings.wiring
     wiring.release.pin = wiring.release.pin ?? Self.sparePin
     wiring.button.pin = wiring.button.pin ?? Self.sparePin + 1
     wiring.gpioChip = nil
@@ -72,13 +79,13 @@ public final class SimulatedBoard: Board {
 
   public func apply(_ event: WorldEvent) throws {
     if case .tag(let tag) = event {
-      guard world.rules.reader.isFitted else { throw Complaint("there is no reader; set rfid.device") }
+      guard world.rules.reader.isFitted else { throw InputError("there is no reader; set rfid.device") }
       guard wiring.reader.format.carries(tag) else {
-        throw Complaint("a reader for \(wiring.reader.format.rawValue) cannot read that tag")
+        throw InputError("a reader for \(wiring.reader.format.rawValue) cannot read that tag")
       }
     }
     if case .outside = event, !world.rules.outside.isFitted {
-      throw Complaint("there is no outside sensor; set outside.gpio")
+      throw InputError("there is no outside sensor; set outside.gpio")
     }
     world.apply(event, at: start(of: event))
     sysfs.setTemperature(world.celsius)

@@ -1,6 +1,6 @@
-import DoorCore
+import DoorConfig
 import DoorDevices
-import Timekeeping
+import PlainText
 
 /// The bytes that the real parts would send.
 public enum SimulatedSignals {
@@ -33,7 +33,8 @@ public enum SimulatedSignals {
       let sum = (0..<5).reduce(0) { $0 ^ number >> (8 * $1) } & 0xFF
       return [0x02] + Array((tag + sum.zeroPadded(to: 2, radix: 16)).utf8) + [0x03]
     }
-    let (country, id) = (Int(tag.prefix(3)) ?? 0, Int(tag.dropFirst(3)) ?? 0)
+    let country = Int(tag.prefix(3)) ?? 0
+    let id = Int(tag.dropFirst(3)) ?? 0
     let body =
       (country.zeroPadded(to: 4, radix: 16) + id.zeroPadded(to: 10, radix: 16)).utf8.reversed()
       + Array("010000000000".utf8)

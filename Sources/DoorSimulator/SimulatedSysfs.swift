@@ -1,8 +1,7 @@
-import DoorCore
+import DoorConfig
 import DoorDevices
 import Glibc
 import LinuxSystem
-import Timekeeping
 
 /// The PWM and 1-Wire files of a Pi. The probe's thread reads only what is behind the lock.
 public final class SimulatedSysfs: DeviceFiles, @unchecked Sendable {
@@ -58,7 +57,8 @@ public final class SimulatedSysfs: DeviceFiles, @unchecked Sendable {
     guard changed.updateValue(value, forKey: Self.name(path)) != nil else {
       throw SystemError("open", path, code: ENOENT)
     }
-    let (period, duty) = (changed["period", default: 0], changed["duty_cycle", default: 0])
+    let period = changed["period", default: 0]
+    let duty = changed["duty_cycle", default: 0]
     guard period > 0, duty <= period else { throw SystemError("write", path, code: EINVAL) }
     pwm = changed
     onPulse(pwm["enable"] == 1 && duty > 0 ? duty / 1000 : nil)

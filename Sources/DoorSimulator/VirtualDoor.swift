@@ -43,7 +43,8 @@ public struct VirtualDoor {
   }
 
   public mutating func setClock(to wall: WallTime, isTrusted: Bool) {
-    (now.wall, now.clockIsTrusted) = (wall, isTrusted)
+    now.wall = wall
+    now.clockIsTrusted = isTrusted
     step()
   }
 

@@ -1,5 +1,6 @@
 import DoorCore
 import DoorProtocol
+import LinuxSystem
 import Timekeeping
 
 /// The physical door: daylight, a bolt that takes time to travel, and a flap that swings back and bounces.
@@ -35,7 +36,10 @@ public struct World: Sendable {
   private var steps: [(time: Uptime, step: Step)] = []
   private var flapIsFree: Uptime = .zero
 
-  public init(rules: Rules, bolt: Position) { (self.rules, self.bolt) = (rules, bolt) }
+  public init(rules: Rules, bolt: Position) {
+    self.rules = rules
+    self.bolt = bolt
+  }
 
   public var nextChange: Uptime? { earliest(arrival, steps.first?.time) }
 
@@ -79,7 +83,8 @@ public struct World: Sendable {
   /// The next change that is due, or nil when there is none.
   public mutating func takeChange(at now: Uptime) -> Change? {
     if let due = arrival, due <= now, let target {
-      (bolt, arrival) = (target, nil)
+      bolt = target
+      arrival = nil
       return .bolt(target)
     }
     while let first = steps.first, first.time <= now {
@@ -113,7 +118,8 @@ public struct World: Sendable {
       if let arrival { schedule(.attempt(way), at: arrival) }
       return
     }
-    let (rule, gap) = (rules.flap, min(Span.milliseconds(100), .milliseconds(rules.flap.settleTime.milliseconds / 2)))
+    let rule = rules.flap
+    let gap = min(Span.milliseconds(100), .milliseconds(rules.flap.settleTime.milliseconds / 2))
     let swings: [(Swing, Span)] = [
       (way, rule.passageTime * 2),
       (way == .outward ? .inward : .outward, .milliseconds(rule.passageTime.milliseconds / 2)),

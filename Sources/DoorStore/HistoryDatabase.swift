@@ -1,12 +1,16 @@
 import DoorCore
+import DoorProtocol
 import Timekeeping
 
 /// An entry with its time.
-public struct Record: Equatable, Sendable {
+public struct LogRecord: Equatable, Sendable {
   public let time: WallTime
-  public let entry: Entry
+  public let entry: LogEntry
 
-  public init(time: WallTime, entry: Entry) { (self.time, self.entry) = (time, entry) }
+  public init(time: WallTime, entry: LogEntry) {
+    self.time = time
+    self.entry = entry
+  }
 }
 
 /// The readings and events in history.db. Every method blocks on the disk.
@@ -16,8 +20,14 @@ public final class HistoryDatabase {
     fileprivate let time: Int
     fileprivate let id: Int
 
-    public init(from start: WallTime) { (time, id) = (start.sinceEpoch.milliseconds - 1, .max) }
-    fileprivate init(_ row: Database.Row) { (time, id) = (row.integer(0), row.integer(1)) }
+    public init(from start: WallTime) {
+      time = start.sinceEpoch.milliseconds - 1
+      id = .max
+    }
+    fileprivate init(_ row: Database.Row) {
+      time = row.integer(0)
+      id = row.integer(1)
+    }
   }
 
   public enum TraceItem: Equatable, Sendable {
@@ -57,7 +67,7 @@ public final class HistoryDatabase {
       """)
   }
 
-  public func append(samples: [Sample], records: [Record]) throws {
+  public func append(samples: [Sample], records: [LogRecord]) throws {
     try transaction {
       try database.execute(
         "INSERT OR REPLACE INTO readings VALUES (?, ?, ?, ?)",
@@ -97,13 +107,13 @@ public final class HistoryDatabase {
   }
 
   /// A page of events, oldest first, and where the next begins; nil after the last.
-  public func records(after cursor: Cursor) throws -> ([Record], Cursor?) {
+  public func records(after cursor: Cursor) throws -> ([LogRecord], Cursor?) {
     try page(
       "SELECT \(Self.eventColumns) FROM events WHERE (time, id) > (?1, ?2) ORDER BY time, id", after: cursor,
       Self.record)
   }
 
-  public func latestRecords(_ count: Int) throws -> [Record] {
+  public func latestRecords(_ count: Int) throws -> [LogRecord] {
     try database.query(
       "SELECT \(Self.eventColumns) FROM events ORDER BY id DESC LIMIT ?", [.integer(count)], Self.record
     ).reversed()
@@ -161,14 +171,14 @@ public final class HistoryDatabase {
     Sample(time: time(row), light: row.real(2), temperature: row.real(3), isLocked: row.integer(4) != 0)
   }
 
-  private static func record(_ row: Database.Row) -> Record? {
-    guard let kind = row.text(2).flatMap(Entry.Kind.init), let text = row.text(3) else { return nil }
+  private static func record(_ row: Database.Row) -> LogRecord? {
+    guard let kind = row.text(2).flatMap(LogEntry.Kind.init), let text = row.text(3) else { return nil }
     let decision = row.text(4).flatMap(Position.init).flatMap { position in
       row.text(5).flatMap(Reason.init).map { Decision(position, $0) }
     }
-    let entry = Entry(
+    let entry = LogEntry(
       kind, text, decision: decision, fault: row.text(6).flatMap(Fault.init), origin: row.text(7),
-      alert: row.text(8).flatMap(Entry.Alert.init), pet: row.text(9), trace: row.text(10))
-    return Record(time: time(row), entry: entry)
+      alert: row.text(8).flatMap(LogEntry.Alert.init), pet: row.text(9), trace: row.text(10))
+    return LogRecord(time: time(row), entry: entry)
   }
 }

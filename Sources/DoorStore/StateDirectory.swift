@@ -1,6 +1,8 @@
 import DoorConfig
+import DoorProtocol
 import FoundationEssentials
 import LinuxSystem
+import PlainText
 
 /// The files that the daemon keeps. Every method blocks on the disk.
 public struct StateDirectory: Sendable {
@@ -23,7 +25,8 @@ public struct StateDirectory: Sendable {
 
   /// A fresh state if there is no file. If the file cannot be used, `damage` says why.
   public func load() -> (state: StoredState, damage: String?) {
-    var (state, damage) = (StoredState(), String?.none)
+    var state = StoredState()
+    var damage = String?.none
     do {
       state = try Self.decode(Files.read(statePath, limit: Self.sizeLimit))
     } catch {
@@ -46,9 +49,9 @@ public struct StateDirectory: Sendable {
       return state
     }
     if let version = try? JSONDecoder().decode(Header.self, from: data).version, version != StoredState.currentVersion {
-      throw Complaint("it has format version \(version), and this release reads \(StoredState.currentVersion)")
+      throw InputError("it has format version \(version), and this release reads \(StoredState.currentVersion)")
     }
-    throw Complaint("it is damaged")
+    throw InputError("it is damaged")
   }
 
   public func save(_ state: StoredState) throws {
@@ -72,7 +75,7 @@ public struct StateDirectory: Sendable {
   public func claim() throws -> Descriptor? {
     try? create()
     let directory = try? Descriptor(opening: path)
-    guard directory?.lock() != false else { throw Complaint("another petdoord is already using \(path)") }
+    guard directory?.lock() != false else { throw InputError("another petdoord is already using \(path)") }
     return directory
   }
 

@@ -1,5 +1,6 @@
 import DoorConfig
 import DoorCore
+import DoorProtocol
 import Timekeeping
 
 /// The contents of state.json. A field may be added only as an optional; any other change needs a new
@@ -27,6 +28,8 @@ public struct Phone: Equatable, Codable, Sendable {
   public var pairedAt: WallTime
 
   public init(address: String, name: String?, pairedAt: WallTime) {
-    (self.address, self.name, self.pairedAt) = (address, name, pairedAt)
+    self.address = address
+    self.name = name
+    self.pairedAt = pairedAt
   }
 }

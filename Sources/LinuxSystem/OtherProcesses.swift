@@ -27,13 +27,15 @@ public enum OtherProcesses {
   }
 
   private static func run(_ arguments: [String], output: Int32?) -> Bool {
-    let (vector, environment) = (arguments.map { strdup($0) }, [strdup("PATH=/usr/sbin:/usr/bin:/sbin:/bin")])
+    let vector = arguments.map { strdup($0) }
+    let environment = [strdup("PATH=/usr/sbin:/usr/bin:/sbin:/bin")]
     defer { for pointer in vector + environment { free(pointer) } }
     var actions = posix_spawn_file_actions_t()
     posix_spawn_file_actions_init(&actions)
     defer { posix_spawn_file_actions_destroy(&actions) }
     if let output { posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO) }
-    var (child, status) = (pid_t(0), Int32(1))
+    var child = pid_t(0)
+    var status = Int32(1)
     guard posix_spawnp(&child, arguments[0], &actions, nil, vector + [nil], environment + [nil]) == 0 else {
       return false
     }

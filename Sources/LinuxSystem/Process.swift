@@ -1,7 +1,7 @@
 import CLinux
 import CSystemd
 import Glibc
-import Timekeeping
+import PlainText
 
 /// This process and its surroundings.
 public enum Process {

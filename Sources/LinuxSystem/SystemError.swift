@@ -7,7 +7,9 @@ public struct SystemError: Error, Equatable, CustomStringConvertible {
   public let code: Int32
 
   public init(_ operation: String, _ subject: String, code: Int32) {
-    (self.operation, self.subject, self.code) = (operation, subject, code)
+    self.operation = operation
+    self.subject = subject
+    self.code = code
   }
 
   public var description: String { "cannot \(operation) \(subject): \(String(cString: strerror(code)))" }
@@ -22,7 +24,8 @@ public func attempt<Value: BinaryInteger>(
   _ operation: String, _ subject: @autoclosure () -> String, _ call: () -> Value
 ) throws -> Value {
   while true {
-    let (result, code) = (call(), errno)
+    let result = call()
+    let code = errno
     if result >= 0 { return result }
     if code != EINTR { throw SystemError(operation, subject(), code: code) }
   }
@@ -32,7 +35,8 @@ public func attempt<Value: BinaryInteger>(
 func attempt<Value>(_ operation: String, _ subject: @autoclosure () -> String, pointer call: () -> Value?) throws
   -> Value
 {
-  let (result, code) = (call(), errno)
+  let result = call()
+  let code = errno
   guard let result else { throw SystemError(operation, subject(), code: code) }
   return result
 }

@@ -58,7 +58,9 @@ final class ThreadWorker: Worker {
   init(on loop: EventLoop, name: String) {
     mailbox = Mailbox(name: name)
     watch = try? Watch(mailbox.finished, on: loop) { [weak self] _ in self?.collect() }
-    var (thread, everything, before) = (pthread_t(), sigset_t(), sigset_t())
+    var thread = pthread_t()
+    var everything = sigset_t()
+    var before = sigset_t()
     // Signals belong to the loop, and one would also spoil a 1-Wire read.
     sigfillset(&everything)
     pthread_sigmask(SIG_BLOCK, &everything, &before)

@@ -1,3 +1,5 @@
+import PlainText
+
 /// A date in the Gregorian calendar.
 public struct Day: Hashable, Sendable {
   /// Days since 1 January 1970.

@@ -64,10 +64,3 @@ extension Span: Codable {
 extension Int {
   func flooredQuotient(by divisor: Int) -> Int { self / divisor - (self % divisor < 0 ? 1 : 0) }
 }
-
-extension BinaryInteger {
-  public func zeroPadded(to width: Int, radix: Int = 10) -> String {
-    let digits = String(self, radix: radix, uppercase: true)
-    return String(repeating: "0", count: Swift.max(0, width - digits.utf8.count)) + digits
-  }
-}

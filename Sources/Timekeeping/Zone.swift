@@ -1,4 +1,5 @@
 import Glibc
+import PlainText
 
 /// A time zone: what local clocks show at each moment.
 public struct Zone: Sendable {
@@ -27,13 +28,16 @@ public struct Zone: Sendable {
   /// repeats the first, unless that lies before `notBefore`.
   public func moment(on day: Day, at time: Span, notBefore: WallTime? = nil) -> WallTime {
     let shown = WallTime(sinceEpoch: .days(day.number) + time)
-    let (before, after) = (offset(shown - .days(1)), offset(shown + .days(1)))
+    let before = offset(shown - .days(1))
+    let after = offset(shown + .days(1))
     if before == after { return shown - before }
-    let (first, second) = (shown - before, shown - after)
+    let first = shown - before
+    let second = shown - after
     let secondExists = offset(second) == after
     if offset(first) == before { return secondExists && first < notBefore ?? first ? second : first }
     if secondExists { return second }
-    var (early, late) = (second, first)
+    var early = second
+    var late = first
     while late - early > .seconds(1) {
       let middle = early + .seconds((late - early).seconds / 2)
       if offset(middle) == before { early = middle } else { late = middle }

@@ -2,6 +2,7 @@ import DoorConfig
 import DoorCore
 import DoorProtocol
 import LinuxSystem
+import PlainText
 import Timekeeping
 
 /// Carries the door's state to the broker, and commands back.
@@ -81,12 +82,13 @@ final class Bridge {
     try loop.run()
   }
 
-  private func log(_ text: String, _ priority: Entry.Priority) {
+  private func log(_ text: String, _ priority: LogEntry.Priority) {
     journal.write(text.printable, priority: priority.rawValue)
   }
 
   private func connected() {
-    (lastProblem, retained) = (nil, [:])
+    lastProblem = nil
+    retained = [:]
     log("Connected to the broker at \(broker.address)", .info)
     // Our own retained messages come back too, which finds those of a pet that has left the config.
     for filter in [
@@ -141,7 +143,7 @@ final class Bridge {
   private func obey(_ message: Broker.Message) {
     let refusal: String?
     do {
-      guard !message.isRetained else { throw Complaint("a retained command is never obeyed") }
+      guard !message.isRetained else { throw InputError("a retained command is never obeyed") }
       let pets = door.status?.pets.filter { $0.where != nil }.map(\.name) ?? []
       let command = try topics.doorCommand(topic: message.topic, payload: message.payload, pets: pets)
       // The daemon checks this too, by its own reading of the config.

@@ -1,7 +1,9 @@
 import CMosquitto
 import DoorConfig
+import DoorProtocol
 import Glibc
 import LinuxSystem
+import PlainText
 import Timekeeping
 
 /// A connection to the MQTT broker that comes back by itself.
@@ -37,8 +39,11 @@ final class Broker {
     _ settings: MQTTSettings, host: String, clientID: String, will: (topic: String, payload: String), loop: EventLoop
   ) throws {
     mosquitto_lib_init()
-    guard let handle = mosquitto_new(clientID, true, nil) else { throw Complaint("libmosquitto cannot start") }
-    (self.handle, self.host, self.loop, port) = (handle, host, loop, settings.port ?? (settings.usesTLS ? 8883 : 1883))
+    guard let handle = mosquitto_new(clientID, true, nil) else { throw InputError("libmosquitto cannot start") }
+    self.handle = handle
+    self.host = host
+    self.loop = loop
+    port = settings.port ?? (settings.usesTLS ? 8883 : 1883)
     mosquitto_user_data_set(handle, Unmanaged.passUnretained(self).toOpaque())
     // Only version 5 can tell that a command was published as retained while we were subscribed.
     mosquitto_int_option(handle, MOSQ_OPT_PROTOCOL_VERSION, MQTT_PROTOCOL_V5)
@@ -83,7 +88,8 @@ final class Broker {
   /// Asks the broker to publish the will, which a plain goodbye would cancel.
   func leave() {
     mosquitto_disconnect_v5(handle, Int32(MQTT_RC_DISCONNECT_WITH_WILL_MSG.rawValue), nil)
-    (watch, isConnected) = (nil, false)
+    watch = nil
+    isConnected = false
     alarm.set(nil)
   }
 
@@ -121,13 +127,16 @@ final class Broker {
       refusal = String(cString: mosquitto_reason_string(code))
       return
     }
-    (isConnected, backoff) = (true, .seconds(1))
+    isConnected = true
+    backoff = .seconds(1)
     onConnect()
   }
 
   private func lose(_ cause: String) {
     onProblem("No connection to the broker at \(address) (\(refusal ?? cause)); trying again")
-    (watch, isConnected, refusal) = (nil, false, nil)
+    watch = nil
+    isConnected = false
+    refusal = nil
     alarm.set(loop.now + backoff)
     backoff = min(backoff * 2, .seconds(15))
   }

@@ -43,9 +43,9 @@ struct Discovery {
     return Dictionary(
       entities(for: status).map { component, id, entity in
         var entity = entity
-        (entity.uniqueId, entity.availabilityTopic, entity.device) = (
-          "petdoord_\(topics.node)_\(id)", topics.availability, device
-        )
+        entity.uniqueId = "petdoord_\(topics.node)_\(id)"
+        entity.availabilityTopic = topics.availability
+        entity.device = device
         return (topics.discovery(component, id), JSON.text(entity, snakeCase: true))
       }
     ) { $1 }
@@ -96,7 +96,7 @@ struct Discovery {
       (
         "event", "event",
         Entity(
-          name: "Event", stateTopic: topics.event, icon: "mdi:paw", eventTypes: Entry.Alert.allCases.map(\.rawValue))
+          name: "Event", stateTopic: topics.event, icon: "mdi:paw", eventTypes: LogEntry.Alert.allCases.map(\.rawValue))
       ),
     ]
     let numbers = Topics.thresholds.map { threshold -> (String, String, Entity) in

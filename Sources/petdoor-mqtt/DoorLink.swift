@@ -17,7 +17,10 @@ final class DoorLink {
   private var buffer: LineBuffer = LineBuffer()
   private lazy var alarm: any Alarm = loop.makeAlarm { [unowned self] in connect() }
 
-  init(path: String, loop: EventLoop) { (self.path, self.loop) = (path, loop) }
+  init(path: String, loop: EventLoop) {
+    self.path = path
+    self.loop = loop
+  }
 
   func connect() {
     do {
@@ -57,7 +60,10 @@ final class DoorLink {
   }
 
   private func lose(_ cause: String) {
-    (watch, buffer, status, whyAway) = (nil, LineBuffer(), nil, cause)
+    watch = nil
+    buffer = LineBuffer()
+    status = nil
+    whyAway = cause
     onStatus()
     alarm.set(loop.now + .seconds(1))
   }

@@ -1,7 +1,6 @@
 import DoorConfig
 import DoorCore
-import DoorProtocol
-import Timekeeping
+import PlainText
 
 /// The door's topics, and what a message on one of them means.
 struct Topics {
@@ -46,27 +45,27 @@ struct Topics {
 
   /// The door's command for a message. The payload itself never becomes part of it.
   func doorCommand(topic: String, payload: [UInt8], pets: [String]) throws -> String {
-    guard payload.count <= 64 else { throw Complaint("the payload is longer than 64 bytes") }
+    guard payload.count <= 64 else { throw InputError("the payload is longer than 64 bytes") }
     let text = String(decoding: payload, as: UTF8.self).trimmed
     if topic == command("lock") {
       guard let command = ["LOCK": "lock", "UNLOCK": "unlock 10m", "AUTO": "auto"][text.uppercased()] else {
-        throw Complaint("\(text.quoted) is not LOCK, UNLOCK or AUTO")
+        throw InputError("\(text.quoted) is not LOCK, UNLOCK or AUTO")
       }
       return command
     }
     if topic.hasPrefix("\(root)/pet/") {
       guard let name = pets.first(where: { petCommand($0) == topic }) else {
-        throw Complaint("\(topic.quoted) is not the topic of a pet that the door tracks")
+        throw InputError("\(topic.quoted) is not the topic of a pet that the door tracks")
       }
       guard let place = Whereabouts(rawValue: text.lowercased()) else {
-        throw Complaint("\(text.quoted) is not HOME or OUT")
+        throw InputError("\(text.quoted) is not HOME or OUT")
       }
       return "pet \(name) \(place.rawValue)"
     }
     guard let threshold = Self.thresholds.first(where: { command($0.id) == topic }) else {
-      throw Complaint("\(topic.quoted) is not a command topic")
+      throw InputError("\(topic.quoted) is not a command topic")
     }
-    guard let number = Quantity.number(text) else { throw Complaint("\(text.quoted) is not a number") }
+    guard let number = Quantity.number(text) else { throw InputError("\(text.quoted) is not a number") }
     return "set \(threshold.key) \(number.plain(decimals: 2))"
   }
 }

@@ -1,7 +1,8 @@
 import DoorClient
 import DoorConfig
 import DoorProtocol
-import DoorSimulator
+import DoorReplay
+import DoorText
 import LinuxSystem
 import Timekeeping
 
@@ -56,7 +57,8 @@ private struct Progress {
     guard isWanted, Uptime.now >= due, let reached else { return }
     let share = total.map { " (\(min(done * 100 / max($0, 1), 100))%)" } ?? ""
     Descriptor.standardError.say("\rReplaying \(Zone.system.local(reached).day.iso)\(share)\u{1B}[K", end: "")
-    (due, isShown) = (.now + .milliseconds(100), true)
+    due = .now + .milliseconds(100)
+    isShown = true
   }
 
   mutating func clear() {

@@ -1,15 +1,15 @@
 import DoorClient
-import DoorConfig
 import DoorProtocol
 import DoorSetup
-import LinuxSystem
+import DoorText
 
 runProgram { arguments in
   let flags = try checkingUsage {
     try Flags(arguments, switches: ["--help", "-h", "--version"], options: ["--socket"])
   }
   let socket = flags["--socket"] ?? ControlLine.defaultSocket
-  let (verb, rest) = (flags.rest.first?.lowercased(), flags.rest.dropFirst())
+  let verb = flags.rest.first?.lowercased()
+  let rest = flags.rest.dropFirst()
   if try answerAbout(flags, program: "petdoorctl", help: Usage.reply.lines) { return .done }
   switch verb {
   case "help":
@@ -19,6 +19,6 @@ runProgram { arguments in
   case "replay": return try replay(rest)
   case "doctor": return try doctor(rest, socket: socket)
   case "calibrate": return try calibrate(rest, socket: socket)
-  default: return try relay(flags.rest.joined(separator: " "), to: socket)
+  default: return try send(flags.rest.joined(separator: " "), to: socket)
   }
 }

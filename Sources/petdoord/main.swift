@@ -4,6 +4,7 @@ import DoorDaemon
 import DoorDevices
 import DoorProtocol
 import DoorStore
+import DoorText
 import LinuxSystem
 
 let help: String = """

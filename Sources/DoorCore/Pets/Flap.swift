@@ -26,7 +26,10 @@ public struct Flap: Equatable, Sendable {
   private var movement: Movement?
 
   /// The start counts as an edge: the flap may be swinging through its rest point just then.
-  init(at now: Uptime) { (started, lastEdge) = (now, now) }
+  init(at now: Uptime) {
+    started = now
+    lastEdge = now
+  }
 
   func isAtRest(_ rule: FlapRule, at now: Uptime) -> Bool {
     !rule.isFitted || (outwardSince == nil && inwardSince == nil && now >= lastEdge + rule.settleTime)
@@ -62,7 +65,10 @@ public struct Flap: Equatable, Sendable {
       effects.append(.notice(.flapStaysOpen))
     }
     guard isAtRest(rule, at: now) else { return nil }
-    defer { (movement, staysOpen) = (nil, false) }
+    defer {
+      movement = nil
+      staysOpen = false
+    }
     return verdictSoFar(rule, at: now)
   }
 

@@ -43,7 +43,10 @@ extension Household {
     paused?.tracking.doubt = .unwatchedFlap
     paused?.pets = kept.map { resident in
       var doubted = resident
-      if resident.place == .home { (doubted.place, doubted.since) = (.out, now.wall) }
+      if resident.place == .home {
+        doubted.place = .out
+        doubted.since = now.wall
+      }
       doubted.isCertain = false
       return doubted
     }

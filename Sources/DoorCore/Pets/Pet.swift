@@ -1,3 +1,4 @@
+import PlainText
 import Timekeeping
 
 public struct Pet: Equatable, Sendable {

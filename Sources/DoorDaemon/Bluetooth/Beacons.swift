@@ -17,7 +17,8 @@ struct Beacons {
     }
     new += [0x26, hasProblem ? 1 : 0]
     guard new != objects else { return false }
-    (objects, packet) = (new, packet &+ 1)
+    objects = new
+    packet = packet &+ 1
     return true
   }
 
@@ -28,7 +29,8 @@ struct Beacons {
         Advertisement(.serviceData(uuid: StandardServices.uuid("fcd2"), [0x40, 0x00, packet] + objects), seconds: 1))
     }
     if let uuid = settings.beacon.uuid {
-      let (major, minor) = (settings.beacon.major, settings.beacon.minor)
+      let major = settings.beacon.major
+      let minor = settings.beacon.minor
       let numbers = [major >> 8, major, minor >> 8, minor, settings.beacon.power].map { UInt8(truncatingIfNeeded: $0) }
       all.append(
         Advertisement(.manufacturerData(company: 0x004C, [0x02, 0x15] + uuid + numbers), seconds: 1, every: 100))

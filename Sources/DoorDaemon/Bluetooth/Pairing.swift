@@ -1,8 +1,8 @@
 import BlueZ
-import DoorConfig
-import DoorCore
 import DoorProtocol
 import DoorStore
+import DoorText
+import PlainText
 import Timekeeping
 
 /// The pairing window, and the list of phones that came through it.
@@ -43,7 +43,9 @@ final class Pairing {
     guard phones.count < Self.mostPhones else {
       return asker.finish(Reply(refused: "\(Self.mostPhones) phones are paired; forget one first"))
     }
-    (session, asker.isPrecious, codesShown) = (asker, true, 0)
+    session = asker
+    asker.isPrecious = true
+    codesShown = 0
     asker.onClose.append { [unowned self, unowned asker] in if session === asker { close(Reply(refused: "cancelled")) }
     }
     alarm.set(daemon.loop.now + Self.window)
@@ -56,7 +58,7 @@ final class Pairing {
       lines.append("Warning: once a phone has paired, every other phone must pair too.")
     }
     daemon.record(
-      Entry(
+      LogEntry(
         .bluetooth, "A pairing window was opened by user \(asker.user)", priority: .notice, origin: "user \(asker.user)"
       ))
     radio.accessChanged()
@@ -70,14 +72,14 @@ final class Pairing {
     if codesShown >= Self.mostCodes {
       close(Reply(refused: "\(Self.mostCodes) codes were not typed right; if that was not you, someone is guessing"))
     }
-    guard let session, !daemon.radio.doorman.hasRefused(device.path) else {
-      daemon.radio.doorman.refuse(device)
+    guard let session, !daemon.radio.linkGuard.hasRefused(device.path) else {
+      daemon.radio.linkGuard.refuse(device)
       return false
     }
     codesShown += 1
     guard !device.isBonded else {
       // BlueZ gives no sign when new keys replace old ones, so the old must go first.
-      daemon.radio.doorman.unpair(device)
+      daemon.radio.linkGuard.unpair(device)
       daemon.keeper.state.phones.removeAll { $0.address == device.address }
       session.send([.output("\(device.address) had old keys, which are now deleted. Connect from it once more.")])
       return false
@@ -94,7 +96,7 @@ final class Pairing {
     {
       daemon.keeper.state.phones[index].name = name
     }
-    if daemon.radio.doorman.hasRefused(device.path) { candidates.remove(device.path) }
+    if daemon.radio.linkGuard.hasRefused(device.path) { candidates.remove(device.path) }
     guard candidates.contains(device.path) else { return }
     // The code proves nothing about a later connection from the same address.
     if !device.isConnected, !device.isBonded { candidates.remove(device.path) }
@@ -110,7 +112,7 @@ final class Pairing {
 
   func forget(_ address: String?) throws -> Reply {
     let gone = phones.map(\.address).filter { address == nil || $0 == address }
-    if let address, gone.isEmpty { throw Complaint("\(address.quoted) is not a paired phone; phones lists them") }
+    if let address, gone.isEmpty { throw InputError("\(address.quoted) is not a paired phone; phones lists them") }
     daemon.keeper.state.phones.removeAll { gone.contains($0.address) }
     for device in daemon.radio.peripheral?.devices ?? [] where gone.contains(device.address) {
       daemon.radio.peripheral?.remove(device)
@@ -124,11 +126,13 @@ final class Pairing {
     guard let asker = session else { return }
     // A code that is typed too late must not count.
     for device in candidates.compactMap({ daemon.radio.peripheral?.device(at: $0) }) {
-      daemon.radio.doorman.unpair(device)
+      daemon.radio.linkGuard.unpair(device)
     }
-    (session, candidates, asker.isPrecious) = (nil, [], false)
+    session = nil
+    candidates = []
+    asker.isPrecious = false
     alarm.set(nil)
-    daemon.record(Entry(.bluetooth, "The pairing window has closed: \(reply.summary)", priority: .notice))
+    daemon.record(LogEntry(.bluetooth, "The pairing window has closed: \(reply.summary)", priority: .notice))
     daemon.radio.accessChanged()
     guard reply.outcome == .done else { return asker.finish(reply) }
     daemon.keeper.whenStored {

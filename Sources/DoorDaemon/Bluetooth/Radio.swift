@@ -8,7 +8,7 @@ import Timekeeping
 final class Radio: PeripheralDelegate {
   private(set) var peripheral: Peripheral?
   private(set) lazy var pairing: Pairing = Pairing(daemon: daemon)
-  private(set) lazy var doorman: Doorman = Doorman(daemon: daemon)
+  private(set) lazy var linkGuard: LinkGuard = LinkGuard(daemon: daemon)
   private unowned let daemon: Daemon
   private var settings: BluetoothSettings?
   private lazy var uart: UART = UART(daemon: daemon)
@@ -47,7 +47,7 @@ final class Radio: PeripheralDelegate {
     let device = peripheral?.device(at: path)
     let phone = offered?.needsPairing == true ? device.flatMap(pairing.phone) : nil
     let address = device?.address ?? String(path.suffix(17).map { $0 == "_" ? ":" : $0 })
-    let rights = doorman.hasRefused(path) ? .none : phone == nil ? strangerRights : .full
+    let rights = linkGuard.hasRefused(path) ? .none : phone == nil ? strangerRights : .full
     return .phone(address + (phone?.name.map { " (\($0))" } ?? ""), rights)
   }
 
@@ -56,7 +56,7 @@ final class Radio: PeripheralDelegate {
       servicesChanged(areOffered: false)
       peripheral = new.isEnabled ? Peripheral(adapter: new.adapter, loop: daemon.loop, delegate: self) : nil
       offered = nil
-      doorman.forgetLinks()
+      linkGuard.forgetLinks()
     }
     settings = new
     peripheral?.name = new.name
@@ -72,8 +72,8 @@ final class Radio: PeripheralDelegate {
       offered = wanted
       peripheral.offer([uart.service] + standard.services, needsPairing: wanted.needsPairing)
     }
-    for device in peripheral?.devices ?? [] where device.isConnected { doorman.checkSoon(device) }
-    if let warning, !toldWarning { daemon.record(Entry(.bluetooth, "Warning: \(warning)", priority: .warning)) }
+    for device in peripheral?.devices ?? [] where device.isConnected { linkGuard.checkSoon(device) }
+    if let warning, !toldWarning { daemon.record(LogEntry(.bluetooth, "Warning: \(warning)", priority: .warning)) }
     toldWarning = warning != nil
     daemon.refresh()
   }
@@ -96,7 +96,9 @@ final class Radio: PeripheralDelegate {
   private func sendWithheld() {
     guard !withheld.isEmpty else { return }
     // Nothing announces that a link has been encrypted.
-    if offered?.needsPairing == true, doorman.mayBeOverheard { return retry.set(daemon.loop.now + .milliseconds(100)) }
+    if offered?.needsPairing == true, linkGuard.mayBeOverheard {
+      return retry.set(daemon.loop.now + .milliseconds(100))
+    }
     for (uuid, bytes) in withheld { peripheral?.notify(uuid, bytes) }
     withheld = []
   }
@@ -110,7 +112,9 @@ final class Radio: PeripheralDelegate {
   }
 
   func problemChanged() {
-    if peripheral?.isReady == true, let settings { daemon.record(Entry(.bluetooth, "Advertising as \(settings.name)")) }
+    if peripheral?.isReady == true, let settings {
+      daemon.record(LogEntry(.bluetooth, "Advertising as \(settings.name)"))
+    }
     daemon.refresh()
   }
 
@@ -127,13 +131,13 @@ final class Radio: PeripheralDelegate {
     if let new { pairing.deviceChanged(new) }
     if let old, old.isConnected, new?.isConnected != true {
       uart.disconnected(old.path)
-      doorman.linkEnded(old.path)
+      linkGuard.linkEnded(old.path)
     }
     guard let new, new.isConnected, old?.isConnected != true else { return }
     if pairing.phone(new) != nil { uart.greetRepeatedly() }
-    doorman.checkSoon(new)
+    linkGuard.checkSoon(new)
   }
 
   func show(passkey: Int, for device: Device) -> Bool { pairing.show(passkey: passkey, for: device) }
-  func refusedToPair(with device: Device) { doorman.refuse(device) }
+  func refusedToPair(with device: Device) { linkGuard.refuse(device) }
 }

@@ -1,6 +1,7 @@
 import BlueZ
 import DoorCore
 import DoorProtocol
+import PlainText
 import Timekeeping
 
 /// The Nordic UART service: commands in, frames out to every subscriber.
@@ -51,7 +52,11 @@ final class UART {
   /// A bonded phone stays subscribed while it is away.
   var hasListeners: Bool { subscribers > 0 && !connected.isEmpty }
 
-  func reset() { (clients, subscribers, greetings) = ([:], 0, []) }
+  func reset() {
+    clients = [:]
+    subscribers = 0
+    greetings = []
+  }
 
   func disconnected(_ path: String) {
     clients[path] = nil
@@ -67,7 +72,10 @@ final class UART {
 
   func update(_ door: Door) {
     let isLocked = door.manual.position == .locked
-    if isLockedByHand == nil { (isLockedByHand, wantedMode) = (isLocked, isLocked) }
+    if isLockedByHand == nil {
+      isLockedByHand = isLocked
+      wantedMode = isLocked
+    }
     if isLocked != wantedMode {
       wantedMode = isLocked
       // For the original app this frame is the acknowledgement, so it follows the write to disk.
@@ -121,7 +129,7 @@ final class UART {
   private func receive(_ bytes: [UInt8], _ request: Characteristic.Request) {
     let origin = daemon.radio.origin(of: request.device)
     guard case .phone(_, let rights) = origin, rights != .none else {
-      return daemon.radio.doorman.dismiss(request.device)
+      return daemon.radio.linkGuard.dismiss(request.device)
     }
     let client = clients[request.device] ?? admit(request.device)
     client.mtu = request.mtu ?? client.mtu
@@ -153,7 +161,10 @@ final class UART {
   private func handle(_ message: UARTInput.Message, from client: Client, _ origin: Origin) {
     let now = daemon.loop.now
     var endedInSilence = false
-    if case .words(_, let inSilence) = message { (client.usesWords, endedInSilence) = (true, inSilence) }
+    if case .words(_, let inSilence) = message {
+      client.usesWords = true
+      endedInSilence = inSilence
+    }
     guard client.commands.take(at: now) else {
       if endedInSilence { client.input.holdDigits(at: now) }
       if client.refusals.take(at: now) { send(Reply(refused: "too fast; slow down").uartFields) }

@@ -1,0 +1,114 @@
+import DoorCore
+import PlainText
+import Timekeeping
+
+/// Settings that are each in range but cannot hold together.
+struct Contradiction {
+  let keys: [String]
+  let text: String
+}
+
+extension Settings {
+  var contradictions: [Contradiction] {
+    var found: [Contradiction] = []
+    func refuse(if isWrong: Bool, _ keys: String..., because text: @autoclosure () -> String) {
+      if isWrong { found.append(Contradiction(keys: keys, text: text())) }
+    }
+    let light = rules.light
+    let heat = rules.temperature
+    let servo = wiring.servo
+    refuse(
+      if: heat.low >= heat.high, "temperature.low", "temperature.high",
+      because: "temperature.low (\(heat.low.plain())) must be below temperature.high (\(heat.high.plain()))")
+    refuse(
+      if: heat.low < heat.high && heat.coldEnds > heat.high, "temperature.margin", "temperature.low",
+      "temperature.high",
+      because: "temperature.margin (\(heat.margin.plain())) must fit between low and high, or the door could not unlock"
+    )
+    refuse(
+      if: light.lightAbove >= 1023, "light.threshold", "light.margin",
+      because: "light.threshold + light.margin (\(light.lightAbove)) must be below 1023, or the night would never end")
+    refuse(
+      if: wiring.light.chip == .mcp3002 && wiring.light.channel > 1, "light.channel", "light.adc",
+      because: "light.channel must be 0 or 1 on an mcp3002")
+    refuse(
+      if: servo.minPulse >= servo.maxPulse, "latch.min_pulse", "latch.max_pulse",
+      because: "latch.min_pulse must be below latch.max_pulse")
+    refuse(
+      if: servo.lockedAngle == servo.unlockedAngle, "latch.locked_angle", "latch.unlocked_angle",
+      because: "latch.locked_angle and latch.unlocked_angle must differ")
+    refuse(
+      if: rules.latch.driver == .servo && rules.latch.travelTime > .seconds(10), "latch.travel_time",
+      because: "latch.travel_time must be at most 10s for a servo, which strains while it is driven")
+    refuse(
+      if: rules.curfew.windows.contains(where: \.usesSun)
+        && (rules.curfew.latitude == nil || rules.curfew.longitude == nil),
+      "curfew.window", "curfew.latitude", "curfew.longitude",
+      because: "a window by the sun needs curfew.latitude and curfew.longitude")
+    refuse(
+      if: rules.curfew.windows.count > WindowSyntax.mostWindows, "curfew.window",
+      because: "there may be at most \(WindowSyntax.mostWindows) curfew windows")
+    refuse(
+      if: (wiring.flap.outPin == nil) != (wiring.flap.inPin == nil), "flap.out_gpio", "flap.in_gpio",
+      because: "flap.out_gpio and flap.in_gpio are both needed to tell the direction")
+    refuse(
+      if: rules.flap.nudgeTime > rules.flap.passageTime, "flap.nudge_time", "flap.passage_time",
+      because: "flap.nudge_time must not be above flap.passage_time")
+    refuse(
+      if: rules.reader.isSelective && !rules.reader.isFitted, "rfid.selective",
+      because: "rfid.selective needs a reader: set rfid.device")
+    refuse(
+      if: mqtt.passwordFile != nil && mqtt.user == nil, "mqtt.password_file",
+      because: "mqtt.password_file needs mqtt.user")
+    refuse(if: mqtt.caFile != nil && !mqtt.usesTLS, "mqtt.ca_file", because: "mqtt.ca_file needs mqtt.tls = yes")
+    refuse(
+      if: mqtt.topic == mqtt.discoveryPrefix, "mqtt.topic", "mqtt.discovery_prefix",
+      because: "mqtt.topic and mqtt.discovery_prefix must differ")
+    refuse(
+      if: rules.latch.isPulsed && !rules.latch.hasSwitch, "latch.relay_mode", "latch.switch_gpio",
+      because:
+        "latch.relay_mode = pulse needs latch.switch_gpio: each pulse reverses the door, so its position must be known")
+    return found + sharedPins + unusableTags
+  }
+
+  /// Each GPIO line in use, with the key that names it.
+  public var pins: [(key: String, pin: Int)] {
+    let all: [(String, Int?)] = [
+      ("latch.switch_gpio", wiring.boltSwitch.pin),
+      ("latch.relay_gpio", rules.latch.driver == .relay ? wiring.relay.pin : nil),
+      ("flap.out_gpio", wiring.flap.outPin), ("flap.in_gpio", wiring.flap.inPin),
+      ("outside.gpio", wiring.outside.pin), ("release.gpio", wiring.release.pin), ("button.gpio", wiring.button.pin),
+      ("led.red_gpio", wiring.led.redPin), ("led.green_gpio", wiring.led.greenPin),
+      ("led.blue_gpio", wiring.led.bluePin),
+    ]
+    return all.compactMap { key, pin in pin.map { (key, $0) } }
+  }
+
+  private var sharedPins: [Contradiction] {
+    let pins = pins
+    return pins.enumerated().compactMap { index, use in
+      pins[..<index].first { $0.pin == use.pin }.map { other in
+        Contradiction(
+          keys: [use.key, other.key], text: "GPIO \(use.pin) is both \(other.key) and \(use.key); give each its own pin"
+        )
+      }
+    }
+  }
+
+  /// The door counts on a tag to let its pet in, so one that cannot work is an error.
+  private var unusableTags: [Contradiction] {
+    namedPets.enumerated().compactMap { index, pet in
+      guard let tag = pet.tag else { return nil }
+      let keys = [ConfigFile.key("tag", ofPet: pet.name)]
+      if let other = namedPets[..<index].first(where: { $0.tag.map { Tag.isSame($0, tag) } == true }) {
+        return Contradiction(keys: keys, text: "tag \(tag) is already \(other.name)'s; each pet needs its own")
+      }
+      guard rules.reader.isFitted, !wiring.reader.format.carries(tag) else { return nil }
+      return Contradiction(
+        keys: keys,
+        text:
+          "rfid.format = \(wiring.reader.format.rawValue) cannot read tag \(tag); collar tags are em4100, microchips fdx-b"
+      )
+    }
+  }
+}

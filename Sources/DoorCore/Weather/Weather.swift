@@ -1,0 +1,118 @@
+import Timekeeping
+
+/// Turns readings into dark, cold, hot and failed.
+public struct Weather: Equatable, Sendable {
+  public private(set) var light: Sensor
+  public private(set) var temperature: Sensor
+  public private(set) var dark: Condition
+  public private(set) var cold: Condition
+  public private(set) var hot: Condition
+  public private(set) var isDarkTooLong: Bool = false
+  private var darkness: Stopwatch
+
+  init(memory: Memory.Conditions, rules: Rules, at now: Uptime) {
+    light = Sensor(hasFailed: memory.lightFailed, at: now)
+    temperature = Sensor(hasFailed: memory.temperatureFailed, at: now)
+    dark = Condition(memory.dark)
+    cold = Condition(memory.cold)
+    hot = Condition(memory.hot)
+    darkness = Stopwatch(showing: memory.darkFor, at: now)
+    isDarkTooLong = darknessFails(rules.light).map { now >= $0 } ?? false
+  }
+
+  func memory(_ rules: Rules, at now: Uptime, isExact: Bool) -> Memory.Conditions {
+    Memory.Conditions(
+      dark: dark.state, cold: cold.state, hot: hot.state,
+      darkFor: isDarkTooLong ? rules.light.maxDark : darkness.stored(at: now, isExact: isExact),
+      lightFailed: light.hasFailed, temperatureFailed: temperature.hasFailed)
+  }
+
+  mutating func record(light reading: Reading, at now: Uptime) { light.record(reading, at: now) }
+  mutating func record(temperature reading: Reading, at now: Uptime) { temperature.record(reading, at: now) }
+
+  public var lightHasFailed: Bool { light.hasFailed || isDarkTooLong }
+
+  /// Whether a reading every few seconds is enough: nothing is about to change, and no delay is that short.
+  public func isSteady(_ rules: Rules) -> Bool {
+    hasHeardFromAll(rules) && light.lastReadWasGood && temperature.lastReadWasGood && dark.flipsAt == nil
+      && min(rules.light.darkDelay, rules.light.lightDelay, rules.light.sensor.timeout) >= .seconds(30)
+  }
+
+  /// Whether the temperature is further from every limit than weather can take it in a quarter of a minute.
+  public func isMild(_ rule: TemperatureRule) -> Bool {
+    guard let celsius = temperature.value, min(rule.delay, rule.sensor.timeout) >= .seconds(30) else { return false }
+    return celsius > rule.coldEnds + 3 && celsius < rule.hotEnds - 3
+  }
+
+  /// The first of `cold`, `hot`, `dark` and `sensor` that applies.
+  func reasonToLock(_ rules: Rules) -> Reason? {
+    if cold.isActive { return .cold }
+    if hot.isActive { return .hot }
+    if dark.isActive, !isDarkTooLong { return .dark }
+    if lightHasFailed, rules.light.sensor.onFailure == .lock { return .sensor }
+    if temperature.hasFailed, rules.temperature.sensor.onFailure == .lock { return .sensor }
+    return nil
+  }
+
+  func hasHeardFromAll(_ rules: Rules) -> Bool {
+    (light.hasReported || !rules.light.sensor.isEnabled)
+      && (temperature.hasReported || !rules.temperature.sensor.isEnabled)
+  }
+
+  mutating func advance(_ rules: Rules, to now: Uptime, effects: inout [Effect]) {
+    advanceLight(rules.light, to: now, effects: &effects)
+    advanceTemperature(rules.temperature, to: now, effects: &effects)
+  }
+
+  func deadline(_ rules: Rules) -> Uptime? {
+    let flip = earliest(dark.flipsAt, earliest(cold.flipsAt, hot.flipsAt))
+    let silence = earliest(light.failsAt(rules.light.sensor), temperature.failsAt(rules.temperature.sensor))
+    return earliest(earliest(flip, silence), isDarkTooLong ? nil : darknessFails(rules.light))
+  }
+
+  private func darknessFails(_ rule: LightRule) -> Uptime? {
+    rule.maxDark > .zero ? darkness.reaches(rule.maxDark) : nil
+  }
+
+  private mutating func advanceLight(_ rule: LightRule, to now: Uptime, effects: inout [Effect]) {
+    if !rule.sensor.isEnabled {
+      light = Sensor(hasFailed: false, at: now)
+      dark = Condition(nil)
+    } else if let why = light.checkAge(rule.sensor, at: now) {
+      dark = Sensor.forgotten(rule.sensor)
+      effects.append(.notice(.sensorFailed(.light, why: why)))
+    } else if let level = light.value {
+      dark.update(
+        first: level < Double(rule.threshold), begins: level < Double(rule.darkBelow),
+        ends: level > Double(rule.lightAbove), delays: (rule.darkDelay, rule.lightDelay), at: now)
+    }
+    darkness.run(dark.isActive, at: now)
+    let wasTooLong = isDarkTooLong
+    isDarkTooLong = darknessFails(rule).map { now >= $0 } ?? false
+    if isDarkTooLong, !wasTooLong {
+      effects.append(.notice(.sensorFailed(.light, why: Self.tooDark(rule))))
+    }
+  }
+
+  static func tooDark(_ rule: LightRule) -> String {
+    "dark for \(rule.maxDark.spoken); look for a broken wire or a covered photoresistor"
+  }
+
+  private mutating func advanceTemperature(_ rule: TemperatureRule, to now: Uptime, effects: inout [Effect]) {
+    if !rule.sensor.isEnabled {
+      temperature = Sensor(hasFailed: false, at: now)
+      cold = Condition(nil)
+      hot = Condition(nil)
+    } else if let why = temperature.checkAge(rule.sensor, at: now) {
+      cold = Sensor.forgotten(rule.sensor)
+      hot = Sensor.forgotten(rule.sensor)
+      effects.append(.notice(.sensorFailed(.temperature, why: why)))
+    } else if let celsius = temperature.value {
+      let isCold = celsius < rule.low
+      let isHot = celsius > rule.high
+      let delays = (rule.delay, rule.delay)
+      cold.update(first: isCold, begins: isCold, ends: celsius >= rule.coldEnds, delays: delays, at: now)
+      hot.update(first: isHot, begins: isHot, ends: celsius <= rule.hotEnds, delays: delays, at: now)
+    }
+  }
+}

@@ -1,0 +1,56 @@
+import PlainText
+
+/// One `key:value` of a reply over the UART.
+public struct Field: Equatable, Sendable {
+  public let key: String
+  public let value: String
+
+  public init(_ key: String, _ value: String) {
+    self.key = key
+    self.value = value
+  }
+}
+
+/// The answer to a command, worded for the UART and for a terminal.
+public struct Reply: Equatable, Sendable {
+  public let outcome: ExitStatus
+  public let summary: String
+  /// Over the UART, before `ok:` or `error:`.
+  public var fields: [Field] = []
+  /// On standard output.
+  public var lines: [String] = []
+  /// On standard error.
+  public var notes: [String] = []
+
+  public init(ok summary: String, fields: [Field] = [], lines: [String]? = nil) {
+    outcome = .done
+    self.summary = summary
+    self.fields = fields
+    self.lines = lines ?? [summary.capitalised]
+  }
+
+  public init(refused summary: String, as outcome: ExitStatus = .failed) {
+    self.outcome = outcome
+    self.summary = summary
+    notes = [summary]
+  }
+
+  public mutating func warn(_ warning: String) {
+    fields.append(Field("warning", warning))
+    lines.append("Warning: \(warning)")
+  }
+
+  public var uartFields: [Field] { fields + [Field(outcome == .done ? "ok" : "error", summary)] }
+  public var controlLines: [ControlLine] {
+    lines.map(ControlLine.output) + notes.map(ControlLine.note) + [.end(outcome)]
+  }
+}
+
+public enum ExitStatus: Int32, Sendable {
+  case done = 0
+  case failed = 1
+  case usage = 64
+  case badTrace = 65
+  case unreachable = 69
+  case badConfiguration = 78
+}

@@ -1,0 +1,48 @@
+import DoorConfig
+import PlainText
+
+/// Something that happens to the simulated door, from `sim` or a trace.
+public enum WorldEvent: Equatable, Sendable {
+  /// Nil makes reads fail.
+  case light(Int?)
+  case temperature(Double?)
+  case jam(Bool)
+  case goOut, comeIn
+  case tag(String)
+  case outside(Bool)
+  case release(Bool)
+  case reader(works: Bool)
+  case button
+  case nudge
+  case propFlap(Bool)
+
+  public static let forms: [String] = [
+    "light N|fail", "temperature C|fail", "jam", "unjam", "out", "in",
+    "tag ID", "outside on|off", "release on|off", "reader fail|ok", "button", "nudge", "flap open|shut",
+  ]
+
+  public static var verbs: [String] { forms.map { String($0.prefix { $0 != " " }) } }
+
+  public init(_ text: String) throws {
+    let words = text.lowercased().words
+    let verb = words.first ?? ""
+    let rest = words.dropFirst().joined(separator: " ")
+    switch (verb, rest) {
+    case ("light", "fail"): self = .light(nil)
+    case ("light", _): self = .light(try Quantity.integer(rest, in: 0...1023))
+    case ("temperature", "fail"): self = .temperature(nil)
+    case ("temperature", _): self = .temperature(try Quantity.temperature(rest))
+    case ("jam", ""), ("unjam", ""): self = .jam(verb == "jam")
+    case ("out", ""): self = .goOut
+    case ("in", ""): self = .comeIn
+    case ("tag", _): self = .tag(try Quantity.tag(rest))
+    case ("outside", "on"), ("outside", "off"): self = .outside(rest == "on")
+    case ("release", "on"), ("release", "off"): self = .release(rest == "on")
+    case ("reader", "ok"), ("reader", "fail"): self = .reader(works: rest == "ok")
+    case ("button", ""): self = .button
+    case ("nudge", ""): self = .nudge
+    case ("flap", "open"), ("flap", "shut"): self = .propFlap(rest == "open")
+    default: throw InputError("unknown event \(text.quoted); use one of \(Self.forms.joined(separator: ", "))")
+    }
+  }
+}

@@ -1,0 +1,94 @@
+import DoorConfig
+import DoorCore
+import Timekeeping
+
+/// What `status --json` prints. Programs rely on it: fields may be added, never changed.
+public struct Status: Codable, Equatable, Sendable {
+  public struct PetStatus: Codable, Equatable, Sendable {
+    public let name: String
+    /// Nil without flap switches.
+    @Nullable public var `where`: Whereabouts?
+    public let since: String
+    public let certain: Bool
+  }
+
+  public struct Thresholds: Codable, Equatable, Sendable {
+    public let light: Int
+    public let low: Double
+    public let high: Double
+  }
+
+  public struct Service: Codable, Equatable, Sendable {
+    public let version: String
+    public let config: String
+    public let simulated: Bool
+    public let advertising: Bool
+
+    public init(version: String, config: String, simulated: Bool, advertising: Bool) {
+      self.version = version
+      self.config = config
+      self.simulated = simulated
+      self.advertising = advertising
+    }
+  }
+
+  /// Who can use the door over Bluetooth.
+  public enum Access: String, Codable, Sendable { case anyone, paired, off }
+
+  /// Tells a status from an event in `watch --json`.
+  public var type: String = "status"
+  public let latch: LatchState
+  public let wanted: Position
+  public let mode: Mode
+  public let reason: Reason
+  @Nullable public var light: Int?
+  @Nullable public var temperature: Double?
+  public let faults: [Fault]
+  public let problems: [String: String]
+  public let since: String
+  /// When a timed `lock` or `unlock` ends.
+  @Nullable public var until: String?
+  public let why: String
+  public let next: String
+  @Nullable public var `switch`: String?
+  public let unit: TemperatureUnit
+  public let thresholds: Thresholds
+  public let pets: [PetStatus]
+  public let access: Access
+  public let paused: Bool
+  public let warnings: [String]
+  public let service: Service
+
+  /// `why`, `next` and `warnings` are sentences for people.
+  public init(
+    _ door: Door, at now: Moment, unit: TemperatureUnit, why: String, next: String, warnings: [String],
+    problems: [Fault: String], access: Access, service: Service
+  ) {
+    let decision = door.decision ?? Decision(.unlocked, .clear)
+    latch = door.latch.state(door.rules.latch)
+    wanted = decision.position
+    reason = decision.reason
+    mode = Mode(door.manual.position)
+    _light = Nullable(wrappedValue: door.weather.isDarkTooLong ? nil : door.weather.light.value.map { Int($0) })
+    _temperature = Nullable(wrappedValue: door.weather.temperature.value)
+    faults = Fault.allCases.filter { problems[$0] != nil }
+    self.problems = Dictionary(uniqueKeysWithValues: problems.map { ($0.key.rawValue, $0.value) })
+    since = door.zone.iso(door.decidedAt.time(seenFrom: now))
+    _until = Nullable(wrappedValue: door.manual.timed.map { door.zone.iso(now.wall(at: $0.endsAt)) })
+    self.why = why
+    self.next = next
+    self.unit = unit
+    _switch = Nullable(wrappedValue: door.latch.sensed.map { $0 == .unlocked ? "open" : "closed" })
+    thresholds = Thresholds(
+      light: door.rules.light.threshold, low: door.rules.temperature.low, high: door.rules.temperature.high)
+    pets = door.doorway.household.members.map { member in
+      PetStatus(
+        name: member.pet.name, where: door.rules.flap.isFitted ? member.place : nil,
+        since: door.zone.iso(member.since.time(seenFrom: now)), certain: member.isCertain)
+    }
+    self.access = access
+    paused = door.isPaused
+    self.warnings = warnings
+    self.service = service
+  }
+}

@@ -1,0 +1,82 @@
+import DoorClient
+import DoorConfig
+import DoorProtocol
+import DoorText
+import LinuxSystem
+
+/// `calibrate [--config FILE]`
+public func calibrate(_ arguments: some Collection<String>, socket: String) throws -> ExitStatus {
+  let flags = try checkingUsage { try Flags(arguments, options: ["--config"]).alone() }
+  var client: ControlClient?
+  do {
+    client = try ControlClient(path: socket)
+  } catch let error as Unreachable where !error.mayBeRunning && socket == ControlLine.defaultSocket {}
+  let status = try client?.status()
+  let doorsPath = status?.service.config ?? ConfigFile.defaultPath
+  let path = flags["--config"] ?? doorsPath
+  let file = try load(path).file
+  guard Files.isWritable(Files.directory(of: Files.resolve(path) ?? path)) else {
+    throw Failure(.failed, "the result could not be written to \(path); use sudo")
+  }
+  try client?.expect("pause")
+  Terminal.say("Ctrl-C quits without saving.")
+  if client != nil { Terminal.say("The door's rules are paused until this ends.") }
+
+  var settings = file.settings
+  // It may have been `set` on top of the file.
+  if let status { settings.rules.light.threshold = status.thresholds.light }
+  var interview = Interview(
+    settings: settings,
+    knowsAngles: client != nil || ["latch.locked_angle", "latch.unlocked_angle"].allSatisfy { file.lines[$0] != nil },
+    hardware: try client.map(DaemonHardware.init) ?? DirectHardware(settings: settings))
+  try interview.run()
+  try save(interview.answers, to: path)
+
+  guard path == doorsPath || Files.resolve(path) == Files.resolve(doorsPath) else {
+    Terminal.say("The door reads \(doorsPath), so it does not use these settings yet.")
+    return .done
+  }
+  guard let client else { return try offerToStart() }
+  try client.expect("reload")
+  for (name, _) in interview.answers where try Key.named(name).scope == .rule { try client.expect("reset \(name)") }
+  Terminal.say("The door is running with these settings, and its rules apply again.")
+  return .done
+}
+
+private func load(_ path: String) throws -> (file: ConfigFile, bytes: [UInt8]) {
+  Files.exists(path) ? try ConfigFile.load(path) : (ConfigFile(), [])
+}
+
+private func save(_ answers: [(key: String, value: String)], to path: String) throws {
+  let lines = answers.map { "  \($0.key) = \($0.value)" }
+  let result: ConfigFile
+  do {
+    // Read again, in case it was edited meanwhile.
+    var editor = try ConfigEditor(load(path).bytes)
+    for (name, value) in answers {
+      let key = try Key.named(name)
+      editor.set(key.shortName, in: key.section, to: value)
+    }
+    result = try ConfigFile(editor.bytes, path: path)
+    try Files.replace(path, with: editor.bytes, mode: 0o644)
+  } catch {
+    try printLines(["", "These could not be written to \(path):"] + lines)
+    throw error
+  }
+  try printLines(["", "Written to \(path):"] + lines + [""])
+  for warning in result.settings.warnings { Terminal.say("Warning: \(warning).", "") }
+}
+
+private func offerToStart() throws -> ExitStatus {
+  guard try Terminal.confirm("Start the door now, and at every boot? It may lock at once.", unlessTold: true) else {
+    Terminal.say("When you are ready: sudo systemctl enable --now petdoord")
+    return .done
+  }
+  guard OtherProcesses.run("systemctl", "--quiet", "enable", "--now", "petdoord") else {
+    throw Failure(.failed, "the service did not start; run: sudo petdoorctl doctor")
+  }
+  Terminal.say(
+    "The door is running. Next:", "  sudo petdoorctl status    what it is doing, and why",
+    "  sudo petdoorctl pair      keep it to your own phone")
+  return .done
+}

@@ -1,0 +1,101 @@
+import DoorConfig
+import DoorCore
+import DoorDevices
+import LinuxSystem
+import PlainText
+
+/// A finding for each device in use, with the cure for what the survey found.
+struct DeviceChecks {
+  let settings: Settings
+  let survey: DeviceSurvey
+  /// Nil for a simulated door.
+  let boot: BootChecks?
+  let permissions: Finding.Level?
+
+  var findings: [Finding] {
+    let rules = settings.rules
+    let wiring = settings.wiring
+    let reed = survey.isOpen.map { "the reed switch says \($0 ? "unlocked" : "locked")" }
+    let parts: [(isUsed: Bool, fault: Fault, bus: BootChecks.Bus?, good: String?)] = [
+      (rules.light.sensor.isEnabled, .light, .spi, survey.light.map { "reads \($0.plain())" }),
+      (
+        rules.temperature.sensor.isEnabled, .temperature, .oneWire,
+        survey.celsius.map { "reads \(settings.unit.show($0))" }
+      ),
+      (true, .latch, .pwm, rules.latch.hasSwitch ? reed : "no switch confirms its moves"),
+      (rules.flap.isFitted, .flap, nil, "its switches can be read"),
+      (rules.reader.isFitted, .reader, .serial, "its port can be opened; only a tag shows that it reads"),
+      (rules.outside.isFitted, .outside, nil, "can be read; petdoorctl watch shows what trips it"),
+      (wiring.release.pin != nil, .release, nil, "is not active"),
+      (wiring.button.pin != nil, .button, nil, "can be read"),
+      (false, .led, nil, nil), (false, .storage, nil, nil), (false, .control, nil, nil),
+    ]
+    return parts.filter { $0.isUsed || survey.problems[$0.fault] != nil }.map { part in
+      if let bus = part.bus, boot?.lacks(bus) == true {
+        return .skipped(part.fault.rawValue, until: "\(bus.rawValue) works")
+      }
+      return finding(for: part.fault, good: part.good)
+    }
+  }
+
+  private func finding(for fault: Fault, good: String?) -> Finding {
+    let subject = fault.rawValue
+    if let problem = survey.problems[fault] {
+      guard problem.hasSuffix(permissionHint) else {
+        return .failure(subject, problem, cure: cure(for: fault, problem))
+      }
+      return switch permissions {
+      case .failure: .skipped(subject, until: "permissions are mended")
+      case .skipped: .skipped(subject, until: "this is run with sudo")
+      default:
+        .failure(
+          subject, problem,
+          cure: .advise("The service's unit may shut this device out; see DeviceAllow in:", "systemctl cat petdoord"))
+      }
+    }
+    if fault == .light, let level = survey.light, level == 0 || level == 1023 {
+      return .warning(
+        subject, "reads \(level.plain()), the end of its range, as it also does with a loose wire",
+        cure: .advise(
+          "Shade and light the photoresistor. If that changes nothing, check it, its 10 kΩ resistor and the ADC, whose DOUT needs 10 kΩ to 3.3 V too."
+        ))
+    }
+    if fault == .light, survey.lacksPullUp, let good {
+      return .warning(
+        subject, "\(good), but an ADC that came loose would read as night",
+        cure: .advise("Fit 10 kΩ from the ADC's DOUT to 3.3 V."))
+    }
+    return good.map { .good(subject, $0) } ?? .skipped(subject, until: "petdoord has a reading")
+  }
+
+  private func cure(for fault: Fault, _ problem: String) -> Finding.Cure {
+    if problem.hasPrefix("set ") { return .advise("Do that in the config file.") }
+    if problem.contains("GPIO") || problem.contains("gpiochip") {
+      return .advise(
+        "Check gpio.chip and the pins in [\(fault.rawValue)]. To see what holds each pin:", "sudo gpioinfo")
+    }
+    switch fault {
+    case .light where boot != nil && !Files.exists(settings.wiring.light.device):
+      let devices = Files.names(in: "/dev").filter { $0.hasPrefix("spidev") }.map { "/dev/\($0)" }
+      return .advise("SPI is on, so set light.device to \(devices.joined(separator: " or ")).")
+    case .light:
+      return .advise(
+        "Check the ADC's 3.3 V, ground, CLK, DOUT, DIN and CS wires, that nothing covers the photoresistor, and light.adc and light.channel."
+      )
+    case .temperature:
+      return .advise("The probe needs 3.3 V, ground, data to its 1-Wire pin, and 4.7 kΩ from data to 3.3 V.")
+    case .latch:
+      return .advise(
+        "Check that the bolt slides, that its \(settings.rules.latch.driver.rawValue) has power, and that the magnet reaches the reed switch. Then:",
+        "sudo petdoorctl calibrate")
+    case .reader: return .advise("Check rfid.device, rfid.format and the reader's wires.")
+    case .outside: return .advise("Check the sensor's power, its wire to outside.gpio, its view, and outside.active.")
+    case .flap:
+      return .advise("Check that each switch is closed only while the flap swings its way; or reverse flap.active.")
+    case .release, .button:
+      return .advise("If nothing is working the switch, check its wires, or reverse \(fault.rawValue).active.")
+    case .storage: return .advise("The card may be full or failing:", "df -h /var/lib/petdoor", "sudo dmesg | tail")
+    default: return .run("sudo systemctl restart petdoord")
+    }
+  }
+}

@@ -1,0 +1,102 @@
+import DoorCore
+import DoorProtocol
+import PlainText
+import Timekeeping
+
+extension Narrator {
+  /// The line for the present decision, in two wordings: the bolt may not get there.
+  public var decisionEntries: (confirmed: LogEntry, unconfirmed: LogEntry) {
+    let cause = "\(decision.reason.rawValue) (\(why(isNew: true)))"
+    let verb = decision.position == .locked ? "lock" : "unlock"
+    return (
+      LogEntry(.decision, "\(decision.position.rawValue.capitalised): \(cause)", priority: .notice, decision: decision),
+      LogEntry(.decision, "Wants to \(verb): \(cause)", priority: .notice, decision: decision)
+    )
+  }
+
+  public static func entry(forFault fault: Fault, _ cause: String) -> LogEntry {
+    LogEntry(
+      .fault, "Fault: \(fault.rawValue) (\(cause))", priority: .error, fault: fault,
+      alert: [.reader, .flap, .outside].contains(fault) ? .sensorFailed : nil)
+  }
+
+  public static func entry(forEndOf fault: Fault) -> LogEntry {
+    LogEntry(.recovery, "Recovered: \(fault.rawValue)", priority: .notice, fault: fault)
+  }
+
+  public func entry(for notice: Notice) -> LogEntry {
+    switch notice {
+    case .decided:
+      return decisionEntries.unconfirmed
+    case .confirmed(let position):
+      let text =
+        door.latch.sensed == nil
+        ? "The latch was driven to \(position.rawValue); no switch confirms it"
+        : "\(position.rawValue.capitalised): the switch confirms it"
+      return LogEntry(.latch, text, priority: .notice)
+    case .movedByHand(let position):
+      return LogEntry(
+        .latch, "The switch says \(position.rawValue), but the latch was not driven; putting it back",
+        priority: .warning)
+    case .jammed:
+      return faultAlert(.latch, door.problems[.latch] ?? "jammed", .jam)
+    case .flapStaysOpen:
+      return faultAlert(.flap, door.problems[.flap] ?? "open", .flapOpen)
+    case .sensorFailed(let fault, let why):
+      let rule = fault == .light ? rules.light.sensor : rules.temperature.sensor
+      return faultAlert(
+        fault, why + (rule.onFailure == .lock ? "; on_failure locks the door" : "; its rule is dropped"), .sensorFailed)
+    case .waitingForFlap:
+      return LogEntry(.latch, "Waiting for the flap to settle before locking")
+    case .overrideEnded(let position):
+      return LogEntry(.command, "The timed \(position == .locked ? "lock" : "unlock") has ended", origin: "timer")
+    case .buttonPressed(let startsUnlock):
+      let command = startsUnlock ? "unlock \(Manual.buttonUnlock.compact)" : "end the timed unlock"
+      return LogEntry(
+        .command, "Command from the button: \(command)", priority: .notice, origin: "button", trace: "button")
+    case .passage(let place, let pet, let isDoubtful, let began):
+      let deed = place == .home ? "came in" : isDoubtful ? "may have gone out, and counts as outside" : "went out"
+      var entry = LogEntry(
+        .passage, "\(pet ?? "A pet") \(deed)", priority: .notice, alert: place == .home ? .cameIn : .wentOut, pet: pet,
+        trace: place == .home ? "in" : "out")
+      entry.age = now.uptime - began
+      return entry
+    case .strangerCameIn(let tag, let began):
+      var entry = LogEntry(.passage, "An animal with the unknown tag \(tag) came in", priority: .warning, trace: "in")
+      entry.age = now.uptime - began
+      return entry
+    case .lostTrack(let doubt):
+      return LogEntry(.passage, "Every pet counts as outside, because \(Self.cause(of: doubt))", priority: .warning)
+    case .stillOut(let pets):
+      let text = "\(pets.are("outside at locking time", isStill: true)) (\(door.reasonToLock?.rawValue ?? "rules"))"
+      return alert(text, .stillOut, pet: pets.only)
+    case .shutOut(let pets, let barrier):
+      let text = shutOutText(pets, by: barrier)
+      return LogEntry(.alert, pets.isEmpty ? text.capitalised : text, priority: .error, alert: .shutOut, pet: pets.only)
+    case .longOut(let pets, let limit):
+      return alert(longOutText(pets, after: limit), .longOut, pet: pets.only)
+    case .triedLockedDoor(let pet):
+      return alert("\(pet ?? "A pet") tried the locked door (\(decision.reason.rawValue))", .triedLockedDoor, pet: pet)
+    case .knownTag(let tag, let pet):
+      return LogEntry(.tag, "\(pet) is at the door", pet: pet, trace: "tag \(tag)")
+    case .unknownTag(let tag):
+      return LogEntry(
+        .alert, "Unknown tag \(tag) at the door", priority: .warning, alert: .unknownTag, trace: "tag \(tag)")
+    case .lockedTooLong where decision.reason == .manual:
+      return alert("The door has been locked for \(Door.longLock.spoken), and stays so by hand", .lockedTooLong)
+    case .lockedTooLong:
+      return alert(
+        "The rules have kept the door locked for \(Door.longLock.spoken) (\(decision.reason.rawValue))", .lockedTooLong)
+    }
+  }
+
+  private func alert(_ text: String, _ kind: LogEntry.Alert, pet: String? = nil) -> LogEntry {
+    LogEntry(.alert, text, priority: .warning, alert: kind, pet: pet)
+  }
+
+  private func faultAlert(_ fault: Fault, _ cause: String, _ kind: LogEntry.Alert) -> LogEntry {
+    var entry = Self.entry(forFault: fault, cause)
+    entry.alert = kind
+    return entry
+  }
+}

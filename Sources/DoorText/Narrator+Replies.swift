@@ -1,0 +1,129 @@
+import DoorConfig
+import DoorCore
+import DoorProtocol
+import PlainText
+import Timekeeping
+
+extension Narrator {
+  public func status(problems: [Fault: String], access: Status.Access, warnings: [String], service: Status.Service)
+    -> Status
+  {
+    Status(
+      door, at: now, unit: unit, why: why(), next: next, warnings: petWarnings + warnings, problems: problems,
+      access: access,
+      service: service)
+  }
+
+  public func reply(for status: Status, json: Bool) -> Reply {
+    let since = clock(door.decidedAt.time(seenFrom: now))
+    var fields = [
+      Field("latch", status.latch.rawValue), Field("mode", status.mode.rawValue),
+      Field("reason", status.reason.rawValue),
+      Field("why", status.why), Field("since", since), Field("next", status.next),
+      Field("light", status.light.map { String($0) } ?? "--"),
+      Field("temperature", status.temperature.map { unit.show($0, degree: "") } ?? "--"),
+    ]
+    fields += status.faults.map { Field("fault", $0.rawValue) } + status.warnings.map { Field("warning", $0) }
+    guard !json else { return Reply(ok: "status", fields: fields, lines: [JSON.text(status)]) }
+
+    func reading(_ text: String?, _ rule: SensorRule) -> String { text ?? (rule.isEnabled ? "unknown" : "not in use") }
+    var rows = [
+      (
+        "Latch",
+        status.latch.rawValue
+          + (status.latch.rawValue == status.wanted.rawValue ? "" : " (wanted: \(status.wanted.rawValue))")
+      ),
+      ("Reason", "\(status.reason.rawValue) (\(status.why)), since \(since)"), ("Next", status.next),
+      ("Mode", status.mode.rawValue),
+      ("Light", reading(status.light.map { String($0) }, rules.light.sensor)),
+      ("Temperature", reading(status.temperature.map { unit.show($0) }, rules.temperature.sensor)),
+    ]
+    if rules.flap.isFitted {
+      rows.append(("Pets", members.map { "\($0.pet.name) \(place(of: $0))" }.joined(separator: ", ")))
+    }
+    rows += status.faults.map { ("Fault", "\($0.rawValue) (\(status.problems[$0.rawValue] ?? ""))") }
+    rows += status.warnings.map { ("Warning", $0) }
+    return Reply(ok: "status", fields: fields, lines: rows.map { "\($0):".padded(to: 13) + $1 })
+  }
+
+  /// `isDigit`: for the original app's `1`, which must get nothing new unless a pet is known to be at risk.
+  public func manualReply(isDigit: Bool = false) -> Reply {
+    guard let position = door.manual.position else {
+      return Reply(ok: "auto: \(decision.reason.rawValue), so the latch should be \(decision.position.rawValue)")
+    }
+    var reply = Reply(ok: "\(position == .locked ? "lock" : "unlock") by hand; \(manualOutlook)")
+    if position == .locked, door.isReleased { reply.warn("the release input keeps the door unlocked") }
+    if position == .locked, let warning = shutOutWarning ?? (isDigit ? nil : blindLockWarning) { reply.warn(warning) }
+    if door.isPaused { reply.warn("the latch will move when calibration ends") }
+    return reply
+  }
+
+  public func petsReply(for status: Status, json: Bool) -> Reply {
+    var reply = Reply(ok: "pets", lines: [])
+    for member in members {
+      let since = clock(member.since.time(seenFrom: now))
+      reply.fields.append(Field("pet", member.pet.name))
+      if rules.flap.isFitted { reply.fields += [Field("where", member.place.rawValue), Field("since", since)] }
+      if !member.isCertain { reply.fields.append(Field("certain", "no")) }
+      reply.lines.append(
+        "\(member.pet.name): " + (rules.flap.isFitted ? "\(place(of: member)) since \(since)" : "not tracked"))
+    }
+    if !rules.flap.isFitted { reply.lines.append("Without [flap] switches the door does not track who is home.") }
+    let strangers = door.doorway.tags.unknown.reversed()
+    for sighting in strangers {
+      reply.fields.append(Field("unknown", sighting.tag))
+      reply.lines.append("Unknown tag \(sighting.tag), last read at \(clock(now.wall(at: sighting.at)))")
+    }
+    if let newest = strangers.first {
+      reply.lines.append("To enrol one, add to the config and reload: [pet NAME], then tag = \(newest.tag)")
+    }
+    if json { reply.lines = [JSON.text(PetList(pets: status.pets, unknown: strangers.map(\.tag)))] }
+    return reply
+  }
+
+  private struct PetList: Encodable {
+    let pets: [Status.PetStatus]
+    let unknown: [String]
+  }
+
+  private func place(of member: Household.Member) -> String {
+    member.place.rawValue + (member.isCertain ? "" : " (a guess)")
+  }
+}
+
+extension Configuration {
+  /// What `get` answers. Wiring and access are shown only to someone on the Pi itself.
+  public func reply(get name: String?, showsWiring: Bool) throws -> Reply {
+    guard let name else {
+      let lines = Key.all.filter { showsWiring || $0.scope == .rule }.map(line)
+      return Reply(ok: "get", fields: lines.map { Field("setting", $0) }, lines: lines)
+    }
+    let key = try Key.named(name)
+    guard showsWiring || key.scope == .rule else { throw InputError("\(key.name) is shown only by petdoorctl") }
+    let value = key.show(settings)
+    var reply = Reply(
+      ok: key.name, fields: [Field("value", value), Field("from", source(of: key).rawValue)], lines: [value])
+    reply.notes = [["default": "(default)", "file": "(from the file)"][source(of: key).rawValue] ?? "(set by command)"]
+    return reply
+  }
+
+  public func line(for key: Key) -> String { "\(key.name) = \(key.show(settings)) (\(source(of: key).rawValue))" }
+}
+
+extension Settings {
+  /// For the start of the journal.
+  public var summary: String {
+    let light = rules.light
+    let heat = rules.temperature
+    var parts: [String] = []
+    if light.sensor.isEnabled { parts.append("dark below \(light.darkBelow), light above \(light.lightAbove)") }
+    if heat.sensor.isEnabled { parts.append("open from \(unit.show(heat.low)) to \(unit.show(heat.high))") }
+    if !rules.curfew.windows.isEmpty, let key = try? Key.named("curfew.window") {
+      parts.append("curfew \(key.show(self))")
+    }
+    let angles = "servo locked at \(wiring.servo.lockedAngle)°, unlocked at \(wiring.servo.unlockedAngle)°"
+    parts.append(rules.latch.driver == .servo ? angles : "relay in \(rules.latch.relayMode.rawValue) mode")
+    if !rules.pets.isEmpty { parts.append("pets: " + rules.pets.map(\.name).joined(separator: ", ")) }
+    return parts.joined(separator: "; ")
+  }
+}

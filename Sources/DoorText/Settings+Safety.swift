@@ -1,0 +1,68 @@
+import DoorConfig
+
+/// How a build can shut a pet out, and the cheapest thing that would make it safer. docs/safety.md has the figures.
+public struct SafetyAdvice: Equatable, Sendable {
+  public let risk: String
+  /// Nil for a build that nothing would improve.
+  public let addition: String?
+  /// It can be expected to shut a pet out on many nights a year.
+  public let isSerious: Bool
+}
+
+extension Settings {
+  public var safetyAdvice: SafetyAdvice {
+    let sensor = "fit a motion sensor, mat or beam in front of the door ([outside])"
+    let oneWayCatch = "fit a one-way catch (latch.blocks = exit)"
+    guard rules.latch.blocks == .both else {
+      return SafetyAdvice(risk: "a one-way catch always lets a pet in", addition: nil, isSerious: false)
+    }
+    if rules.outside.isFitted, !rules.reader.isSelective {
+      let risk = "a pet can ask in at the outside sensor, as long as the Pi and the latch work"
+      return SafetyAdvice(risk: risk, addition: oneWayCatch, isSerious: false)
+    }
+    // The outside sensor does not open a selective door.
+    let forSelective = rules.flap.isFitted ? oneWayCatch : "fit [flap] switches, which notice a tag that is not read"
+    let addition = rules.reader.isSelective ? forSelective : sensor
+    let allHaveTags = rules.reader.isFitted && !rules.pets.isEmpty && rules.pets.allSatisfy { $0.tag != nil }
+    if allHaveTags, rules.reader.side == .outside || !rules.flap.isFitted {
+      let risk = "every pet can ask in with its tag, but not once it has lost it"
+      return SafetyAdvice(risk: risk, addition: addition, isSerious: false)
+    }
+    let weakness =
+      rules.flap.isFitted
+      ? "a pet that the door has miscounted cannot ask in" : "the door cannot know where the pets are"
+    return SafetyAdvice(
+      risk: "the latch bars both ways and \(weakness), so it can shut one out", addition: addition, isSerious: true)
+  }
+
+  /// For the start of the journal, `--check-config` and the end of `calibrate`.
+  public var warnings: [String] {
+    let advice = safetyAdvice
+    return (advice.isSerious ? [[advice.risk, advice.addition].compactMap { $0 }.joined(separator: "; ")] : [])
+      + petsWithNoiseForTag.map {
+        "\($0)'s tag is what a reader sends by mistake, so it counts as none; enrol the real one"
+      } + pinWarnings
+  }
+
+  /// Only doctor can see where the buses really are, so these are no errors.
+  private var pinWarnings: [String] {
+    guard wiring.gpioChip?.hasPrefix("pinctrl-") != false else { return [] }
+    var buses: [(pins: [Int], part: String)] = []
+    if rules.temperature.sensor.isEnabled { buses.append(([4], "the temperature probe")) }
+    if rules.light.sensor.isEnabled, wiring.light.device.hasPrefix("/dev/spidev0.") {
+      buses.append((Array(7...11), "the ADC's SPI"))
+    }
+    if rules.latch.driver == .servo {
+      buses.append((Array([12, 13, 18, 19].dropFirst(wiring.servo.channel).prefix(1)), "the servo"))
+    }
+    if ["/dev/serial0", "/dev/ttyS0", "/dev/ttyAMA0"].contains(wiring.reader.device) {
+      buses.append(([14, 15], "the tag reader's port"))
+    }
+    return pins.compactMap { key, pin in
+      guard pin <= 27 else { return "\(key) is GPIO \(pin), and a Pi's header has only GPIO 0 to 27" }
+      return buses.first { $0.pins.contains(pin) }.map {
+        "\(key) is GPIO \(pin), which the reference wiring uses for \($0.part)"
+      }
+    }
+  }
+}

@@ -1,0 +1,79 @@
+extension StringProtocol {
+  public var trimmed: String {
+    guard let first = firstIndex(where: { !$0.isBlank }), let last = lastIndex(where: { !$0.isBlank }) else {
+      return ""
+    }
+    return String(self[first...last])
+  }
+
+  public var words: [String] { split(whereSeparator: \.isBlank).map { String($0) } }
+
+  public func padded(to width: Int) -> String { self + String(repeating: " ", count: Swift.max(0, width - count)) }
+  public var capitalised: String { prefix(1).uppercased() + dropFirst() }
+
+  /// Without one pair of straight or curly quotes around it.
+  public var unquoted: String {
+    guard count >= 2, let first, let last, first.closingQuotes.contains(last) else { return String(self) }
+    return String(dropFirst().dropLast())
+  }
+
+  /// A name or keyword in the form in which it is looked up.
+  public var folded: String { String(lowercased().map { $0.isDash || $0.isBlank ? "_" : $0 }) }
+
+  /// With nothing that could start a line or steer a terminal.
+  public var printable: String {
+    String(String.UnicodeScalarView(unicodeScalars.map { $0.isControl ? "\u{FFFD}" : $0 }))
+  }
+
+  /// For showing inside an error message.
+  public var quoted: String {
+    let head = String(String.UnicodeScalarView(unicodeScalars.prefix(40)))
+    return "\"\(head.printable)\(head.utf8.count < utf8.count ? "..." : "")\""
+  }
+
+  /// The candidate that this is most likely a misspelling of.
+  public func nearest(in candidates: [String]) -> String? {
+    let typed = Array(folded.utf8.prefix(40))
+    let scored = candidates.map { ($0, editDistance(typed, Array($0.folded.utf8))) }
+    return scored.filter { $0.1 <= Swift.max(2, $0.0.utf8.count / 3) }.min { $0.1 < $1.1 }?.0
+  }
+
+  /// "did you mean …?", or the whole list.
+  public func hint(among candidates: [String]) -> String {
+    nearest(in: candidates).map { "did you mean \($0)?" } ?? "use one of \(candidates.joined(separator: ", "))"
+  }
+}
+
+extension Character {
+  public var isBlank: Bool { isWhitespace || self == "\u{200B}" || self == "\u{FEFF}" }
+  public var isDash: Bool { self == "-" || self == "\u{2212}" || ("\u{2010}"..."\u{2015}").contains(self) }
+  public var isDigit: Bool { isASCII && isNumber }
+
+  public var closingQuotes: [Character] {
+    switch self {
+    case "\"", "'": [self]
+    case "“", "„", "”": ["”", "“"]
+    case "‘", "’": ["’"]
+    case "«": ["»"]
+    default: []
+    }
+  }
+}
+
+extension Unicode.Scalar {
+  var isControl: Bool { value < 0x20 || (0x7F...0x9F).contains(value) || value == 0x2028 || value == 0x2029 }
+}
+
+private func editDistance(_ first: [UInt8], _ second: [UInt8]) -> Int {
+  var row = Array(0...second.count)
+  for (i, left) in first.enumerated() {
+    var diagonal = row[0]
+    row[0] = i + 1
+    for (j, right) in second.enumerated() {
+      let best = min(row[j] + 1, row[j + 1] + 1, diagonal + (left == right ? 0 : 1))
+      diagonal = row[j + 1]
+      row[j + 1] = best
+    }
+  }
+  return row[second.count]
+}

@@ -1,0 +1,23 @@
+import DoorClient
+import DoorProtocol
+import LinuxSystem
+import PlainText
+
+/// Hands a command to the daemon and prints its answer.
+func send(_ line: String, to socket: String) throws -> ExitStatus {
+  let command = try checkingUsage {
+    guard line.utf8.count <= ControlLine.longestCommand else {
+      throw InputError("the command is longer than \(ControlLine.longestCommand) bytes")
+    }
+    guard line.printable == line else {
+      throw InputError("the command has a line end or another control character in it")
+    }
+    return try Command(line)
+  }
+  let mayStaySilent = [.pair, .watch(json: true), .watch(json: false)].contains(command)
+  return try ControlClient(path: socket).run(line, mayStaySilent: mayStaySilent) { lines in
+    try printLines(lines.compactMap { if case .output(let text) = $0 { text } else { nil } })
+    let prefix = lines.last == .end(.done) ? "" : "petdoorctl: "
+    for case .note(let text) in lines { Descriptor.standardError.say(prefix + text) }
+  }
+}

@@ -1,0 +1,93 @@
+import DoorConfig
+import DoorCore
+import DoorProtocol
+import DoorSimulator
+import DoorText
+import Timekeeping
+
+func parse(_ config: String) throws -> ConfigFile { try ConfigFile(Array(config.utf8), path: "door.conf") }
+
+func utc(_ year: Int, _ month: Int, _ day: Int, _ hour: Int = 0, _ minute: Int = 0) -> WallTime {
+  WallTime(sinceEpoch: .days(Day(year: year, month: month, day: day)!.number) + .hours(hour) + .minutes(minute))
+}
+
+extension Zone {
+  /// Offsets in hours, each from its moment on.
+  static func changing(from first: Int, _ changes: (WallTime, Int)...) -> Zone {
+    Zone { time in .hours(changes.last { $0.0 <= time }?.1 ?? first) }
+  }
+
+  static let berlin = changing(from: 1, (UnitTests.utc(2026, 3, 29, 1), 2), (UnitTests.utc(2026, 10, 25, 1), 1))
+}
+
+let withFlap = "[flap]\nout_gpio = 23\nin_gpio = 24\n"
+let miaTag = "0F00A1B2C3"
+let tomTag = "0F00A1B2C4"
+let withMia = "[rfid]\ndevice = /dev/serial0\n[pet Mia]\ntag = \(miaTag)\n"
+let readsThroughDoor = "[rfid]\nside = both\n"
+let withOutside = "[outside]\ngpio = 26\n"
+let withTom = "[pet Tom]\ntag = \(tomTag)\n"
+
+extension VirtualDoor {
+  /// A door that has been running for a few seconds.
+  init(
+    _ config: String = "", light: Int? = 900, celsius: Double? = 20, at start: WallTime = utc(2026, 3, 2, 12),
+    zone: Zone = .utc, clockIsTrusted: Bool = true
+  ) throws {
+    self.init(
+      rules: try parse(config).settings.rules, zone: zone, at: start, weather: [.light(light), .temperature(celsius)],
+      clockIsTrusted: clockIsTrusted)
+    run(for: .seconds(5))
+    happenings = []
+  }
+
+  var reason: Reason? { door.decision?.reason }
+  var latch: LatchState { door.latch.state(door.rules.latch) }
+  var narrator: Narrator { Narrator(door: door, unit: .celsius, now: now) }
+  var whereabouts: [Whereabouts] { door.doorway.household.members.map(\.place) }
+  var moves: [Position] { happenings.compactMap { if case .drive(let to) = $0.effect { to } else { nil } } }
+  var notices: [Notice] { happenings.compactMap { if case .notice(let notice) = $0.effect { notice } else { nil } } }
+  var passages: [Notice] { notices.filter { if case .passage = $0 { true } else { false } } }
+
+  mutating func live(_ span: Span, _ events: WorldEvent...) {
+    apply(events)
+    run(for: span)
+  }
+
+  mutating func command(_ position: Position?, for duration: Span? = nil) {
+    tell(.manual(position, duration: duration))
+    run(for: .seconds(2))
+  }
+
+  /// Switch closures as (direction, from, to) in milliseconds from now.
+  mutating func swing(_ holds: (Swing, Int, Int)...) {
+    for (way, from, to) in holds {
+      world.hold(way, from: now.uptime + .milliseconds(from), for: .milliseconds(to - from))
+    }
+  }
+}
+
+extension VirtualDoor {
+  var members: [Household.Member] { door.doorway.household.members }
+
+  /// The journal's words for each alert of this kind so far.
+  func said(_ alert: LogEntry.Alert) -> [String] {
+    notices.map(narrator.entry).filter { $0.alert == alert }.map(\.text)
+  }
+
+  mutating func reload(_ config: String) throws { reconfigure(try parse(config).settings.rules) }
+
+  /// The outside sensor sees something for two seconds.
+  mutating func visit(then span: Span) {
+    live(.seconds(2), .outside(true))
+    live(span, .outside(false))
+  }
+
+  /// Out and in again, with no tag read.
+  mutating func roundTrips(_ count: Int) {
+    for _ in 0..<count {
+      live(.minutes(1), .goOut)
+      live(.minutes(1), .comeIn)
+    }
+  }
+}
