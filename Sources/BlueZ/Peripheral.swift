@@ -15,7 +15,7 @@ public protocol PeripheralDelegate: AnyObject {
 
 /// Keeps services, advertisements and a pairing agent registered with BlueZ, whatever comes and goes.
 public final class Peripheral {
-  public private(set) var problem: String?
+  public private(set) var problem: BluetoothProblem?
   public private(set) var isReady: Bool = false
   public var isPairable: Bool = false { didSet { if isPairable != oldValue { proceed() } } }
   public var name: String = "" { didSet { if name != oldValue { proceed() } } }
@@ -153,17 +153,17 @@ public final class Peripheral {
   }
 
   private func wake() {
-    if isWaiting { return report(problem ?? Session.silence) }
+    if isWaiting { return report(problem ?? .silent) }
     nextHealthCheck = nil
     // Only an answer ends a silence: everything may still look registered.
-    guard isReady || awaitsFreeRadio || problem == Session.silence, session.isEstablished, registration.adapter != nil
+    guard isReady || awaitsFreeRadio || problem == .silent, session.isEstablished, registration.adapter != nil
     else {
       return proceed()
     }
     begin()
     session.call("/org/bluez", Agent.manager, "RequestDefaultAgent", [.path(Agent.path)]) { [weak self] result in
       if case .failure(let error) = result, error.isTimeout {
-        self?.finish(problem: Session.silence)
+        self?.finish(problem: .silent)
       } else {
         self?.finish(problem: nil)
       }
@@ -178,9 +178,7 @@ public final class Peripheral {
       return session.establish { [weak self] in self?.finish(problem: $0) }
     }
     guard let adapter = session.objects.adapter(wantedAdapter), adapter.canAdvertise else {
-      let name = wantedAdapter.map { " \($0)" } ?? ""
-      return report(
-        registration.adapter == nil ? "there is no Bluetooth adapter\(name)" : "the adapter has no Bluetooth LE")
+      return report(registration.adapter == nil ? .noAdapter(wantedAdapter) : .noLowEnergy)
     }
     awaitsFreeRadio = awaitsFreeRadio && hasConnectedPhone
     let paths = advertisements.map(\.path).filter { !awaitsFreeRadio || registration.advertisements.contains($0) }
@@ -206,8 +204,9 @@ public final class Peripheral {
 
   private func finish(_ step: Registration.Step, on adapter: Adapter, _ result: Result<Message, BusError>) {
     guard adapter.path == registration.adapter else { return finish(problem: nil) }
-    // bluetoothd powers the adapter on itself when it starts or the radio is unblocked, which is no new problem.
-    if case .failure(let error) = result, error.name == "org.bluez.Error.Busy",
+    // bluetoothd is busy powering the adapter on when it starts or the radio is unblocked. That is no fault, and must not
+    // replace the cause that `status` is showing.
+    if case .failure(let error) = result, error.isBusy,
       problem != nil || backoff == Self.firstBackoff
     {
       if problem == nil {
@@ -216,13 +215,13 @@ public final class Peripheral {
       }
       return finish(problem: problem)
     }
-    if case .failure(let error) = result, !error.isTimeout, step.member == "RegisterAdvertisement", hasConnectedPhone {
+    if case .failure(let error) = result, !error.isTimeout, step.startsAdvertisement, hasConnectedPhone {
       awaitsFreeRadio = true
       return finish(problem: nil)
     }
     // A call that timed out may have been carried out since.
-    if case .failure(let error) = result, error.name != "org.bluez.Error.AlreadyExists", let describe = step.problem {
-      return finish(problem: error.isTimeout ? Session.silence : describe(error))
+    if case .failure(let error) = result, !error.isAlreadyDone, let describe = step.problem {
+      return finish(problem: error.isTimeout ? .silent : .refused(describe(error)))
     }
     let before = registration.application
     step.record(&registration)
@@ -232,7 +231,7 @@ public final class Peripheral {
     finish(problem: nil)
   }
 
-  private func finish(problem: String?) {
+  private func finish(problem: BluetoothProblem?) {
     isWaiting = false
     if let problem {
       report(problem)
@@ -242,14 +241,14 @@ public final class Peripheral {
     proceed()
   }
 
-  private func report(_ new: String?) {
+  private func report(_ new: BluetoothProblem?) {
     let waiting = settling
     settling = []
     defer { for finish in waiting { finish() } }
     let isOnAir = new == nil && !awaitsFreeRadio
     guard new != problem || isReady != isOnAir else { return }
     // The bus is slow to give up on a bluetoothd that cannot start, which is no new problem.
-    if new == Session.silence, problem != nil, !session.isEstablished { return }
+    if new == .silent, problem != nil, !session.isEstablished { return }
     problem = new
     isReady = isOnAir
     delegate?.problemChanged()
@@ -289,9 +288,4 @@ public final class Peripheral {
     default: return .failure(path == Agent.path ? .rejected : .unknownMethod)
     }
   }
-}
-
-extension BusError {
-  static let rejected: BusError = BusError("org.bluez.Error.Rejected", "not now")
-  static let notAuthorized: BusError = BusError("org.bluez.Error.NotAuthorized", "not a paired phone")
 }

@@ -10,6 +10,7 @@ struct Registration {
     /// Words a failure; nil when one does not matter.
     var problem: ((BusError) -> String)?
     let record: (inout Registration) -> Void
+    var startsAdvertisement: Bool = false
   }
 
   var agent: Agent.Capability?
@@ -87,17 +88,19 @@ struct Registration {
       }
     }
     guard let missing = wantedAdverts.first(where: { !advertisements.contains($0) }) else { return nil }
-    return call(
+    var step = call(
       Adapter.advertisingManager, "RegisterAdvertisement", [.path(missing), .properties([:])],
       problem: Self.advertisingProblem
     ) {
       $0.advertisements.insert(missing)
     }
+    step.startsAdvertisement = true
+    return step
   }
 
   private static func advertisingProblem(_ error: BusError) -> String {
     let cure =
       "; some kernels (6.12.93, 6.18.34) refuse all advertising: update the kernel, or BlueZ to 5.87, and run petdoorctl doctor"
-    return "advertising was refused (\(error.name))" + (error.name == "org.bluez.Error.Failed" ? cure : "")
+    return "advertising was refused (\(error.name))" + (error.isGeneralFailure ? cure : "")
   }
 }

@@ -21,17 +21,17 @@ final class Session {
 
   var isEstablished: Bool { owner != nil }
 
-  func establish(then finish: @escaping (_ problem: String?) -> Void) {
+  func establish(then finish: @escaping (_ problem: BluetoothProblem?) -> Void) {
     do {
       if bus == nil { bus = try connect() }
     } catch {
-      return finish("there is no system bus: \((error as? BusError)?.text ?? "\(error)")")
+      return finish(.noBus((error as? BusError)?.text ?? "\(error)"))
     }
     call("/", Self.objectManager, "GetManagedObjects") { [weak self] result in
       guard let self else { return }
       switch result {
       case .failure(let error):
-        finish(error.isTimeout ? Self.silence : "bluetoothd is not running; try: systemctl start bluetooth")
+        finish(error.isTimeout ? .silent : .notRunning)
       case .success(let reply):
         owner = reply.sender
         update { for (path, interfaces) in reply.arguments[0].entries { $0.add(path, interfaces: interfaces) } }
@@ -39,8 +39,6 @@ final class Session {
       }
     }
   }
-
-  static let silence: String = "bluetoothd does not answer"
 
   /// The answer is dropped if the session has been reset meanwhile.
   func call(

@@ -96,7 +96,7 @@ public struct Door: Sendable {
   public mutating func reconfigure(_ new: Rules, at now: Moment) {
     doorway.reconfigure(from: rules, to: new, at: now)
     curfew.rulesChanged()
-    if !new.latch.hasSwitch { latch.sense(nil, at: now.uptime, effects: &pending) }
+    latch.reconfigure(from: rules.latch, to: new.latch)
     rules = new
   }
 

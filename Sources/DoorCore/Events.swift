@@ -51,7 +51,7 @@ public enum Notice: Equatable, Sendable {
   case waitingForFlap
   case overrideEnded(Position)
   case buttonPressed(startsUnlock: Bool)
-  case sensorFailed(Fault, why: String)
+  case sensorFailed(Fault, Symptom)
   /// Without a name when several pets could have made it.
   case passage(Whereabouts, pet: String?, isDoubtful: Bool, began: Uptime)
   case strangerCameIn(tag: String, began: Uptime)

@@ -12,6 +12,8 @@ public enum Mode: String, Codable, CaseIterable, Sendable {
   public init(_ position: Position?) {
     self = position.map { $0 == .locked ? .locked : .unlocked } ?? .auto
   }
+
+  public var position: Position? { self == .auto ? nil : self == .locked ? .locked : .unlocked }
 }
 
 /// The lines of the decision table, in their order.
@@ -35,6 +37,15 @@ public struct Decision: Equatable, Codable, Sendable {
 /// What the switch confirms.
 public enum LatchState: String, Codable, Sendable {
   case locked, unlocked, moving, jammed
+
+  /// Nil unless the bolt is known to be at one end.
+  public var position: Position? {
+    switch self {
+    case .locked: .locked
+    case .unlocked: .unlocked
+    case .moving, .jammed: nil
+    }
+  }
 }
 
 public enum Whereabouts: String, Codable, Sendable {
@@ -49,7 +60,7 @@ public enum Fault: String, Codable, CaseIterable, Sendable {
 
 public enum Reading: Equatable, Sendable {
   case good(Double)
-  case failed(String)
+  case failed(Problem)
 }
 
 /// When something happened. Within one run it survives a jump of the wall clock.

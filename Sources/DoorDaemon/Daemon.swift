@@ -116,12 +116,12 @@ public final class Daemon {
       problems: problems, access: radio.access, warnings: radio.warning.map { [$0] } ?? [], service: service)
   }
 
-  var problems: [Fault: String] {
-    var all = runner.door.problems.merging(runner.hardware.problems) { $1 }
-    if let configProblem { all[.config] = configProblem }
-    if let problem = control.problem { all[.control] = problem }
-    if let problem = radio.problem { all[.bluetooth] = problem }
-    if let problem = keeper.problem ?? history.problem { all[.storage] = problem }
+  var problems: [Fault: Problem] {
+    var all = narrator.problems.merging(runner.hardware.problems) { $1 }
+    if let configProblem { all[.config] = Problem(configProblem) }
+    if let problem = control.problem { all[.control] = Problem(problem) }
+    if let problem = radio.problem { all[.bluetooth] = Problem(problem) }
+    if let problem = keeper.problem ?? history.problem { all[.storage] = Problem(problem) }
     return all
   }
 

@@ -107,7 +107,7 @@ public final class DoorRunner {
         }
       }
     } while !events.isEmpty
-    isQuiet = door.weather.isSteady(door.rules) && hardware.isHealthy && !isWatched()
+    isQuiet = door.weather.isSteady(door.rules) && hardware.problems.isEmpty && !isWatched()
     nextTick = lastTick + (isQuiet ? Self.quietTick : Self.quickTick)
     alarm.set(earliest(door.deadline, nextTick))
     onceDriven()

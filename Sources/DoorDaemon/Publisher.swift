@@ -15,7 +15,7 @@ final class Publisher {
     let sensed: Position?
     let decision: Decision?
     let manual: Manual
-    let problems: [Fault: String]
+    let problems: [Fault: Problem]
     let pets: [Household.Member]
     let warnings: [String]
     let access: Status.Access
@@ -44,7 +44,7 @@ final class Publisher {
     send(json: report, text: report.line, to: watchers)
   }
 
-  func update(_ narrator: Narrator, problems: [Fault: String]) {
+  func update(_ narrator: Narrator, problems: [Fault: Problem]) {
     let door = narrator.door
     let now = narrator.now
     let light = door.weather.light.value

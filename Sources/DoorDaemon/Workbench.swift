@@ -43,7 +43,9 @@ final class Workbench {
 
     guard let servo = actuator as? Servo else { return session.finish(Reply(refused: "the latch is not a servo")) }
     servo.turn(to: angle)
-    onArrival = { session.finish(servo.problem.map { Reply(refused: $0) } ?? Reply(ok: "moved", lines: [])) }
+    onArrival = {
+      session.finish(servo.problem.map { Reply(refused: $0.description) } ?? Reply(ok: "moved", lines: []))
+    }
     travel.set(daemon.loop.now + door.rules.latch.travelTime)
   }
 

@@ -115,14 +115,10 @@ public final class Hardware {
 
   public func show(_ signal: Signal) { led.device?.show(signal) }
 
-  public var isHealthy: Bool {
-    unreadable.isEmpty && actuator?.problem == nil && reader.device?.problem == nil && led.device?.problem == nil
-  }
-
-  public var problems: [Fault: String] {
-    guard !isHealthy else { return [:] }
-    var found: [Fault: String] = [:]
-    found[.latch] = actuator?.problem ?? problem(.bolt).map { "the reed switch is silent: \($0)" }
+  public var problems: [Fault: Problem] {
+    let reed = problem(.bolt).map { Problem("the reed switch is silent: \($0)", cause: $0.cause) }
+    var found: [Fault: Problem] = [:]
+    found[.latch] = actuator?.problem ?? reed
     found[.flap] = problem(.outward) ?? problem(.inward)
     found[.outside] = problem(.outside)
     found[.release] = problem(.release)
@@ -132,7 +128,7 @@ public final class Hardware {
     return found
   }
 
-  private func problem(_ input: Input) -> String? {
+  private func problem(_ input: Input) -> Problem? {
     unreadable.contains(input) ? contacts[input]?.device?.problem : nil
   }
 

@@ -105,8 +105,8 @@ public struct VirtualDoor {
   }
 
   private mutating func sample() {
-    door.observe(.light(world.light.map { .good(Double($0)) } ?? .failed("no reading")), at: now)
-    door.observe(.temperature(world.celsius.map(Reading.good) ?? .failed("no reading")), at: now)
+    door.observe(.light(world.light.map { .good(Double($0)) } ?? .failed(Problem("no reading"))), at: now)
+    door.observe(.temperature(world.celsius.map(Reading.good) ?? .failed(Problem("no reading"))), at: now)
   }
 
   private mutating func observe(_ change: World.Change) {

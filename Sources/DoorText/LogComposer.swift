@@ -2,7 +2,7 @@ import DoorCore
 import DoorProtocol
 import Timekeeping
 
-/// Turns what happens into one line each, and none for what has been said already.
+/// Decides which lines go into the log: one for each thing that happens, and none for what has been said already.
 public struct LogComposer {
   /// A decision waits for the bolt, so that "Locked" is never said too soon.
   private var untold: (confirmed: LogEntry, unconfirmed: LogEntry)?
@@ -20,7 +20,7 @@ public struct LogComposer {
 
   public init() {}
 
-  public mutating func entries(for notices: [Notice], problems: [Fault: String], narrator: Narrator) -> [LogEntry] {
+  public mutating func entries(for notices: [Notice], problems: [Fault: Problem], narrator: Narrator) -> [LogEntry] {
     var entries: [LogEntry] = visit(to: narrator.door.doorway, at: narrator.now.uptime).map { [$0] } ?? []
     var later: [LogEntry] = []
     for notice in notices {
@@ -47,7 +47,7 @@ public struct LogComposer {
     let state = door.latch.state(door.rules.latch)
     if let waiting = untold, state != .moving, door.latch.isSettled || (door.latch.isJammed && !later.isEmpty) {
       entries.append(
-        state.rawValue == waiting.confirmed.decision?.position.rawValue ? waiting.confirmed : waiting.unconfirmed)
+        state.position == waiting.confirmed.decision?.position ? waiting.confirmed : waiting.unconfirmed)
       untold = nil
     }
     entries += later
@@ -72,10 +72,10 @@ public struct LogComposer {
     return entry
   }
 
-  private mutating func changes(in problems: [Fault: String], at now: Uptime, alreadyTold: [Fault]) -> [LogEntry] {
+  private mutating func changes(in problems: [Fault: Problem], at now: Uptime, alreadyTold: [Fault]) -> [LogEntry] {
     guard !problems.isEmpty || !toldCauses.isEmpty else { return [] }
     return Fault.allCases.compactMap { fault in
-      guard let cause = problems[fault] else {
+      guard let cause = problems[fault]?.description else {
         return toldCauses.removeValue(forKey: fault).map { _ in Narrator.entry(forEndOf: fault) }
       }
       let since = latestCauses[fault].flatMap { $0.text == cause ? $0.since : nil } ?? now

@@ -38,11 +38,12 @@ extension Narrator {
       return LogEntry(
         .latch, "The switch says \(position.rawValue), but the latch was not driven; putting it back",
         priority: .warning)
-    case .jammed:
-      return faultAlert(.latch, door.problems[.latch] ?? "jammed", .jam)
+    case .jammed(let goal):
+      return faultAlert(.latch, problem(for: .jammed(shortOf: goal)).description, .jam)
     case .flapStaysOpen:
-      return faultAlert(.flap, door.problems[.flap] ?? "open", .flapOpen)
-    case .sensorFailed(let fault, let why):
+      return faultAlert(.flap, problem(for: .flapStaysOpen).description, .flapOpen)
+    case .sensorFailed(let fault, let symptom):
+      let why = problem(for: symptom).description
       let rule = fault == .light ? rules.light.sensor : rules.temperature.sensor
       return faultAlert(
         fault, why + (rule.onFailure == .lock ? "; on_failure locks the door" : "; its rule is dropped"), .sensorFailed)

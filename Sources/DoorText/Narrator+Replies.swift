@@ -1,11 +1,10 @@
-import DoorConfig
 import DoorCore
 import DoorProtocol
 import PlainText
 import Timekeeping
 
 extension Narrator {
-  public func status(problems: [Fault: String], access: Status.Access, warnings: [String], service: Status.Service)
+  public func status(problems: [Fault: Problem], access: Status.Access, warnings: [String], service: Status.Service)
     -> Status
   {
     Status(
@@ -31,7 +30,7 @@ extension Narrator {
       (
         "Latch",
         status.latch.rawValue
-          + (status.latch.rawValue == status.wanted.rawValue ? "" : " (wanted: \(status.wanted.rawValue))")
+          + (status.latch.position == status.wanted ? "" : " (wanted: \(status.wanted.rawValue))")
       ),
       ("Reason", "\(status.reason.rawValue) (\(status.why)), since \(since)"), ("Next", status.next),
       ("Mode", status.mode.rawValue),
@@ -88,42 +87,5 @@ extension Narrator {
 
   private func place(of member: Household.Member) -> String {
     member.place.rawValue + (member.isCertain ? "" : " (a guess)")
-  }
-}
-
-extension Configuration {
-  /// What `get` answers. Wiring and access are shown only to someone on the Pi itself.
-  public func reply(get name: String?, showsWiring: Bool) throws -> Reply {
-    guard let name else {
-      let lines = Key.all.filter { showsWiring || $0.scope == .rule }.map(line)
-      return Reply(ok: "get", fields: lines.map { Field("setting", $0) }, lines: lines)
-    }
-    let key = try Key.named(name)
-    guard showsWiring || key.scope == .rule else { throw InputError("\(key.name) is shown only by petdoorctl") }
-    let value = key.show(settings)
-    var reply = Reply(
-      ok: key.name, fields: [Field("value", value), Field("from", source(of: key).rawValue)], lines: [value])
-    reply.notes = [["default": "(default)", "file": "(from the file)"][source(of: key).rawValue] ?? "(set by command)"]
-    return reply
-  }
-
-  public func line(for key: Key) -> String { "\(key.name) = \(key.show(settings)) (\(source(of: key).rawValue))" }
-}
-
-extension Settings {
-  /// For the start of the journal.
-  public var summary: String {
-    let light = rules.light
-    let heat = rules.temperature
-    var parts: [String] = []
-    if light.sensor.isEnabled { parts.append("dark below \(light.darkBelow), light above \(light.lightAbove)") }
-    if heat.sensor.isEnabled { parts.append("open from \(unit.show(heat.low)) to \(unit.show(heat.high))") }
-    if !rules.curfew.windows.isEmpty, let key = try? Key.named("curfew.window") {
-      parts.append("curfew \(key.show(self))")
-    }
-    let angles = "servo locked at \(wiring.servo.lockedAngle)°, unlocked at \(wiring.servo.unlockedAngle)°"
-    parts.append(rules.latch.driver == .servo ? angles : "relay in \(rules.latch.relayMode.rawValue) mode")
-    if !rules.pets.isEmpty { parts.append("pets: " + rules.pets.map(\.name).joined(separator: ", ")) }
-    return parts.joined(separator: "; ")
   }
 }

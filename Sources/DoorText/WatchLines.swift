@@ -5,7 +5,7 @@ import Timekeeping
 extension Status {
   /// One line, for `systemctl status` and `watch`.
   public var headline: String {
-    let goal = latch.rawValue == wanted.rawValue ? "" : ", wants \(wanted.rawValue)"
+    let goal = latch.position == wanted ? "" : ", wants \(wanted.rawValue)"
     let readings = [light.map { "light \($0)" }, temperature.map { unit.show($0) }].compactMap { $0 }
     let trouble = faults.isEmpty ? [] : ["faults: " + faults.map(\.rawValue).joined(separator: ", ")]
     let parts =

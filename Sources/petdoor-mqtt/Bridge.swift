@@ -1,5 +1,4 @@
 import DoorConfig
-import DoorCore
 import DoorProtocol
 import LinuxSystem
 import PlainText
@@ -147,7 +146,7 @@ final class Bridge {
       let pets = door.status?.pets.filter { $0.where != nil }.map(\.name) ?? []
       let command = try topics.doorCommand(topic: message.topic, payload: message.payload, pets: pets)
       // The daemon checks this too, by its own reading of the config.
-      let manual = door.status.flatMap { Position(rawValue: $0.mode.rawValue) }
+      let manual = door.status?.mode.position
       refusal =
         try Origin.mqtt(mayUnlock: allowsUnlock).refusal(of: Command(command), isDigit: false, manual: manual)
         ?? (commands.take(at: loop.now) ? door.send(command) : "too fast; slow down")

@@ -1,7 +1,7 @@
 import Timekeeping
 
 /// Gets the bolt to the wanted position: drive, confirm, rest; or back off, retry and report a jam.
-public struct Latch: Equatable, Sendable {
+public struct Latch: Sendable {
   private enum Phase: Equatable {
     case idle
     case driving(Position, since: Uptime)
@@ -10,45 +10,39 @@ public struct Latch: Equatable, Sendable {
   }
 
   public private(set) var wanted: Position?
-  /// The position that could not be reached, until the bolt has been seen to move.
-  public private(set) var jammedShortOf: Position?
   public private(set) var isWaitingForFlap: Bool = false
   /// What the reed switch says; nil without one, or while it cannot be read.
   public private(set) var sensed: Position?
-  /// Where the last finished move left the bolt; nil while one is unfinished.
-  private(set) var arrived: Position?
-  /// A pulse has gone out for this position and the switch has not confirmed it.
-  private(set) var pulsedFor: Position?
-  private var phase: Phase = .idle
   private(set) var actuator: ActuatorState = .preparing
-  private var held: Position?
-  private var attempts: Int = 0
-  /// Attempts that failed since the switch last changed, whichever commands they served.
-  private var failuresInPlace: Int = 0
-  private var hasMovedSinceJam: Bool = false
-  private var firstAttempt: Uptime?
-  private var patience: Span = Latch.firstPatience
-  private var disturbances: Int = 0
-  private var mustDrive: Bool
+  /// Where the last finished move left the bolt; nil while one is unfinished.
+  private var arrived: Position?
+  /// The bolt may not be where it seems to be, so it is driven all the same.
+  private var positionIsInDoubt: Bool
+  private var phase: Phase = .idle
+  private var mechanism: any Mechanism
+  private var retries: Retries = Retries()
+  private var jam: Jam
 
   /// For the switch to answer after the travel, and between quick attempts.
   private static let grace: Span = .milliseconds(500)
-  private static let jamReportedWithin: Span = .seconds(18)
-  private static let firstPatience: Span = .seconds(15)
 
   init(memory: Memory.Bolt, rule: LatchRule, at now: Uptime) {
     arrived = memory.arrived
-    pulsedFor = memory.pulsedFor
-    jammedShortOf = rule.hasSwitch ? memory.jammedShortOf : nil
-    mustDrive = memory.wasMoving && !rule.isPulsed
+    mechanism = rule.mechanism(pulsedFor: memory.pulsedFor)
+    jam = Jam(shortOf: rule.hasSwitch ? memory.jammedShortOf : nil)
+    positionIsInDoubt = memory.wasMoving && mechanism.canTurnBack
     // The door may still be travelling from a pulse given before the restart.
-    if rule.isPulsed, let target = memory.pulsedFor { phase = .driving(target, since: now - rule.pulseTime) }
+    if let goal = mechanism.unconfirmedPulse { phase = .driving(goal, since: now - rule.pulseTime) }
   }
 
   var memory: Memory.Bolt {
-    Memory.Bolt(arrived: arrived, wasMoving: isBusy || mustDrive, pulsedFor: pulsedFor, jammedShortOf: jammedShortOf)
+    Memory.Bolt(
+      arrived: arrived, wasMoving: isBusy || positionIsInDoubt, pulsedFor: mechanism.unconfirmedPulse,
+      jammedShortOf: jammedShortOf)
   }
 
+  /// The position that could not be reached, until the bolt has been seen to move.
+  public var jammedShortOf: Position? { jam.shortOf }
   public var isJammed: Bool { jammedShortOf != nil }
 
   public var isBusy: Bool {
@@ -71,7 +65,7 @@ public struct Latch: Equatable, Sendable {
   }
 
   /// Between the quick attempts of one move.
-  private var isRetrying: Bool { attempts > 0 && !isJammed }
+  private var isRetrying: Bool { retries.failures > 0 && !isJammed }
 
   /// It is trying to unlock, and has neither got there nor given up.
   var isOpening: Bool { wanted == .unlocked && position != .unlocked && !isJammed && (isBusy || isRetrying) }
@@ -82,207 +76,174 @@ public struct Latch: Equatable, Sendable {
   mutating func sense(_ position: Position?, at now: Uptime, effects: inout [Effect]) {
     defer { sensed = position }
     guard let position, let before = sensed, position != before else { return }
-    failuresInPlace = 0
-    hasMovedSinceJam = true
+    jam.noteMovement()
     guard !isBusy else { return }
     arrived = position
     guard position.opposite == wanted, phase == .idle else { return }
     effects.append(.notice(.movedByHand(position)))
-    // Fingers may still be there, and a loose wire must not keep the servo running.
-    let pause = position == .locked && disturbances == 0 ? .zero : Span.seconds(2 << min(disturbances, 5))
-    disturbances += 1
-    phase = .waiting(until: now + pause)
+    phase = .waiting(until: now + retries.takePause(afterMoveByHandTo: position))
   }
 
   mutating func actuatorChanged(_ state: ActuatorState) {
     actuator = state
     // A pulse may have gone out all the same, so only the switch can end that move.
-    guard state != .ready, pulsedFor == nil else { return }
+    guard state != .ready, mechanism.unconfirmedPulse == nil else { return }
     if isBusy { phase = .idle }
-    held = nil
-    attempts = 0
-    firstAttempt = nil
+    mechanism.forgetOutput()
+    retries.forgetFailures()
+  }
+
+  mutating func reconfigure(from old: LatchRule, to new: LatchRule) {
+    if (old.isPulsed, old.isHeld) != (new.isPulsed, new.isHeld) { mechanism = new.mechanism() }
+    if !new.hasSwitch {
+      sensed = nil
+      jam.end()
+    }
   }
 
   /// An owner's command: try again now, even with another pulse.
   mutating func retryNow() {
-    attempts = 0
-    firstAttempt = nil
-    patience = Self.firstPatience
-    disturbances = 0
+    retries = Retries()
     guard !isBusy else { return }
     phase = .idle
-    pulsedFor = nil
+    mechanism.forgetPulse()
   }
 
   /// Something else has moved the bolt, or its settings have.
   mutating func forgetPosition() {
-    mustDrive = true
-    held = nil
+    positionIsInDoubt = true
+    mechanism.forgetOutput()
   }
 
   mutating func advance(to now: Uptime, wanted new: Position?, mayClose: Bool, rule: LatchRule, effects: inout [Effect])
   {
-    if !rule.hasSwitch { jammedShortOf = nil }
-    if new != wanted {
-      if wanted != nil { retryNow() }
+    if new != wanted, wanted != nil {
+      retryNow()
       // After a jam the switch itself is in doubt, so agreeing with it is not enough.
-      if wanted != nil, isJammed { mustDrive = true }
-      wanted = new
+      if isJammed { positionIsInDoubt = true }
     }
+    wanted = new
     switch phase {
-    case .driving(let target, let since):
-      watchTravel(to: target, since: since, now: now, mayClose: mayClose, rule: rule, effects: &effects)
-    case .backingOff(let target, let until):
-      if target == .locked, !mayClose {
-        drive(.unlocked, at: now, rule: rule, effects: &effects)
-      } else if now >= until {
-        effects.append(.rest)
-        arrived = sensed ?? target
-        mustDrive = target != wanted
-        pauseBeforeRetry(at: now, rule: rule)
-      }
-    case .waiting(let until):
-      if now >= until || (sensed == wanted && !mustDrive) { phase = .idle }
-    case .idle:
+    case .driving(let goal, let since):
+      watchTravel(to: goal, since: since, now: now, mayClose: mayClose, rule: rule, effects: &effects)
+    case .backingOff(.locked, _) where !mayClose:
+      drive(to: .unlocked, at: now, effects: &effects)
+    case .backingOff(let goal, let until) where now >= until:
+      effects.append(.rest)
+      arrived = sensed ?? goal
+      positionIsInDoubt = goal != wanted
+      pauseBeforeRetry(at: now, rule: rule)
+    case .waiting(let until) where now >= until || (sensed == wanted && !positionIsInDoubt):
+      phase = .idle
+    case .backingOff, .waiting, .idle:
       break
     }
-    if let firstAttempt, let wanted, attempts > 0, now >= firstAttempt + Self.jamReportedWithin {
-      reportJam(shortOf: wanted, effects: &effects)
-    }
-    if phase == .idle { startIfNeeded(at: now, mayClose: mayClose, rule: rule, effects: &effects) }
+    if let due = retries.jamIsDue, now >= due, let wanted { jam.begin(shortOf: wanted, effects: &effects) }
+    if phase == .idle { startIfNeeded(at: now, mayClose: mayClose, effects: &effects) }
   }
 
   func deadline(after now: Uptime, rule: LatchRule) -> Uptime? {
-    let report = isRetrying ? firstAttempt.map { $0 + Self.jamReportedWithin } : nil
+    let report = isJammed ? nil : retries.jamIsDue
     switch phase {
     case .idle:
       return report
     case .backingOff(_, let until), .waiting(let until):
       return earliest(until, report)
     case .driving(_, let since):
-      let end = since + Self.travel(rule)
+      let end = since + rule.timeToArrive
       return earliest(now < end ? end : end + Self.grace, report)
     }
   }
 
-  private static func travel(_ rule: LatchRule) -> Span {
-    rule.isPulsed ? max(rule.travelTime, rule.pulseTime) : rule.travelTime
-  }
-
-  private mutating func startIfNeeded(at now: Uptime, mayClose: Bool, rule: LatchRule, effects: inout [Effect]) {
+  private mutating func startIfNeeded(at now: Uptime, mayClose: Bool, effects: inout [Effect]) {
     let wasWaiting = isWaitingForFlap
     isWaitingForFlap = false
     guard let wanted else { return }
-    let isThere = position == wanted && (!mustDrive || rule.isPulsed) && (!rule.isHeld || held == wanted)
-    if isThere {
-      if (isJammed && isFreed) || attempts > 0 || pulsedFor != nil { succeed(at: wanted, effects: &effects) }
+    if position == wanted, !mechanism.needsDrive(at: wanted, positionIsInDoubt: positionIsInDoubt) {
+      let isNews =
+        (isJammed && jam.isFreed(sensed: sensed)) || retries.failures > 0 || mechanism.unconfirmedPulse != nil
+      if isNews { succeed(at: wanted, effects: &effects) }
       arrived = wanted
-      mustDrive = false
+      positionIsInDoubt = false
       return
     }
-    guard actuator == .ready else { return }
-    // A second pulse could reverse the door, and so could one from an unknown position.
-    if rule.isPulsed, pulsedFor == wanted || sensed == nil { return }
-    let keepsItsPlace = rule.isHeld && sensed == .locked
-    guard wanted == .unlocked || mayClose || keepsItsPlace else {
+    guard actuator == .ready, mechanism.mayDrive(to: wanted, from: sensed) else { return }
+    guard wanted == .unlocked || mayClose || (mechanism.holdsItsPosition && sensed == .locked) else {
       isWaitingForFlap = true
-      // A relay that was left energised by the last run may be closing the bolt just now.
-      if rule.isHeld, held == nil, position != .locked {
-        effects.append(.drive(.unlocked))
-        held = .unlocked
-      }
+      if mechanism.hasUnknownOutput, position != .locked { send(.unlocked, effects: &effects) }
       if !wasWaiting { effects.append(.notice(.waitingForFlap)) }
       return
     }
-    drive(wanted, at: now, rule: rule, effects: &effects)
+    drive(to: wanted, at: now, effects: &effects)
     // Taking up a level that the latch already has is no move.
-    if rule.isHeld, position == wanted, !isJammed, attempts == 0 {
-      phase = .idle
-      arrived = wanted
-    }
-    if isBusy { arrived = nil }
+    let isNoMove = mechanism.holdsItsPosition && position == wanted && !isJammed && retries.failures == 0
+    if isNoMove { phase = .idle }
+    arrived = isNoMove ? wanted : nil
   }
 
-  private mutating func drive(_ target: Position, at now: Uptime, rule: LatchRule, effects: inout [Effect]) {
-    effects.append(.drive(target))
-    phase = .driving(target, since: now)
-    held = target
-    mustDrive = false
-    pulsedFor = rule.isPulsed ? target : nil
-    firstAttempt = attempts == 0 ? now : firstAttempt
+  private mutating func drive(to goal: Position, at now: Uptime, effects: inout [Effect]) {
+    send(goal, effects: &effects)
+    phase = .driving(goal, since: now)
+    positionIsInDoubt = false
+    retries.noteAttempt(at: now)
+  }
+
+  private mutating func send(_ goal: Position, effects: inout [Effect]) {
+    effects.append(.drive(goal))
+    mechanism.noteDrive(to: goal)
   }
 
   private mutating func watchTravel(
-    to target: Position, since: Uptime, now: Uptime, mayClose: Bool, rule: LatchRule, effects: inout [Effect]
+    to goal: Position, since: Uptime, now: Uptime, mayClose: Bool, rule: LatchRule, effects: inout [Effect]
   ) {
-    if !rule.isPulsed {
-      // A flap that starts to move turns a closing bolt round.
-      let allowed: Position? = mayClose ? wanted : .unlocked
-      if let allowed, allowed != target { return drive(allowed, at: now, rule: rule, effects: &effects) }
+    // A flap that starts to move turns a closing bolt round.
+    if mechanism.canTurnBack, let allowed = mayClose ? wanted : .unlocked, allowed != goal {
+      return drive(to: allowed, at: now, effects: &effects)
     }
-    let end = since + Self.travel(rule)
+    let end = since + rule.timeToArrive
     guard now >= end else { return }
-    if sensed ?? target == target {
+    if sensed ?? goal == goal {
       effects.append(.rest)
       phase = .idle
-      arrived = target
-      if target == wanted { succeed(at: target, effects: &effects) } else { pulsedFor = nil }
+      arrived = goal
+      if goal == wanted { succeed(at: goal, effects: &effects) } else { mechanism.forgetPulse() }
     } else if wanted == nil {
       effects.append(.rest)
       phase = .idle
       arrived = sensed
     } else if now >= end + Self.grace {
-      firstAttempt = firstAttempt ?? since
-      fail(at: target, now: now, mayClose: mayClose, rule: rule, effects: &effects)
+      retries.noteFailure(ofAttemptAt: since)
+      fail(shortOf: goal, now: now, mayClose: mayClose, rule: rule, effects: &effects)
     }
   }
 
-  /// Being wanted where it is stuck proves nothing about a jam. Only movement does.
-  private var isFreed: Bool { hasMovedSinceJam || sensed == jammedShortOf }
-
   private mutating func succeed(at position: Position, effects: inout [Effect]) {
-    attempts = 0
-    firstAttempt = nil
-    patience = Self.firstPatience
-    pulsedFor = nil
-    if isFreed { jammedShortOf = nil }
+    retries.noteSuccess()
+    mechanism.forgetPulse()
+    if jam.isFreed(sensed: sensed) { jam.end() }
     if jammedShortOf != .unlocked { effects.append(.notice(.confirmed(position))) }
   }
 
-  private mutating func fail(at target: Position, now: Uptime, mayClose: Bool, rule: LatchRule, effects: inout [Effect])
-  {
-    attempts += 1
-    let isLast = rule.isPulsed || attempts > rule.retries
-    failuresInPlace += 1
-    if isLast || failuresInPlace > rule.retries { reportJam(shortOf: target, effects: &effects) }
+  private mutating func fail(
+    shortOf goal: Position, now: Uptime, mayClose: Bool, rule: LatchRule, effects: inout [Effect]
+  ) {
+    let isLast = !mechanism.canTurnBack || retries.failures > rule.retries
+    jam.failuresInPlace += 1
+    if isLast || jam.failuresInPlace > rule.retries { jam.begin(shortOf: goal, effects: &effects) }
     // A bolt that would not close is drawn back; one that would not open is pushed only to free it.
-    if !rule.isPulsed, target == .locked || (!isLast && mayClose) {
-      effects.append(.drive(target.opposite))
-      held = target.opposite
-      phase = .backingOff(to: target.opposite, until: now + rule.travelTime)
+    if mechanism.canTurnBack, goal == .locked || (!isLast && mayClose) {
+      send(goal.opposite, effects: &effects)
+      phase = .backingOff(to: goal.opposite, until: now + rule.travelTime)
     } else {
       effects.append(.rest)
       arrived = sensed
-      if rule.isPulsed { phase = .idle } else { pauseBeforeRetry(at: now, rule: rule) }
+      if mechanism.canTurnBack { pauseBeforeRetry(at: now, rule: rule) } else { phase = .idle }
     }
   }
 
   private mutating func pauseBeforeRetry(at now: Uptime, rule: LatchRule) {
-    guard attempts > rule.retries else {
-      phase = .waiting(until: now + Self.grace)
-      return
-    }
-    mustDrive = false
-    phase = .waiting(until: now + patience)
-    // Being shut out is worse than being left open, so unlocking is tried more often.
-    patience = min(patience * 2, wanted == .unlocked ? .minutes(1) : .minutes(5))
-  }
-
-  private mutating func reportJam(shortOf goal: Position, effects: inout [Effect]) {
-    hasMovedSinceJam = false
-    guard goal != jammedShortOf else { return }
-    jammedShortOf = goal
-    effects.append(.notice(.jammed(wanted: goal)))
+    let hasQuickAttempts = retries.failures <= rule.retries
+    if !hasQuickAttempts { positionIsInDoubt = false }
+    phase = .waiting(until: now + (hasQuickAttempts ? Self.grace : retries.takeSlowPause(before: wanted)))
   }
 }

@@ -7,7 +7,7 @@ public struct Sensor: Equatable, Sendable {
   public private(set) var hasFailed: Bool
   private(set) var hasReported: Bool = false
   private var lastGood: Uptime
-  private var lastError: String?
+  private var lastError: Problem?
 
   init(hasFailed: Bool, at now: Uptime) {
     self.hasFailed = hasFailed
@@ -15,7 +15,7 @@ public struct Sensor: Equatable, Sendable {
   }
 
   /// Why there is no reading. Bad reads are no problem while a good one still stands.
-  public var problem: String? { value == nil ? lastError : nil }
+  public var problem: Problem? { value == nil ? lastError : nil }
 
   var lastReadWasGood: Bool { lastError == nil }
 
@@ -38,7 +38,7 @@ public struct Sensor: Equatable, Sendable {
   }
 
   /// Returns the cause at the moment of failing.
-  mutating func checkAge(_ rule: SensorRule, at now: Uptime) -> String? {
+  mutating func checkAge(_ rule: SensorRule, at now: Uptime) -> Problem? {
     guard let due = failsAt(rule), now >= due else { return nil }
     hasFailed = true
     value = nil

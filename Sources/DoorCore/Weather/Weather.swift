@@ -80,7 +80,7 @@ public struct Weather: Equatable, Sendable {
       dark = Condition(nil)
     } else if let why = light.checkAge(rule.sensor, at: now) {
       dark = Sensor.forgotten(rule.sensor)
-      effects.append(.notice(.sensorFailed(.light, why: why)))
+      effects.append(.notice(.sensorFailed(.light, .badReads(why))))
     } else if let level = light.value {
       dark.update(
         first: level < Double(rule.threshold), begins: level < Double(rule.darkBelow),
@@ -90,12 +90,8 @@ public struct Weather: Equatable, Sendable {
     let wasTooLong = isDarkTooLong
     isDarkTooLong = darknessFails(rule).map { now >= $0 } ?? false
     if isDarkTooLong, !wasTooLong {
-      effects.append(.notice(.sensorFailed(.light, why: Self.tooDark(rule))))
+      effects.append(.notice(.sensorFailed(.light, .darkTooLong)))
     }
-  }
-
-  static func tooDark(_ rule: LightRule) -> String {
-    "dark for \(rule.maxDark.spoken); look for a broken wire or a covered photoresistor"
   }
 
   private mutating func advanceTemperature(_ rule: TemperatureRule, to now: Uptime, effects: inout [Effect]) {
@@ -106,7 +102,7 @@ public struct Weather: Equatable, Sendable {
     } else if let why = temperature.checkAge(rule.sensor, at: now) {
       cold = Sensor.forgotten(rule.sensor)
       hot = Sensor.forgotten(rule.sensor)
-      effects.append(.notice(.sensorFailed(.temperature, why: why)))
+      effects.append(.notice(.sensorFailed(.temperature, .badReads(why))))
     } else if let celsius = temperature.value {
       let isCold = celsius < rule.low
       let isHot = celsius > rule.high

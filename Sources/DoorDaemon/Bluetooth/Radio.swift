@@ -24,7 +24,7 @@ final class Radio: PeripheralDelegate {
 
   init(daemon: Daemon) { self.daemon = daemon }
 
-  var problem: String? { peripheral?.problem }
+  var problem: String? { peripheral?.problem?.description }
   var hasListeners: Bool { uart.hasListeners }
   var access: Status.Access { peripheral == nil ? .off : strangerRights == .none ? .paired : .anyone }
 

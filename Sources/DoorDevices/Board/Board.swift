@@ -1,3 +1,4 @@
+import DoorCore
 import LinuxSystem
 
 /// The ports that the drivers work through: the kernel's, or the simulator's.
@@ -37,16 +38,10 @@ public protocol OutputLine: AnyObject {
   func set(_ level: Bool) throws
 }
 
-/// A device that is there but makes no sense, or cannot be found.
-public struct DeviceError: Error, Equatable, CustomStringConvertible {
-  public let description: String
-
-  public init(_ description: String) { self.description = description }
-}
-
-public let permissionHint: String = "the udev rules in 60-petdoor.rules give it to user and group petdoor"
-
-/// The cause of a device's failure, with the cure for the usual ones.
-public func explain(_ error: any Error) -> String {
-  (error as? SystemError)?.isDenied == true ? "\(error); \(permissionHint)" : "\(error)"
+/// The cause of a device's failure, with the cure for the usual ones. `cause` applies if the error shows none itself.
+public func explain(_ error: any Error, cause: Problem.Cause? = nil) -> Problem {
+  guard (error as? SystemError)?.isDenied != true else {
+    return Problem("\(error); the udev rules in 60-petdoor.rules give it to user and group petdoor", cause: .permission)
+  }
+  return Problem("\(error)", cause: (error as? Problem)?.cause ?? cause)
 }

@@ -1,3 +1,5 @@
+import DoorCore
+
 /// Finds chips by what they are, because their numbers change with the model and the kernel.
 public enum ChipSearch {
   public static let pwmClass: String = "/sys/class/pwm"
@@ -16,7 +18,7 @@ public enum ChipSearch {
     let names = board.files.names(in: "/dev").filter { $0.hasPrefix("gpiochip") }
     if let name = names.first(where: { [$0, "/dev/\($0)", String($0.dropFirst(8))].contains(wanted) }) {
       if let label = try? board.label(ofChip: "/dev/\(name)"), internalLabels.contains(where: label.hasPrefix) {
-        throw DeviceError("\(name) is \(label), which reaches no pin of the header; set gpio.chip = auto")
+        throw Problem("\(name) is \(label), which reaches no pin of the header; set gpio.chip = auto")
       }
       return "/dev/\(name)"
     }
@@ -32,8 +34,8 @@ public enum ChipSearch {
     if let chip = chips.first(where: { (wanted.map { [$0] } ?? headerLabels).contains($0.label) }) { return chip.path }
     if let failure { throw failure }
     if wanted == nil, chips.count == 1 { return chips[0].path }
-    guard !chips.isEmpty else { throw DeviceError("there is no GPIO chip in /dev") }
-    throw DeviceError("set gpio.chip to one of \(chips.map(\.label).joined(separator: ", "))")
+    guard !chips.isEmpty else { throw Problem("there is no GPIO chip in /dev") }
+    throw Problem("set gpio.chip to one of \(chips.map(\.label).joined(separator: ", "))", cause: .setting)
   }
 
   /// True too while the chip cannot be found, unless the settings name another.
@@ -57,9 +59,9 @@ public enum ChipSearch {
       }
     if let found { return "\(pwmClass)/\(found)" }
     guard !chips.isEmpty else {
-      throw DeviceError("there is no PWM chip for the servo; config.txt needs dtoverlay=pwm,pin=12,func=4")
+      throw Problem("there is no PWM chip for the servo; config.txt needs dtoverlay=pwm,pin=12,func=4")
     }
-    throw DeviceError("set latch.pwm_chip to the number of one of \(chips.joined(separator: ", "))")
+    throw Problem("set latch.pwm_chip to the number of one of \(chips.joined(separator: ", "))", cause: .setting)
   }
 
   private static func pwmChips(in files: any DeviceFiles) -> [String] {
@@ -74,7 +76,7 @@ public enum ChipSearch {
   public static func checkSerialPort(_ path: String, in files: any DeviceFiles) throws {
     // Whoever names the debug socket itself has wired the reader to it.
     guard path != debugSocket, files.resolve(path) == debugSocket else { return }
-    throw DeviceError(
+    throw Problem(
       "\(path) is the Pi 5's debug socket, not the header; config.txt needs dtparam=uart0=on, and rfid.device "
         + "must be /dev/ttyAMA0")
   }

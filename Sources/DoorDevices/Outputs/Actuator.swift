@@ -4,7 +4,7 @@ import Timekeeping
 
 /// Whatever moves the latch. It reports its state as `.actuator` events.
 public protocol Actuator: AnyObject {
-  var problem: String? { get }
+  var problem: Problem? { get }
   /// It has something to finish before the process may end.
   var isBusy: Bool { get }
   func drive(to position: Position)

@@ -4,7 +4,7 @@ import Timekeeping
 
 /// A relay that holds a level, or gives one pulse for each move.
 public final class Relay: Actuator {
-  public private(set) var problem: String?
+  public private(set) var problem: Problem?
   public private(set) var isBusy: Bool = false
   private let wiring: Wiring.Relay
   private let pulseTime: Span?
@@ -49,7 +49,7 @@ public final class Relay: Actuator {
       try output.set(isEnergised)
       problem = nil
     } catch {
-      problem = explain(error)
+      problem = explain(error, cause: .gpio)
       alarm.set(scheduler.now + Self.retryInterval)
       report(.actuator(.failed))
     }

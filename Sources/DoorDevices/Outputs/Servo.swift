@@ -6,7 +6,7 @@ import Timekeeping
 public final class Servo: Actuator {
   private enum State { case unprepared, resting, pulsing, fallingSilent }
 
-  public private(set) var problem: String?
+  public private(set) var problem: Problem?
   private let wiring: Wiring.Servo
   private let files: any DeviceFiles
   private let scheduler: any Scheduler

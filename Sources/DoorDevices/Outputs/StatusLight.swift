@@ -1,4 +1,5 @@
 import DoorConfig
+import DoorCore
 
 /// What the three-colour LED shows.
 public enum Signal: Equatable, Sendable {
@@ -17,7 +18,7 @@ public enum Signal: Equatable, Sendable {
 }
 
 final class StatusLight {
-  private(set) var problem: String?
+  private(set) var problem: Problem?
   private let outputs: [Output?]
   private var shown: Signal?
 
@@ -42,7 +43,7 @@ final class StatusLight {
     problem = nil
     let (red, green, blue) = signal.colour
     for (output, isLit) in zip(outputs, [red, green, blue]) {
-      do { try output?.set(isLit) } catch { problem = explain(error) }
+      do { try output?.set(isLit) } catch { problem = explain(error, cause: .gpio) }
     }
   }
 }

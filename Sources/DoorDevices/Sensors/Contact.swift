@@ -1,4 +1,5 @@
 import DoorConfig
+import DoorCore
 import LinuxSystem
 import Timekeeping
 
@@ -27,7 +28,7 @@ public final class Contact {
 
   /// Nil while the line cannot be read.
   public private(set) var isActive: Bool?
-  public private(set) var problem: String?
+  public private(set) var problem: Problem?
   private let place: Place
   private let board: any Board
   private let scheduler: any Scheduler
@@ -73,7 +74,7 @@ public final class Contact {
     } catch {
       line = nil
       isActive = nil
-      problem = explain(error)
+      problem = explain(error, cause: .gpio)
     }
     if isActive != before || (problem != nil) != hadProblem { changed(isActive) }
   }

@@ -23,13 +23,13 @@ public final class LightSensor {
       let request = wiring.chip.request(channel: wiring.channel)
       let levels = try (0..<Self.burst).compactMap { _ in wiring.chip.level(in: try open.transfer(request)) }.sorted()
       guard levels.count > Self.burst / 2 else {
-        return .failed("the \(wiring.chip.rawValue) on \(wiring.device) does not answer; check its wiring")
+        return .failed(Problem("the \(wiring.chip.rawValue) on \(wiring.device) does not answer; check its wiring"))
       }
       return .good(Double(levels[levels.count / 2]))
     } catch {
       port = nil
-      let hint = (error as? SystemError)?.isMissing == true ? "; config.txt needs dtparam=spi=on" : ""
-      return .failed(explain(error) + hint)
+      let isMissing = (error as? SystemError)?.isMissing == true
+      return .failed(isMissing ? Problem("\(error); config.txt needs dtparam=spi=on") : explain(error))
     }
   }
 

@@ -3,7 +3,7 @@ import DoorCore
 
 /// A serial reader for collar tags or microchips.
 final class TagReader {
-  private(set) var problem: String?
+  private(set) var problem: Problem?
   private let device: String
   private let board: any Board
   private let report: (Event) -> Void
@@ -47,8 +47,8 @@ final class TagReader {
     }
   }
 
-  private func setProblem(_ text: String?) {
-    problem = text
-    report(.reader(isWorking: text == nil))
+  private func setProblem(_ new: Problem?) {
+    problem = new
+    report(.reader(isWorking: new == nil))
   }
 }

@@ -26,7 +26,7 @@ final class Thermometer {
   func tick(isSparing: Bool) {
     let interval = isSparing && !isReading ? Self.sparingInterval : Self.interval
     guard began.map({ scheduler.now - $0 >= interval }) ?? true else { return }
-    if isReading { report(.temperature(.failed("a read of the probe does not return"))) } else { readNow() }
+    if isReading { report(.temperature(.failed(Probe.hangs))) } else { readNow() }
   }
 
   func readNow() {

@@ -35,6 +35,9 @@ public struct Status: Codable, Equatable, Sendable {
   /// Who can use the door over Bluetooth.
   public enum Access: String, Codable, Sendable { case anyone, paired, off }
 
+  /// The reed switch, which is open while the bolt is drawn back.
+  public enum Switch: String, Codable, Sendable { case open, closed }
+
   /// Tells a status from an event in `watch --json`.
   public var type: String = "status"
   public let latch: LatchState
@@ -45,12 +48,14 @@ public struct Status: Codable, Equatable, Sendable {
   @Nullable public var temperature: Double?
   public let faults: [Fault]
   public let problems: [String: String]
+  /// Lets `doctor` choose a cure without reading the text of a problem.
+  public let causes: [String: Problem.Cause]?
   public let since: String
   /// When a timed `lock` or `unlock` ends.
   @Nullable public var until: String?
   public let why: String
   public let next: String
-  @Nullable public var `switch`: String?
+  @Nullable public var `switch`: Switch?
   public let unit: TemperatureUnit
   public let thresholds: Thresholds
   public let pets: [PetStatus]
@@ -59,10 +64,14 @@ public struct Status: Codable, Equatable, Sendable {
   public let warnings: [String]
   public let service: Service
 
+  public func problem(_ fault: Fault) -> Problem? {
+    problems[fault.rawValue].map { Problem($0, cause: causes?[fault.rawValue]) }
+  }
+
   /// `why`, `next` and `warnings` are sentences for people.
   public init(
     _ door: Door, at now: Moment, unit: TemperatureUnit, why: String, next: String, warnings: [String],
-    problems: [Fault: String], access: Access, service: Service
+    problems: [Fault: Problem], access: Access, service: Service
   ) {
     let decision = door.decision ?? Decision(.unlocked, .clear)
     latch = door.latch.state(door.rules.latch)
@@ -72,13 +81,15 @@ public struct Status: Codable, Equatable, Sendable {
     _light = Nullable(wrappedValue: door.weather.isDarkTooLong ? nil : door.weather.light.value.map { Int($0) })
     _temperature = Nullable(wrappedValue: door.weather.temperature.value)
     faults = Fault.allCases.filter { problems[$0] != nil }
-    self.problems = Dictionary(uniqueKeysWithValues: problems.map { ($0.key.rawValue, $0.value) })
+    let byName = Dictionary(uniqueKeysWithValues: problems.map { ($0.key.rawValue, $0.value) })
+    self.problems = byName.mapValues(\.description)
+    causes = problems.values.contains { $0.cause != nil } ? byName.compactMapValues(\.cause) : nil
     since = door.zone.iso(door.decidedAt.time(seenFrom: now))
     _until = Nullable(wrappedValue: door.manual.timed.map { door.zone.iso(now.wall(at: $0.endsAt)) })
     self.why = why
     self.next = next
     self.unit = unit
-    _switch = Nullable(wrappedValue: door.latch.sensed.map { $0 == .unlocked ? "open" : "closed" })
+    _switch = Nullable(wrappedValue: door.latch.sensed.map { $0 == .unlocked ? .open : .closed })
     thresholds = Thresholds(
       light: door.rules.light.threshold, low: door.rules.temperature.low, high: door.rules.temperature.high)
     pets = door.doorway.household.members.map { member in

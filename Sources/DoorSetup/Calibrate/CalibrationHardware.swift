@@ -27,10 +27,10 @@ struct DaemonHardware: CalibrationHardware {
   func switchLevel() throws -> Wiring.Level {
     let status = try client.status()
     guard let position = status.switch else {
-      throw InputError(status.problems["latch"] ?? "the reed switch cannot be read")
+      throw InputError(status.problem(.latch)?.description ?? "the reed switch cannot be read")
     }
     let openIsHigh = try client.expect("get latch.switch_open") == [Wiring.Level.high.rawValue]
-    return (position == "open") == openIsHigh ? .high : .low
+    return (position == .open) == openIsHigh ? .high : .low
   }
 
   func light() throws -> Int? { try client.status().light }
@@ -65,7 +65,7 @@ struct DirectHardware: CalibrationHardware {
   func switchLevel() throws -> Wiring.Level {
     let reed = Input.bolt.place(in: settings.wiring).map { Contact($0, on: board, scheduler: loop) { _ in } }
     guard let isOpen = reed?.isActive else {
-      throw InputError("\(reed?.problem ?? "there is no reed switch"); run petdoorctl doctor")
+      throw InputError("\(reed?.problem?.description ?? "there is no reed switch"); run petdoorctl doctor")
     }
     return isOpen == (settings.wiring.boltSwitch.open == .high) ? .high : .low
   }

@@ -131,7 +131,7 @@ public enum FuzzTarget: String, CaseIterable, Sendable {
   private static func describe(_ door: Door, at now: Moment) {
     let narrator = Narrator(door: door, unit: .fahrenheit, now: now)
     let service = Status.Service(version: version, config: "", simulated: true, advertising: false)
-    let status = narrator.status(problems: door.problems, access: .off, warnings: [], service: service)
+    let status = narrator.status(problems: narrator.problems, access: .off, warnings: [], service: service)
     precondition(!narrator.reply(for: status, json: false).lines.isEmpty && JSON.text(status) != "null")
   }
 }

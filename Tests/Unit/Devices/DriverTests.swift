@@ -29,12 +29,17 @@ private final class WiredDoor: Board, DeviceFiles, SPIPort, @unchecked Sendable 
     }
     runner.afterStep = { [unowned self] notices in
       let narrator = Narrator(door: runner.door, unit: .celsius, now: runner.now)
-      story += composer.entries(for: notices, problems: problems, narrator: narrator).map(\.text)
+      story += composer.entries(
+        for: notices, problems: narrator.problems.merging(runner.hardware.problems) { $1 }, narrator: narrator
+      ).map(\.text)
     }
     try configure(config)
   }
 
-  var problems: [Fault: String] { runner.door.problems.merging(runner.hardware.problems) { $1 } }
+  var problems: [Fault: String] {
+    Narrator(door: runner.door, unit: .celsius, now: runner.now).problems.merging(runner.hardware.problems) { $1 }
+      .mapValues(\.description)
+  }
   var latch: LatchState { runner.door.latch.state(runner.door.rules.latch) }
   var files: any DeviceFiles { self }
 

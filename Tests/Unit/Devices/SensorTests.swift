@@ -1,4 +1,5 @@
 import DoorConfig
+import DoorCore
 import DoorSimulator
 import LinuxSystem
 import ShutOutModel
@@ -26,7 +27,7 @@ struct SensorTests {
     slave("58 01 4b 46 7f ff 08 10 f9", "21500", crc: "NO"),
     slave("58 01 4b 46 7f ff 08 10 f9", "99999999999999999999"), "58 01 : crc=f9 YES\n",
   ])
-  func badProbeReadings(text: String) { #expect(throws: DeviceError.self) { try Probe.parse(text) } }
+  func badProbeReadings(text: String) { #expect(throws: Problem.self) { try Probe.parse(text) } }
 
   @Test func adcRequestsAndRepliesFollowTheDatasheets() {
     typealias Chip = Wiring.Light.Chip
@@ -64,7 +65,7 @@ struct SensorTests {
     var door = try VirtualDoor(withMia)
     door.tell(.readerNoise)
     door.tell(.tag(String(digits.prefix(10))))
-    #expect(door.door.problems[.reader] != nil && door.door.doorway.tags.unknown.isEmpty)
+    #expect(door.door.symptoms[.reader] != nil && door.door.doorway.tags.unknown.isEmpty)
   }
 
   struct Chips: DeviceFiles {
@@ -92,7 +93,7 @@ struct SensorTests {
 
   @Test func aChipThatReachesNoPinIsRefusedEvenByNumber() {
     let chips = Chips(devices: ["pwmchip0": "1f0009c000.pwm", "pwmchip2": "1f00098000.pwm"])
-    #expect(throws: DeviceError("set latch.pwm_chip to the number of one of pwmchip2")) {
+    #expect(throws: Problem("set latch.pwm_chip to the number of one of pwmchip2", cause: .setting)) {
       try ChipSearch.pwm(0, in: chips)
     }
   }

@@ -1,3 +1,4 @@
+import DoorCore
 import DoorSimulator
 import DoorText
 import Testing
@@ -8,8 +9,9 @@ struct StoryTests {
     var (door, composer, story) = (try VirtualDoor(), LogComposer(), [String]())
     for (cause, seconds) in [("gone", 1), ("denied", 9), ("gone", 20), ("busy", 11), (nil, 1), ("denied", 1)] {
       for _ in 0..<seconds {
-        story += composer.entries(for: [], problems: cause.map { [.led: $0] } ?? [:], narrator: door.narrator).map(
-          \.text)
+        story += composer.entries(for: [], problems: cause.map { [.led: Problem($0)] } ?? [:], narrator: door.narrator)
+          .map(
+            \.text)
         door.run(for: .seconds(1))
       }
     }

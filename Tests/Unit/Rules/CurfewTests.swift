@@ -61,12 +61,12 @@ struct CurfewTests {
 
   @Test func aWrongClockSuspendsItButNotTheSensorsOrTimers() throws {
     var door = try VirtualDoor(curfew("22:00 to 06:00"), at: utc(2026, 3, 2, 14), clockIsTrusted: false)
-    #expect(door.reason == .clear && door.door.problems[.clock] != nil)
+    #expect(door.reason == .clear && door.door.symptoms[.clock] != nil)
     door.live(.seconds(90), .temperature(-5))
     #expect(door.reason == .cold)
     door.command(.unlocked, for: .minutes(10))
     door.setClock(to: utc(2026, 3, 2, 23, 2), isTrusted: true)
-    #expect(door.reason == .manual && door.door.problems.isEmpty)
+    #expect(door.reason == .manual && door.door.symptoms.isEmpty)
     door.run(for: .minutes(10))
     #expect(door.reason == .curfew)
   }
@@ -86,7 +86,7 @@ struct CurfewTests {
   }
 
   @Test func withoutACurfewTheClockIsNoFault() throws {
-    #expect(try VirtualDoor(clockIsTrusted: false).door.problems.isEmpty)
+    #expect(try VirtualDoor(clockIsTrusted: false).door.symptoms.isEmpty)
   }
 
   @Test func datesRoundTrip() {

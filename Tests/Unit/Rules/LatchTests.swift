@@ -23,12 +23,12 @@ struct LatchTests {
     door.apply([.jam(true)])
     door.tell(.manual(wanted, duration: nil))
     door.run(for: .seconds(20))
-    #expect(door.latch == .jammed && door.door.problems[.latch] != nil)
+    #expect(door.latch == .jammed && door.door.symptoms[.latch] != nil)
     door.run(for: .hours(1))
     #expect(door.notices.filter { $0 == .jammed(wanted: wanted) }.count == 1)
     #expect(door.moves.filter { $0 == wanted }.count <= retries + 65)
     door.live(.minutes(6), .jam(false))
-    #expect(door.latch.rawValue == wanted.rawValue && door.door.problems.isEmpty)
+    #expect(door.latch.rawValue == wanted.rawValue && door.door.symptoms.isEmpty)
   }
 
   @Test func eachRetryBacksOffFirstAndTheServoThenRests() throws {

@@ -12,7 +12,7 @@ struct PetAlertTests {
     #expect(door.said(.jam).count == 1)
     #expect(door.said(.shutOut) == ["Mia is outside with no way in: the bolt is jammed"])
     door.live(.minutes(2), .jam(false))
-    #expect(door.door.problems.isEmpty && door.narrator.petWarnings.isEmpty)
+    #expect(door.door.symptoms.isEmpty && door.narrator.petWarnings.isEmpty)
   }
 
   @Test func aManualLockWithAPetOutIsSaidOnceEvenAcrossARestart() throws {

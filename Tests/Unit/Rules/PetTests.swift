@@ -61,9 +61,9 @@ struct PetTests {
   @Test func aFlapThatStaysOpenIsReportedAndEveryPetCountsAsOut() throws {
     var door = try VirtualDoor(withFlap + "pets = 2")
     door.live(.hours(1), .propFlap(true), .light(40))
-    #expect(door.moves.isEmpty && door.door.problems[.flap] != nil && door.notices.contains(.flapStaysOpen))
+    #expect(door.moves.isEmpty && door.door.symptoms[.flap] != nil && door.notices.contains(.flapStaysOpen))
     door.live(.minutes(1), .propFlap(false))
-    #expect(door.reason == .petOutside && door.whereabouts == [.out, .out] && door.door.problems.isEmpty)
+    #expect(door.reason == .petOutside && door.whereabouts == [.out, .out] && door.door.symptoms.isEmpty)
   }
 
   @Test(arguments: [(900, Whereabouts.out), (40, .home)])
@@ -176,7 +176,7 @@ struct PetTests {
     var door = try VirtualDoor(withMia + "[rfid]\nselective = yes")
     door.tell(.readerNoise)
     door.restart()
-    #expect(door.reason == .clear && door.door.problems[.reader] != nil)
+    #expect(door.reason == .clear && door.door.symptoms[.reader] != nil)
     door.live(.seconds(2), .tag("00000000FF"))
     #expect(door.reason == .selective && door.narrator.next == "unlocks when a known tag is read")
   }

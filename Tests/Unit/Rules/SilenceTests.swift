@@ -8,14 +8,14 @@ struct SilenceTests {
   @Test func aReaderThatMissesThreeWaysInIsDistrustedUntilItReads() throws {
     var door = try VirtualDoor(withFlap + withMia)
     door.roundTrips(2)
-    #expect(door.door.problems.isEmpty)
+    #expect(door.door.symptoms.isEmpty)
     door.roundTrips(1)
     door.restart()
     door.live(.minutes(1), .goOut)
     door.live(.minutes(5), .light(40))
-    #expect(door.reason == .petOutside && door.door.problems[.reader] != nil)
+    #expect(door.reason == .petOutside && door.door.symptoms[.reader] != nil)
     door.live(.minutes(1), .tag(miaTag))
-    #expect(door.reason == .dark && door.door.problems.isEmpty)
+    #expect(door.reason == .dark && door.door.symptoms.isEmpty)
   }
 
   @Test func aLostCollarIsNoWayInForThatPetAlone() throws {
@@ -26,7 +26,7 @@ struct SilenceTests {
       door.live(.seconds(1), .tag(tomTag))
       door.live(.minutes(1), .comeIn)
     }
-    #expect(door.door.problems.isEmpty && door.narrator.petWarnings.map { $0.prefix(9) } == ["Mia's tag"])
+    #expect(door.door.symptoms.isEmpty && door.narrator.petWarnings.map { $0.prefix(9) } == ["Mia's tag"])
     door.tell(.correction(pet: "Tom", .out))
     door.live(.minutes(5), .light(40))
     #expect(door.reason == .dark)
@@ -43,48 +43,49 @@ struct SilenceTests {
     door.command(nil)
     door.restart()
     door.run(for: .hours(23))
-    #expect(door.door.problems.isEmpty)
+    #expect(door.door.symptoms.isEmpty)
     door.run(for: .hours(2))
     door.restart(afterCrash: true)
-    #expect(Array(door.door.problems.keys) == [fault])
+    #expect(Array(door.door.symptoms.keys) == [fault])
     door.live(.minutes(1), .tag(miaTag), .nudge, .outside(true))
-    #expect(door.door.problems.isEmpty)
+    #expect(door.door.symptoms.isEmpty)
   }
 
   @Test(arguments: [Swing.outward, .inward]) func passagesThatAllGoOneWayMeanADeadSwitch(way: Swing) throws {
     var door = try VirtualDoor(withFlap)
     for _ in 0..<5 {
-      #expect(door.door.problems.isEmpty)
+      #expect(door.door.symptoms.isEmpty)
       door.swing((way, 0, 900))
       door.run(for: .hours(3))
     }
     door.restart()
     door.live(.minutes(5), .light(40))
-    #expect(door.door.problems[.flap]?.contains(way == .outward ? "flap.in_gpio" : "flap.out_gpio") == true)
+    #expect(
+      door.narrator.problems[.flap]?.description.contains(way == .outward ? "flap.in_gpio" : "flap.out_gpio") == true)
     #expect(door.reason == .petOutside && door.narrator.petWarnings.last?.contains("mend the flap's fault") == true)
     try door.reload("")
     try door.reload(withFlap)
-    #expect(door.door.problems[.flap] != nil)
+    #expect(door.door.symptoms[.flap] != nil)
     door.live(.minutes(1), way == .outward ? .comeIn : .goOut)
-    #expect(door.door.problems.isEmpty)
+    #expect(door.door.symptoms.isEmpty)
   }
 
   @Test func silentFlapSwitchesDoNotHideASilentReader() throws {
     var door = try VirtualDoor(withFlap + withMia)
     door.run(for: .days(3))
     door.live(.minutes(5), .light(40))
-    #expect(door.reason == .petOutside && Set(door.door.problems.keys) == [.flap, .reader])
+    #expect(door.reason == .petOutside && Set(door.door.symptoms.keys) == [.flap, .reader])
   }
 
   @Test func halfAnHourOfActivityOutsideIsAFaultThatKeepsTheDoorOpen() throws {
     var door = try VirtualDoor(withOutside, light: 40)
     door.live(.minutes(29), .outside(true))
-    #expect(door.door.problems.isEmpty)
+    #expect(door.door.symptoms.isEmpty)
     door.run(for: .minutes(1))
     door.restart()
-    #expect(door.door.problems[.outside] != nil && door.latch == .unlocked)
+    #expect(door.door.symptoms[.outside] != nil && door.latch == .unlocked)
     door.live(.minutes(1), .outside(false))
-    #expect(door.door.problems.isEmpty && door.latch == .locked)
+    #expect(door.door.symptoms.isEmpty && door.latch == .locked)
   }
 
   @Test func aJamStaysAFaultUntilTheBoltHasMoved() throws {
@@ -93,9 +94,9 @@ struct SilenceTests {
     door.live(.hours(1), .light(40))
     door.restart()
     door.run(for: .hours(1))
-    #expect(door.latch == .jammed && door.door.problems[.latch] != nil)
+    #expect(door.latch == .jammed && door.door.symptoms[.latch] != nil)
     door.live(.hours(1), .jam(false), .light(900))
-    #expect(door.latch == .unlocked && door.door.problems.isEmpty)
+    #expect(door.latch == .unlocked && door.door.symptoms.isEmpty)
   }
 
   @Test func aLatchThatSeemsJammedShutIsNotKnownToBarAnything() throws {

@@ -66,14 +66,14 @@ struct WeatherTests {
   func theLastReadingStandsUntilTheTimeout(policy: String, after: Reason) throws {
     var door = try VirtualDoor("[temperature]\non_failure = \(policy)", celsius: -5)
     door.live(.seconds(59), .temperature(nil))
-    #expect(door.reason == .cold && door.door.problems.isEmpty)
+    #expect(door.reason == .cold && door.door.symptoms.isEmpty)
     door.run(for: .seconds(1))
     #expect(door.reason == after && door.door.weather.temperature.value == nil)
-    #expect(Array(door.door.problems.keys) == [.temperature])
+    #expect(Array(door.door.symptoms.keys) == [.temperature])
     door.restart()
     #expect(door.reason == after)
     door.live(.seconds(2), .temperature(20))
-    #expect(door.reason == .clear && door.door.problems.isEmpty)
+    #expect(door.reason == .clear && door.door.symptoms.isEmpty)
   }
 
   @Test func aSensorThatLockedOnFailureAndRecoversAtNightOpensNothing() throws {
@@ -115,11 +115,11 @@ struct WeatherTests {
     }
     #expect(door.reason == .dark && door.notices.filter { $0 == .lockedTooLong }.count == 1)
     door.run(for: .minutes(61))
-    #expect(door.reason == .clear && door.door.problems[.light] != nil)
+    #expect(door.reason == .clear && door.door.symptoms[.light] != nil)
     door.restart()
     #expect(door.reason == .clear)
     door.live(.minutes(2), .light(900))
-    #expect(door.door.problems.isEmpty)
+    #expect(door.door.symptoms.isEmpty)
   }
 
   @Test func aPolarWinterCanSwitchThatOff() throws {
@@ -131,7 +131,7 @@ struct WeatherTests {
   @Test func aSensorThatIsNotInUseIsNoFault() throws {
     var door = try VirtualDoor("[light]\nenabled = no\non_failure = lock", light: nil)
     door.run(for: .hours(1))
-    #expect(door.reason == .clear && door.door.problems.isEmpty)
+    #expect(door.reason == .clear && door.door.symptoms.isEmpty)
   }
 
   @Test func withoutDelaysItIsTheArduinosRule() throws {

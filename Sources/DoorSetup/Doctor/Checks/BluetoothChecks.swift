@@ -106,7 +106,7 @@ struct BluetoothChecks {
       return .failure(
         "advertising", "petdoord still runs with Bluetooth off", cure: .run("sudo systemctl reload petdoord"))
     }
-    guard let problem = status.problems["bluetooth"] else {
+    guard let problem = status.problem(.bluetooth)?.description else {
       return .warning(
         "advertising", "has not begun",
         cure: .advise("A Pi may not advertise while a phone is connected; close the app."))

@@ -1,6 +1,5 @@
 import DoorConfig
 import DoorCore
-import DoorDevices
 import LinuxSystem
 import PlainText
 
@@ -41,17 +40,14 @@ struct DeviceChecks {
   private func finding(for fault: Fault, good: String?) -> Finding {
     let subject = fault.rawValue
     if let problem = survey.problems[fault] {
-      guard problem.hasSuffix(permissionHint) else {
-        return .failure(subject, problem, cure: cure(for: fault, problem))
+      // The check of the permissions has the cure for these.
+      if problem.cause == .permission, permissions == .failure {
+        return .skipped(subject, until: "permissions are mended")
       }
-      return switch permissions {
-      case .failure: .skipped(subject, until: "permissions are mended")
-      case .skipped: .skipped(subject, until: "this is run with sudo")
-      default:
-        .failure(
-          subject, problem,
-          cure: .advise("The service's unit may shut this device out; see DeviceAllow in:", "systemctl cat petdoord"))
+      if problem.cause == .permission, permissions == .skipped {
+        return .skipped(subject, until: "this is run with sudo")
       }
+      return .failure(subject, problem.description, cure: cure(for: fault, problem.cause))
     }
     if fault == .light, let level = survey.light, level == 0 || level == 1023 {
       return .warning(
@@ -68,12 +64,18 @@ struct DeviceChecks {
     return good.map { .good(subject, $0) } ?? .skipped(subject, until: "petdoord has a reading")
   }
 
-  private func cure(for fault: Fault, _ problem: String) -> Finding.Cure {
-    if problem.hasPrefix("set ") { return .advise("Do that in the config file.") }
-    if problem.contains("GPIO") || problem.contains("gpiochip") {
-      return .advise(
-        "Check gpio.chip and the pins in [\(fault.rawValue)]. To see what holds each pin:", "sudo gpioinfo")
+  private func cure(for fault: Fault, _ cause: Problem.Cause?) -> Finding.Cure {
+    switch cause {
+    case .permission:
+      .advise("The service's unit may shut this device out; see DeviceAllow in:", "systemctl cat petdoord")
+    case .setting: .advise("Do that in the config file.")
+    case .gpio:
+      .advise("Check gpio.chip and the pins in [\(fault.rawValue)]. To see what holds each pin:", "sudo gpioinfo")
+    case nil: cure(for: fault)
     }
+  }
+
+  private func cure(for fault: Fault) -> Finding.Cure {
     switch fault {
     case .light where boot != nil && !Files.exists(settings.wiring.light.device):
       let devices = Files.names(in: "/dev").filter { $0.hasPrefix("spidev") }.map { "/dev/\($0)" }
@@ -95,7 +97,7 @@ struct DeviceChecks {
     case .release, .button:
       return .advise("If nothing is working the switch, check its wires, or reverse \(fault.rawValue).active.")
     case .storage: return .advise("The card may be full or failing:", "df -h /var/lib/petdoor", "sudo dmesg | tail")
-    default: return .run("sudo systemctl restart petdoord")
+    case .bluetooth, .clock, .config, .led, .control: return .run("sudo systemctl restart petdoord")
     }
   }
 }

@@ -11,14 +11,14 @@ struct DeviceSurvey {
   private(set) var celsius: Double?
   private(set) var lacksPullUp: Bool = false
   private(set) var isOpen: Bool?
-  private(set) var problems: [Fault: String] = [:]
+  private(set) var problems: [Fault: Problem] = [:]
 
   init(_ status: Status) {
     light = status.light.map(Double.init)
     celsius = status.temperature
-    isOpen = status.switch.map { $0 == "open" }
-    for fault in status.faults { problems[fault] = status.problems[fault.rawValue] }
-    if status.reason == .release { problems[.release] = problems[.release] ?? Self.activeNow }
+    isOpen = status.switch.map { $0 == .open }
+    for fault in status.faults { problems[fault] = status.problem(fault) }
+    if status.reason == .release { problems[.release] = problems[.release] ?? Problem(Self.activeNow) }
   }
 
   /// Claims the pins for a moment, so no daemon may be running.
@@ -30,10 +30,10 @@ struct DeviceSurvey {
       if input == .bolt { isOpen = contact.isActive }
       // The outside sensor may be seeing whoever runs this.
       let isStuck = input != .bolt && input != .outside && contact.isActive == true
-      let stuck = isStuck ? "the switch on pin \(place.pin) \(Self.activeNow)" : nil
+      let stuck = isStuck ? Problem("the switch on pin \(place.pin) \(Self.activeNow)") : nil
       problems[input.fault] = contact.problem ?? stuck ?? problems[input.fault]
     }
-    attempt(.latch) {
+    attempt(.latch, cause: settings.rules.latch.driver == .relay ? .gpio : nil) {
       if settings.rules.latch.driver == .servo {
         _ = try PWMChannel(wiring.servo, files: board.files)
       } else {
@@ -67,8 +67,8 @@ struct DeviceSurvey {
     return if case .good(let value) = reading { value } else { nil }
   }
 
-  private mutating func attempt(_ fault: Fault, _ body: () throws -> Void) {
-    do { try body() } catch { problems[fault] = explain(error) }
+  private mutating func attempt(_ fault: Fault, cause: Problem.Cause? = nil, _ body: () throws -> Void) {
+    do { try body() } catch { problems[fault] = explain(error, cause: cause) }
   }
 
   /// On a worker, since a read can hang.
@@ -77,6 +77,6 @@ struct DeviceSurvey {
     let worker = loop.makeWorker(name: "probe")
     worker.run({ probe.read() }, then: { reading = $0 })
     for _ in 0..<100 where reading == nil { try? loop.run(for: .milliseconds(50)) }
-    return withExtendedLifetime(worker) { reading ?? .failed("a read of the probe does not return") }
+    return withExtendedLifetime(worker) { reading ?? .failed(Probe.hangs) }
   }
 }

@@ -1,0 +1,45 @@
+import DoorConfig
+import DoorProtocol
+import PlainText
+
+extension Configuration {
+  /// What `get` answers. Wiring and access are shown only to someone on the Pi itself.
+  public func reply(get name: String?, showsWiring: Bool) throws -> Reply {
+    guard let name else {
+      let lines = Key.all.filter { showsWiring || $0.scope == .rule }.map(line)
+      return Reply(ok: "get", fields: lines.map { Field("setting", $0) }, lines: lines)
+    }
+    let key = try Key.named(name)
+    guard showsWiring || key.scope == .rule else { throw InputError("\(key.name) is shown only by petdoorctl") }
+    let value = key.show(settings)
+    var reply = Reply(
+      ok: key.name, fields: [Field("value", value), Field("from", source(of: key).rawValue)], lines: [value])
+    reply.notes =
+      switch source(of: key) {
+      case .default: ["(default)"]
+      case .file: ["(from the file)"]
+      case .set: ["(set by command)"]
+      }
+    return reply
+  }
+
+  public func line(for key: Key) -> String { "\(key.name) = \(key.show(settings)) (\(source(of: key).rawValue))" }
+}
+
+extension Settings {
+  /// For the start of the journal.
+  public var summary: String {
+    let light = rules.light
+    let heat = rules.temperature
+    var parts: [String] = []
+    if light.sensor.isEnabled { parts.append("dark below \(light.darkBelow), light above \(light.lightAbove)") }
+    if heat.sensor.isEnabled { parts.append("open from \(unit.show(heat.low)) to \(unit.show(heat.high))") }
+    if !rules.curfew.windows.isEmpty, let key = try? Key.named("curfew.window") {
+      parts.append("curfew \(key.show(self))")
+    }
+    let angles = "servo locked at \(wiring.servo.lockedAngle)°, unlocked at \(wiring.servo.unlockedAngle)°"
+    parts.append(rules.latch.driver == .servo ? angles : "relay in \(rules.latch.relayMode.rawValue) mode")
+    if !rules.pets.isEmpty { parts.append("pets: " + rules.pets.map(\.name).joined(separator: ", ")) }
+    return parts.joined(separator: "; ")
+  }
+}
