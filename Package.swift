@@ -28,16 +28,19 @@ let package = Package(
     .target(name: "DoorText", dependencies: ["DoorConfig", "DoorCore", "DoorProtocol", "PlainText", "Timekeeping"]),
 
     // A running door.
+    .target(
+      name: "DoorService",
+      dependencies: [
+        "DoorConfig", "DoorCore", "DoorDevices", "DoorProtocol", "DoorStore", "DoorText", "PlainText", "Timekeeping",
+      ]),
+    .target(
+      name: "DoorBluetooth",
+      dependencies: ["BlueZ", "DoorConfig", "DoorProtocol", "LinuxSystem", "PlainText", "Timekeeping"]),
+    .target(name: "DoorControl", dependencies: ["DoorProtocol", "LinuxSystem", "PlainText", "Timekeeping"]),
     .target(name: "DoorDevices", dependencies: ["DoorConfig", "DoorCore", "LinuxSystem", "PlainText", "Timekeeping"]),
     .target(
       name: "DoorStore",
       dependencies: ["CSQLite", "DoorConfig", "DoorCore", "DoorProtocol", "LinuxSystem", "PlainText", "Timekeeping"]),
-    .target(
-      name: "DoorDaemon",
-      dependencies: [
-        "BlueZ", "DBus", "DoorClient", "DoorConfig", "DoorCore", "DoorDevices", "DoorProtocol", "DoorSimulator",
-        "DoorStore", "DoorText", "LinuxSystem", "PlainText", "Timekeeping",
-      ]),
     .target(
       name: "DoorSimulator",
       dependencies: [
@@ -46,7 +49,8 @@ let package = Package(
     .executableTarget(
       name: "petdoord",
       dependencies: [
-        "DoorClient", "DoorConfig", "DoorDaemon", "DoorDevices", "DoorProtocol", "DoorStore", "DoorText", "LinuxSystem",
+        "DoorBluetooth", "DoorClient", "DoorConfig", "DoorControl", "DoorCore", "DoorDevices", "DoorProtocol",
+        "DoorService", "DoorSimulator", "DoorStore", "DoorText", "LinuxSystem", "Timekeeping",
       ]),
 
     // The other programs.
@@ -86,7 +90,7 @@ let package = Package(
     .testTarget(
       name: "UnitTests",
       dependencies: [
-        "DoorClient", "DoorConfig", "DoorCore", "DoorDaemon", "DoorDevices", "DoorProtocol", "DoorReplay", "DoorSetup",
+        "DoorClient", "DoorConfig", "DoorCore", "DoorDevices", "DoorProtocol", "DoorReplay", "DoorService", "DoorSetup",
         "DoorSimulator", "DoorStore", "DoorText", "FuzzTargets", "LinuxSystem", "PlainText", "ShutOutModel",
         "Timekeeping",
       ], path: "Tests/Unit"),

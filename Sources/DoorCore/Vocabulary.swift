@@ -12,8 +12,6 @@ public enum Mode: String, Codable, CaseIterable, Sendable {
   public init(_ position: Position?) {
     self = position.map { $0 == .locked ? .locked : .unlocked } ?? .auto
   }
-
-  public var position: Position? { self == .auto ? nil : self == .locked ? .locked : .unlocked }
 }
 
 /// The lines of the decision table, in their order.

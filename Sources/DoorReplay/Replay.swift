@@ -76,13 +76,15 @@ public struct Replay {
     switch command {
     case .manual(let position, let duration):
       door?.tell(.manual(position, duration: duration))
-    case .pet(let name, let place) where configuration.settings.rules.flap.isFitted:
+    case .pet(let name, let place):
+      guard configuration.settings.rules.flap.isFitted else { return }
       door?.tell(.correction(pet: try configuration.settings.rules.pet(called: name).name, place))
     case .set(let name, let value):
       _ = try configuration.set(name, to: value, light: door?.door.weather.light.value)
       applyRules()
-    default:
-      break
+    case .digit, .status, .get, .pets, .history, .watch, .sim, .pair, .phones, .forget, .help, .pause, .jog, .reload,
+      .viaMQTT:
+      throw InputError("\(command.verb.rawValue) cannot be replayed")
     }
   }
 

@@ -8,7 +8,7 @@ import PlainText
 import Timekeeping
 
 /// A world behind the ports, so that the real drivers run against it.
-public final class SimulatedBoard: Board {
+public final class SimulatedBoard: Board, Simulation {
   private final class Input: InputLine {
     let read: () -> Bool
     let onEdge: () -> Void
@@ -66,7 +66,6 @@ public final class SimulatedBoard: Board {
 
   public var files: any DeviceFiles { sysfs }
 
-  /// Wires the world as the settings say, and returns the wiring for the drivers to use.
   public func wire(as settings: Settings) -> Wiring {
     world.rules = settings.rules
     wiring = settings.wiring

@@ -1,7 +1,6 @@
 import DoorConfig
 import DoorCore
 import DoorProtocol
-import Timekeeping
 
 /// The contents of state.json. A field may be added only as an optional; any other change needs a new
 /// version and a migration.
@@ -19,17 +18,4 @@ public struct StoredState: Equatable, Codable, Sendable {
   public var lostBecause: String?
 
   public init() {}
-}
-
-/// A phone that paired inside a pairing window.
-public struct Phone: Equatable, Codable, Sendable {
-  public var address: String
-  public var name: String?
-  public var pairedAt: WallTime
-
-  public init(address: String, name: String?, pairedAt: WallTime) {
-    self.address = address
-    self.name = name
-    self.pairedAt = pairedAt
-  }
 }

@@ -88,4 +88,17 @@ extension Narrator {
   private func place(of member: Household.Member) -> String {
     member.place.rawValue + (member.isCertain ? "" : " (a guess)")
   }
+
+  public func reply(listing phones: [Phone]) -> Reply {
+    let lines = phones.map { "\($0.address)  paired \(door.zone.local($0.pairedAt).day.iso)  \($0.name ?? "")".trimmed }
+    return Reply(ok: "phones", lines: lines.isEmpty ? ["No phone is paired."] : lines)
+  }
+
+  public func correctionReply(pet name: String, _ place: Whereabouts) -> Reply {
+    var reply = Reply(ok: "noted: \(name) is \(place.rawValue)")
+    if place == .home, door.cannotWatchFlap {
+      reply.warn("until the flap's fault is mended, every pet counts as outside whenever the door is unlocked")
+    }
+    return reply
+  }
 }

@@ -146,9 +146,9 @@ final class Bridge {
       let pets = door.status?.pets.filter { $0.where != nil }.map(\.name) ?? []
       let command = try topics.doorCommand(topic: message.topic, payload: message.payload, pets: pets)
       // The daemon checks this too, by its own reading of the config.
-      let manual = door.status?.mode.position
+      let rights = Rights(strangers: .nothing, mqttMayUnlock: allowsUnlock, mode: door.status?.mode ?? .auto)
       refusal =
-        try Origin.mqtt(mayUnlock: allowsUnlock).refusal(of: Command(command), isDigit: false, manual: manual)
+        try rights.refusal(of: Command(command), from: .mqtt)
         ?? (commands.take(at: loop.now) ? door.send(command) : "too fast; slow down")
     } catch {
       refusal = "\(error)"

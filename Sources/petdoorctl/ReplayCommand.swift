@@ -10,7 +10,7 @@ import Timekeeping
 func replay(_ arguments: some Collection<String>) throws -> ExitStatus {
   let flags = try checkingUsage { try Flags(arguments, options: ["--config"]) }
   guard flags.rest.count == 1, let path = flags.rest.first, !path.hasPrefix("--") else {
-    throw Failure(.usage, "usage: replay TRACE [--config FILE]")
+    throw Failure(.usage, "usage: \(Verb.replay.synopsis)")
   }
   var replay = Replay(file: try ConfigFile.load(flags["--config"]).file, zone: .system)
   var progress = Progress()

@@ -1,5 +1,6 @@
 import DoorClient
 import DoorProtocol
+import DoorText
 import LinuxSystem
 import PlainText
 
@@ -14,7 +15,12 @@ func send(_ line: String, to socket: String) throws -> ExitStatus {
     }
     return try Command(line)
   }
-  let mayStaySilent = [.pair, .watch(json: true), .watch(json: false)].contains(command)
+  // Help needs no daemon.
+  if command == .help {
+    try printLines(Help.overview.lines)
+    return .done
+  }
+  let mayStaySilent = command.verb == .pair || command.verb == .watch
   return try ControlClient(path: socket).run(line, mayStaySilent: mayStaySilent) { lines in
     try printLines(lines.compactMap { if case .output(let text) = $0 { text } else { nil } })
     let prefix = lines.last == .end(.done) ? "" : "petdoorctl: "

@@ -8,17 +8,17 @@ runProgram { arguments in
     try Flags(arguments, switches: ["--help", "-h", "--version"], options: ["--socket"])
   }
   let socket = flags["--socket"] ?? ControlLine.defaultSocket
-  let verb = flags.rest.first?.lowercased()
+  if try answerAbout(flags, program: "petdoorctl", help: Help.overview.lines) { return .done }
+  guard let typed = flags.rest.first else {
+    throw Failure(.usage, "no command\n" + Help.overview.lines.joined(separator: "\n"))
+  }
+  guard case .tool(let tool) = Verb(rawValue: typed.lowercased())?.declaration.action else {
+    return try send(flags.rest.joined(separator: " "), to: socket)
+  }
   let rest = flags.rest.dropFirst()
-  if try answerAbout(flags, program: "petdoorctl", help: Usage.reply.lines) { return .done }
-  switch verb {
-  case "help":
-    try printLines(Usage.reply.lines)
-    return .done
-  case nil: throw Failure(.usage, "no command\n" + Usage.reply.lines.joined(separator: "\n"))
-  case "replay": return try replay(rest)
-  case "doctor": return try doctor(rest, socket: socket)
-  case "calibrate": return try calibrate(rest, socket: socket)
-  default: return try send(flags.rest.joined(separator: " "), to: socket)
+  switch tool {
+  case .replay: return try replay(rest)
+  case .doctor: return try doctor(rest, socket: socket)
+  case .calibrate: return try calibrate(rest, socket: socket)
   }
 }

@@ -1,6 +1,5 @@
 import DoorClient
 import DoorConfig
-import DoorDaemon
 import DoorDevices
 import DoorProtocol
 import DoorStore
@@ -35,7 +34,7 @@ runProgram { arguments in
     let settings = try ConfigFile.load(path).file.settings
     try printLines(["\(path) is good: \(settings.summary)"] + settings.warnings.map { "Warning: \($0)" })
   } else if flags.has("--rest") {
-    let settings = try StartingConfig(options).file.settings
+    let settings = try options.readConfig().first.settings
     let endedWell = Process.variable("SERVICE_RESULT") == "success"
     try restOutputs(
       settings.wiring, rule: settings.rules.latch, keepingHeldRelay: endedWell, on: KernelBoard(loop: EventLoop()))
@@ -43,7 +42,7 @@ runProgram { arguments in
     try LinkEncryption.leaveSocketWithSystemd()
   } else {
     EventLoop.block(Daemon.signals)
-    try Daemon(options, config: StartingConfig(options)).run()
+    try Daemon(options).run()
   }
   return .done
 }

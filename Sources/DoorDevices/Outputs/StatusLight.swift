@@ -5,6 +5,13 @@ import DoorCore
 public enum Signal: Equatable, Sendable {
   case off, unlocked, locked, waitingForPet, fault, pairing
 
+  public init(_ door: Door, hasProblem: Bool, isPairing: Bool) {
+    self =
+      if isPairing { .pairing } else if hasProblem { .fault } else if door.decision?.reason == .petOutside {
+        .waitingForPet
+      } else { door.latch.position == .locked ? .locked : .unlocked }
+  }
+
   var colour: (red: Bool, green: Bool, blue: Bool) {
     switch self {
     case .off: (false, false, false)

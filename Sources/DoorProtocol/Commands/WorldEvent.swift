@@ -46,3 +46,10 @@ public enum WorldEvent: Equatable, Sendable {
     }
   }
 }
+
+/// A board whose devices are simulated.
+public protocol Simulation: AnyObject {
+  /// Wires the world as the settings say, and returns the wiring for the drivers to use.
+  func wire(as settings: Settings) -> Wiring
+  func apply(_ event: WorldEvent) throws
+}

@@ -13,6 +13,9 @@ public enum UnixSocket {
   /// Makes reads fail after this many seconds of silence.
   public static func limitSilence(on socket: Descriptor, seconds: Int) { limit(socket, SO_RCVTIMEO, seconds: seconds) }
 
+  /// Ends the connection, and leaves the descriptor open.
+  public static func shutDown(_ socket: Descriptor) { shutdown(socket.number, Int32(SHUT_RDWR)) }
+
   /// For its owner and group. A socket left by a dead process is replaced; a live one, or a file, is not.
   public static func listen(at path: String) throws -> Descriptor {
     var facts = stat()

@@ -1,5 +1,4 @@
 import DoorCore
-import DoorDaemon
 import DoorDevices
 import DoorProtocol
 import DoorSimulator
@@ -8,6 +7,8 @@ import Glibc
 import LinuxSystem
 import Testing
 import Timekeeping
+
+@testable import DoorService
 
 /// The real drivers and the core on the simulated board, whose PWM writes are logged and can be made to fail.
 private final class WiredDoor: Board, DeviceFiles, SPIPort, @unchecked Sendable {
@@ -30,14 +31,14 @@ private final class WiredDoor: Board, DeviceFiles, SPIPort, @unchecked Sendable 
     runner.afterStep = { [unowned self] notices in
       let narrator = Narrator(door: runner.door, unit: .celsius, now: runner.now)
       story += composer.entries(
-        for: notices, problems: narrator.problems.merging(runner.hardware.problems) { $1 }, narrator: narrator
+        for: notices, problems: narrator.problems.merging(runner.deviceProblems) { $1 }, narrator: narrator
       ).map(\.text)
     }
     try configure(config)
   }
 
   var problems: [Fault: String] {
-    Narrator(door: runner.door, unit: .celsius, now: runner.now).problems.merging(runner.hardware.problems) { $1 }
+    Narrator(door: runner.door, unit: .celsius, now: runner.now).problems.merging(runner.deviceProblems) { $1 }
       .mapValues(\.description)
   }
   var latch: LatchState { runner.door.latch.state(runner.door.rules.latch) }
@@ -161,7 +162,7 @@ struct DriverTests {
     #expect(try readings(in: .minutes(1), of: door, after: .light(900)) == 12)
     #expect(try readings(in: .minutes(2), of: door, after: .light(nil)) == 120)
     #expect(try readings(in: .minutes(1), of: door, after: .light(900)) == 12)
-    door.runner.isWatched = { true }
+    door.runner.isWatched = true
     #expect(try readings(in: .minutes(1), of: door) == 60)
     #expect(try readings(in: .minutes(1), of: WiredDoor("[light]\ndark_delay = 10s")) == 60)
   }

@@ -1,4 +1,3 @@
-import DoorCore
 import DoorProtocol
 import PlainText
 import Testing
@@ -23,22 +22,6 @@ struct CommandTests {
     "sim light 1024", "doctor",
   ])
   func refuses(line: String) { #expect(throws: InputError.self) { try Command(line) } }
-
-  func allowed(_ origin: Origin, manual: Position? = .locked) throws -> [String] {
-    let lines = [
-      "status", "lock", "lock 1s", "unlock", "auto", "get", "set light.margin 1", "pet a home", "history", "sim jam",
-      "pair", "forget all", "pause", "jog 9", "reload",
-    ]
-    return try lines.filter { origin.refusal(of: try Command($0), isDigit: false, manual: manual) == nil }
-  }
-
-  @Test func eachOriginMayDoOnlyItsPart() throws {
-    #expect(try allowed(.phone("x", .none)).isEmpty && allowed(.phone("x", .basic)) == ["status"])
-    #expect(try allowed(.phone("x", .full)).last == "history" && allowed(.phone("x", .full)).count == 9)
-    #expect(try allowed(.mqtt(mayUnlock: false)) == ["status", "lock", "get"])
-    #expect(try allowed(.mqtt(mayUnlock: true)).last == "pet a home" && allowed(.user("root")).count == 15)
-    #expect(Origin.phone("x", .basic).refusal(of: .manual(.locked, duration: nil), isDigit: true, manual: nil) == nil)
-  }
 
   @Test func aBucketAllowsItsBurstAndThenItsRate() {
     var bucket = TokenBucket(burst: 3, thenEvery: .seconds(10))

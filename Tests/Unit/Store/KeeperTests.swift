@@ -1,12 +1,11 @@
 import DoorClient
 import DoorCore
 import DoorProtocol
-import DoorStore
 import LinuxSystem
 import Testing
 import Timekeeping
 
-@testable import DoorDaemon
+@testable import DoorStore
 
 struct KeeperTests {
   let scratch = try! Scratch()

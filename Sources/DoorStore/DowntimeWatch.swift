@@ -1,6 +1,4 @@
-import DoorClient
 import DoorCore
-import DoorStore
 import Timekeeping
 
 /// Leaves signs of life while the door tracks its pets, and tells from the last run's how long it was away.

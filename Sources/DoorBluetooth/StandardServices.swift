@@ -1,23 +1,21 @@
 import BlueZ
-import DoorDevices
 import DoorProtocol
 import LinuxSystem
-import Timekeeping
 
 /// Device Information, Environmental Sensing and Battery, for any GATT browser.
 final class StandardServices {
-  private unowned let daemon: Daemon
+  private let links: LinkGuard
+  private let notifier: Notifier
   private var celsius: Double?
   private var charge: UInt8?
-  private var nextBatteryRead: Uptime = .zero
-  private var isReadingBattery: Bool = false
-  /// A fuel gauge sits on I²C, which can hang.
-  private lazy var worker: any Worker = daemon.loop.makeWorker(name: "battery")
 
   private static let temperatureID: String = uuid("2a6e")
   private static let chargeID: String = uuid("2a19")
 
-  init(daemon: Daemon) { self.daemon = daemon }
+  init(links: LinkGuard, notifier: Notifier) {
+    self.links = links
+    self.notifier = notifier
+  }
 
   var hasBattery: Bool { charge != nil }
 
@@ -34,26 +32,11 @@ final class StandardServices {
       + (hasBattery ? [Service(Self.uuid("180f"), at: ServiceHandle.battery, [battery])] : [])
   }
 
-  func update(celsius new: Double?) {
-    if Self.bytes(celsius: new) != Self.bytes(celsius: celsius) {
-      daemon.radio.notify(Self.temperatureID, Self.bytes(celsius: new))
-    }
-    celsius = new
-    guard daemon.loop.now >= nextBatteryRead, !isReadingBattery else { return }
-    nextBatteryRead = daemon.loop.now + .minutes(1)
-    let files = daemon.runner.board.files
-    guard hasBattery || !files.names(in: Battery.supplies).isEmpty else { return }
-    isReadingBattery = true
-    worker.run {
-      Battery.charge(in: files)
-    } then: { [unowned self] new in
-      isReadingBattery = false
-      // One failed read keeps the service, because withdrawing it would drop every client.
-      guard let new, new != charge else { return }
-      charge = new
-      daemon.radio.accessChanged()
-      daemon.radio.notify(Self.chargeID, [new])
-    }
+  func show(_ door: Snapshot) {
+    if door.celsius != celsius { notifier.notify(Self.temperatureID, Self.bytes(celsius: door.celsius)) }
+    if let new = door.charge, new != charge { notifier.notify(Self.chargeID, [new]) }
+    celsius = door.celsius
+    charge = door.charge
   }
 
   /// Hundredths of a degree, least significant byte first; 0x8000 is "unknown".
@@ -65,8 +48,6 @@ final class StandardServices {
   static func uuid(_ short: String) -> String { "0000\(short)-0000-1000-8000-00805f9b34fb" }
 
   private func guarded(_ value: @escaping () -> [UInt8]?) -> (Characteristic.Request) -> [UInt8]? {
-    { [unowned daemon] request in
-      if case .phone(_, .none) = daemon.radio.origin(of: request.device) { nil } else { value() }
-    }
+    { [links] request in links.origin(of: request.device) == nil ? nil : value() }
   }
 }

@@ -5,20 +5,23 @@ import PlainText
 import Timekeeping
 
 /// The control socket. The door runs without it, but never beside another daemon that holds it.
-final class ControlServer {
-  private(set) var problem: String?
+public final class ControlServer {
+  /// Why it cannot listen.
+  public private(set) var problem: String?
+  /// It can listen after all.
+  public var onRecovery: () -> Void = {}
   private let path: String
   private let loop: EventLoop
   private var listener: Descriptor?
   private var watch: Watch?
   private var sessions: [ControlSession] = []
-  private var serve: ((String, ControlSession) -> Void)?
+  private var door: (any CommandHandler)?
   private lazy var alarm: any Alarm = loop.makeAlarm { [weak self] in self?.resume() }
 
-  static let mostClients: Int = 32
+  private static let mostClients: Int = 32
   private static let retry: Span = .seconds(5)
 
-  init(path: String, loop: EventLoop) throws {
+  public init(path: String, loop: EventLoop) throws {
     self.path = path
     self.loop = loop
     do {
@@ -30,30 +33,30 @@ final class ControlServer {
     }
   }
 
-  var watchers: [ControlSession] { sessions.filter { $0.watchesJSON != nil } }
-
   /// Until now, clients have waited in the socket's queue.
-  func open(serve: @escaping (String, ControlSession) -> Void) {
-    self.serve = serve
+  public func open(to door: any CommandHandler) {
+    self.door = door
     resume()
   }
 
-  func close() {
+  public func close() {
     if listener != nil { Files.remove(path) }
     watch = nil
     listener = nil
-    serve = nil
+    door = nil
   }
 
   private func listen() throws {
     try Files.makeDirectory(Files.directory(of: path), mode: 0o755)
     listener = try UnixSocket.listen(at: path)
-    problem = nil
   }
 
   private func resume() {
-    guard serve != nil else { return }
-    if listener == nil { try? listen() }
+    guard door != nil else { return }
+    if listener == nil, (try? listen()) != nil {
+      problem = nil
+      onRecovery()
+    }
     watch = listener.flatMap { listener in
       try? Watch(listener, on: loop) { [weak self] _ in self?.accept(on: listener) }
     }
@@ -61,14 +64,16 @@ final class ControlServer {
   }
 
   private func accept(on listener: Descriptor) {
-    guard let serve else { return }
+    guard let door else { return }
     do {
       let (socket, uid) = try UnixSocket.accept(on: listener)
       // The newest client may be the owner, so it is the one with least to lose that makes room.
       if sessions.count >= Self.mostClients { sessions.min { $0.worth < $1.worth }?.close(saying: "too many clients") }
-      let session = try ControlSession(socket: socket, user: Process.userName(of: uid), loop: loop, serve: serve)
-      session.onClose.append { [weak self, weak session] in self?.sessions.removeAll { $0 === session } }
+      let session = try ControlSession(socket: socket, door: door, loop: loop) { [weak self] closed in
+        self?.sessions.removeAll { $0 === closed }
+      }
       sessions.append(session)
+      session.begin(as: .user(Process.userName(of: uid)))
     } catch {
       guard (error as? SystemError)?.wouldBlock != true else { return }
       // Out of descriptors, most likely; the listener would stay readable and spin the loop.

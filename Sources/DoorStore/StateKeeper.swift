@@ -1,7 +1,5 @@
-import DoorClient
 import DoorCore
 import DoorProtocol
-import DoorStore
 import LinuxSystem
 import Timekeeping
 
@@ -12,6 +10,7 @@ final class StateKeeper {
     var failure: String?
     var configFailure: String?
   }
+
   var state: StoredState {
     didSet {
       guard state != oldValue else { return }
@@ -22,7 +21,7 @@ final class StateKeeper {
   var onChange: () -> Void = {}
   var onSetAside: (String) -> Void = { _ in }
   /// Goes into each write, and is no reason for one.
-  var lifeSign: () -> LifeSign? = { nil }
+  var lifeSign: LifeSign?
   /// The file could not be used, or has gone.
   let beganAfresh: Bool
 
@@ -37,7 +36,7 @@ final class StateKeeper {
   private var failure: String?
   /// Apart, because it takes nothing from a command that was stored.
   private var configFailure: String?
-  private var storedPets: [Memory.Resident]
+  private(set) var storedPets: [Memory.Resident]
   private var mustSetAside: Bool
   private var goodConfig: [UInt8]?
 
@@ -52,6 +51,7 @@ final class StateKeeper {
     var state = loaded.state
     state.lostBecause = loaded.damage ?? state.lostBecause
     self.state = state
+    lifeSign = state.lastSeen
     storedPets = state.door.pets
     beganAfresh = loaded.damage != nil || directory.hasLostState
     mustSetAside = loaded.damage != nil
@@ -93,7 +93,7 @@ final class StateKeeper {
     isWriting = true
     alarm.set(scheduler.now + Self.stall)
     var state = state
-    state.lastSeen = lifeSign()
+    state.lastSeen = lifeSign
     worker.run(
       { [directory, state, goodConfig, mustSetAside] in
         var outcome = Outcome()

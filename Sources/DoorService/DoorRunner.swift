@@ -5,32 +5,29 @@ import DoorProtocol
 import Timekeeping
 
 /// Joins the door to its devices: their events go in, and its effects are carried out.
-public final class DoorRunner {
-  public private(set) var door: Door
-  public private(set) lazy var hardware: Hardware = Hardware(board: board, scheduler: scheduler) { [weak self] in
-    self?.queue($0)
-  }
+final class DoorRunner {
+  private(set) var door: Door
   /// After the latch has been driven, so that nothing slower comes before it.
-  public var afterStep: ([Notice]) -> Void = { _ in }
+  var afterStep: ([Notice]) -> Void = { _ in }
+  /// Someone is following the readings, so they are taken every second.
+  var isWatched: Bool = false { didSet { if isWatched != oldValue { scheduleWake() } } }
 
-  /// Whether someone is following the readings.
-  public var isWatched: () -> Bool = { false }
-
-  public let board: any Board
+  private let board: any Board
   private let scheduler: any Scheduler
   private let clock: () -> Moment
   private var events: [Event] = []
   private var isHalted: Bool = false
-  private var isQuiet: Bool = false
+  /// Nothing is failing or about to change.
+  private var isSteady: Bool = false
   private var lastTick: Uptime
-  private var nextTick: Uptime
   private lazy var alarm: any Alarm = scheduler.makeAlarm { [weak self] in self?.wake() }
+  private lazy var hardware: Hardware = Hardware(board: board, scheduler: scheduler) { [weak self] in self?.queue($0) }
 
   private static let quickTick: Span = .seconds(1)
   /// Waking up is most of an idle door's work.
-  private static let quietTick: Span = .seconds(5)
+  private static let idleTick: Span = .seconds(5)
 
-  public init(
+  init(
     rules: Rules, memory: Memory, downtime: Downtime = .short, zone: Zone, board: any Board, scheduler: any Scheduler,
     clock: @escaping () -> Moment
   ) {
@@ -39,57 +36,65 @@ public final class DoorRunner {
     self.clock = clock
     door = Door(rules: rules, zone: zone, memory: memory, downtime: downtime, at: clock())
     lastTick = scheduler.now
-    nextTick = scheduler.now
   }
 
-  public var now: Moment { clock() }
+  var now: Moment { clock() }
+  var deviceProblems: [Fault: Problem] { hardware.problems }
+  var actuatorIsBusy: Bool { hardware.actuator?.isBusy == true }
+  /// Nil if the latch has a relay.
+  var servo: Servo? { hardware.actuator as? Servo }
 
   /// Also starts the door, the first time.
-  public func configure(_ wiring: Wiring, rules: Rules) {
+  func configure(_ wiring: Wiring, rules: Rules) {
     door.reconfigure(rules, at: now)
     hardware.configure(wiring, rules: rules)
-    tick()
+    tick(isIdle: isIdle)
     step()
   }
 
   /// `onceDriven` runs between the latch and `afterStep`, for a cause to be logged before its effects.
-  public func tell(_ event: Event, onceDriven: () -> Void = {}) {
+  func tell(_ event: Event, onceDriven: () -> Void = {}) {
     events.append(event)
     step(onceDriven: onceDriven)
   }
 
-  public func sampleNow() {
+  func sampleNow() {
     hardware.sampleNow()
     step()
   }
 
   /// For a command that shows or uses the light reading.
-  public func sampleIfStale() {
-    nextTick = lastTick + Self.quickTick
-    isQuiet = false
-    wake()
+  func sampleIfStale() {
+    if !isHalted, scheduler.now >= lastTick + Self.quickTick { tick(isIdle: false) }
+    step()
   }
 
+  func show(_ signal: Signal) { hardware.show(signal) }
+
   /// No move may begin after this, because the process is about to end.
-  public func halt() {
+  func halt() {
     isHalted = true
     hardware.halt()
   }
 
+  private var isIdle: Bool { isSteady && !isWatched }
+  private var nextTick: Uptime { lastTick + (isIdle ? Self.idleTick : Self.quickTick) }
+
   private func queue(_ event: Event) {
     events.append(event)
-    alarm.set(scheduler.now)
+    scheduleWake()
   }
 
+  private func scheduleWake() { alarm.set(events.isEmpty ? earliest(door.deadline, nextTick) : scheduler.now) }
+
   private func wake() {
-    guard !isHalted else { return }
-    if scheduler.now >= nextTick { tick() }
+    if !isHalted, scheduler.now >= nextTick { tick(isIdle: isIdle) }
     step()
   }
 
-  private func tick() {
+  private func tick(isIdle: Bool) {
     lastTick = scheduler.now
-    hardware.tick(sparesProbe: isQuiet && door.weather.isMild(door.rules.temperature))
+    hardware.tick(sparesProbe: isIdle && door.weather.isMild(door.rules.temperature))
   }
 
   private func step(onceDriven: () -> Void = {}) {
@@ -107,9 +112,8 @@ public final class DoorRunner {
         }
       }
     } while !events.isEmpty
-    isQuiet = door.weather.isSteady(door.rules) && hardware.problems.isEmpty && !isWatched()
-    nextTick = lastTick + (isQuiet ? Self.quietTick : Self.quickTick)
-    alarm.set(earliest(door.deadline, nextTick))
+    isSteady = door.weather.isSteady(door.rules) && hardware.problems.isEmpty
+    scheduleWake()
     onceDriven()
     afterStep(notices)
   }

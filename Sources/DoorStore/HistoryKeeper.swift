@@ -1,11 +1,9 @@
-import DBus
 import DoorProtocol
-import DoorStore
 import LinuxSystem
 import Timekeeping
 
 /// Collects history and writes it in batches from a worker. Whatever goes wrong costs only history.
-final class HistoryKeeper {
+public final class HistoryKeeper {
   /// Used only on the worker.
   private final class Archive: @unchecked Sendable {
     let directory: StateDirectory
@@ -39,7 +37,7 @@ final class HistoryKeeper {
 
   private(set) var problem: String?
   /// For phones, which get only the last few.
-  private(set) var recent: [LogRecord] = []
+  public private(set) var recent: [LogRecord] = []
   var onChange: () -> Void = {}
   var onSetAside: (String) -> Void = { _ in }
 
@@ -75,13 +73,13 @@ final class HistoryKeeper {
     }
   }
 
-  func add(_ sample: Sample) {
+  public func add(_ sample: Sample) {
     if samples.count >= Self.mostHeld { samples.removeFirst() }
     samples.append(sample)
     flush(within: Self.sampleDelay)
   }
 
-  func add(_ record: LogRecord) {
+  public func add(_ record: LogRecord) {
     recent = (recent + [record]).suffix(Self.recentCount)
     if records.count >= Self.mostHeld { records.removeFirst() }
     records.append(record)
@@ -89,7 +87,7 @@ final class HistoryKeeper {
   }
 
   /// Sees everything added so far.
-  func query<Value: Sendable>(
+  public func query<Value: Sendable>(
     _ body: @escaping @Sendable (HistoryDatabase) throws -> Value,
     then finish: @escaping (Result<Value, any Error>) -> Void
   ) {

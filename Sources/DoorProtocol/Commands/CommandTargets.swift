@@ -1,0 +1,27 @@
+import DoorConfig
+import DoorCore
+import PlainText
+
+extension Rules {
+  /// The pet that a person means.
+  public func pet(called typed: String) throws -> Pet {
+    guard flap.isFitted else { throw InputError("without [flap] switches the door does not track who is home") }
+    let spellings = [typed.lowercased(), typed.unquoted.lowercased()]
+    if let pet = pets.first(where: { spellings.contains($0.name.lowercased()) }) { return pet }
+    throw InputError("no pet is called \(typed.quoted); \(typed.hint(among: pets.map(\.name)))")
+  }
+}
+
+extension Configuration {
+  /// `set` and `reset`, where `now` stands for the present light. Returns the key.
+  public mutating func set(_ name: String, to value: String?, light: Double?) throws -> Key {
+    let key = try Key.named(name)
+    guard key.name == "light.threshold", value?.lowercased() == "now" else {
+      try set(key, to: value)
+      return key
+    }
+    guard let light else { throw InputError("there is no light reading now") }
+    try set(key, to: light.plain(decimals: 0))
+    return key
+  }
+}

@@ -1,0 +1,106 @@
+import DoorConfig
+import PlainText
+
+/// The first word of a command, in the order in which `help` lists them.
+public enum Verb: String, CaseIterable, Sendable {
+  case status, lock, unlock, auto, get, set, reset, pets, pet, history, watch, replay, sim, pair, phones, forget
+  case doctor, calibrate, help, pause, jog, reload, via
+
+  /// Parsing, rights, help, completion and the manual all follow from this.
+  public var declaration: Declaration {
+    switch self {
+    case .status:
+      Declaration(
+        "[--json]", "the latch, why, and what will change it", phones: .anyone, mqtt: .always
+      ) { $0.wantsJSON.map(Command.status) }
+    case .lock:
+      Declaration(
+        "[DURATION]", "lock by hand, until auto or for that long",
+        detail: "It is obeyed even with a pet outside. It succeeds once stored, without waiting for the bolt.",
+        phones: .paired, mqtt: .ifAllowed
+      ) { .manual(.locked, duration: try $0.duration) }
+    case .unlock:
+      Declaration("[DURATION]", "unlock by hand, until auto or for that long", phones: .paired, mqtt: .ifAllowed) {
+        .manual(.unlocked, duration: try $0.duration)
+      }
+    case .auto:
+      Declaration("back to the rules", phones: .paired, mqtt: .ifAllowed, means: .manual(nil, duration: nil))
+    case .get:
+      Declaration(
+        "[SECTION.KEY]", "settings, and where each comes from",
+        detail: "One key's bare value goes to standard output, and its source to standard error.", phones: .paired,
+        mqtt: .always
+      ) { $0.words.count <= 1 ? .get($0.words.first) : nil }
+    case .set:
+      Declaration(
+        "SECTION.KEY VALUE", "change a rule", detail: "Wiring and access can be changed only in the file.",
+        phones: .paired, mqtt: .ifAllowed
+      ) { $0.setting }
+    case .reset:
+      Declaration("SECTION.KEY", "back to the file's value", phones: .paired, mqtt: .ifAllowed) {
+        $0.only.map { .set($0, to: nil) }
+      }
+    case .pets:
+      Declaration("[--json]", "who is where, and unknown tags", phones: .paired, mqtt: .always) {
+        $0.wantsJSON.map(Command.pets)
+      }
+    case .pet:
+      Declaration("NAME home|out", "correct where a pet is", phones: .paired, mqtt: .ifAllowed) { $0.correction }
+    case .history:
+      Declaration(
+        "[--since DURATION] [--json|--trace]", "what has happened",
+        detail: "A chart and the events of the last day. --trace prints the last week as CSV, for replay.",
+        phones: .paired
+      ) { try $0.history }
+    case .watch:
+      Declaration("[--json]", "follow changes live", mqtt: .always) { $0.wantsJSON.map(Command.watch) }
+    case .replay:
+      Declaration(
+        "TRACE [--config FILE]", "what the door would have done; - is standard input", detail: "It needs no daemon.",
+        tool: .replay)
+    case .sim:
+      Declaration("EVENT", "change the world of petdoord --simulate") {
+        $0.words.isEmpty ? nil : .sim(try WorldEvent($0.text))
+      }
+    case .pair:
+      Declaration("let one phone pair, within two minutes", means: .pair)
+    case .phones:
+      Declaration("list the paired phones", means: .phones)
+    case .forget:
+      Declaration(
+        "ADDRESS|all", "revoke a phone", detail: "Forgetting the last one does not open the door to everyone."
+      ) { $0.only.map { .forget($0 == "all" ? nil : $0.uppercased()) } }
+    case .doctor:
+      Declaration(
+        "[--fix|--report] [--config FILE]", "find set-up mistakes",
+        detail:
+          "It needs no daemon. --fix shows its changes to the boot and Bluetooth files, asks, and keeps a backup. "
+          + "--report prints a text for a bug report, with no secrets, addresses or location.", tool: .doctor)
+    case .calibrate:
+      Declaration(
+        "[--config FILE]", "find the servo's angles and the light threshold",
+        detail: "It writes them to the settings. A running door's rules pause meanwhile.", tool: .calibrate)
+    case .help:
+      Declaration("", "this list", phones: .anyone) { _ in .help }
+    case .pause:
+      Declaration(
+        "keep the rules off the latch until the connection closes or has been silent for 10 minutes",
+        isForPrograms: true, means: .pause)
+    case .jog:
+      Declaration("ANGLE", "turn the servo while paused", isForPrograms: true) {
+        try $0.only.map { .jog(angle: try Quantity.integer($0, in: 0...180)) }
+      }
+    case .reload:
+      Declaration("read the config again", isForPrograms: true, means: .reload)
+    case .via:
+      Declaration("mqtt", "lower this connection's rights to those of MQTT", isForPrograms: true) {
+        $0.only == "mqtt" ? .viaMQTT : nil
+      }
+    }
+  }
+
+  public var synopsis: String { "\(rawValue) \(declaration.arguments)".trimmed }
+
+  /// Those that people use.
+  public static var listed: [Verb] { allCases.filter { !$0.declaration.isForPrograms } }
+}

@@ -1,0 +1,42 @@
+/// The door, as a front end sees it.
+public protocol CommandHandler: AnyObject {
+  func handle(_ command: Command, from origin: Origin, for client: any Client)
+  /// Ends whatever the client was holding or following.
+  func clientLeft(_ client: any Client)
+}
+
+/// Where the answer to a command goes.
+public protocol Client: AnyObject {
+  var role: ClientRole { get set }
+  /// Lines ahead of the reply. `next` runs once the client has taken them.
+  func send(_ lines: [String], then next: (() -> Void)?)
+  func finish(_ reply: Reply)
+}
+
+/// What would be lost if a client were dropped.
+public enum ClientRole: Sendable {
+  case ordinary
+  case watching
+  /// It holds the pairing window or a calibration.
+  case holding
+}
+
+/// A client that takes one whole reply.
+public final class SingleReply: Client {
+  public var role: ClientRole = .ordinary
+  private var lines: [String] = []
+  private let deliver: (Reply) -> Void
+
+  public init(_ deliver: @escaping (Reply) -> Void) { self.deliver = deliver }
+
+  public func send(_ more: [String], then next: (() -> Void)?) {
+    lines += more
+    next?()
+  }
+
+  public func finish(_ reply: Reply) {
+    var whole = reply
+    whole.lines = lines + reply.lines
+    deliver(whole)
+  }
+}

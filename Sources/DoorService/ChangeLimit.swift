@@ -1,0 +1,22 @@
+import DoorCore
+import DoorProtocol
+import Timekeeping
+
+/// Shared by phones and MQTT, so that a flood can wear out neither the servo nor the SD card.
+struct ChangeLimit {
+  private var changes: TokenBucket = TokenBucket(burst: 100, thenEvery: .seconds(30))
+  private var refusalsLogged: TokenBucket = TokenBucket(burst: 5, thenEvery: .minutes(5))
+
+  mutating func allows(_ command: Command, on door: Door, at now: Uptime) -> Bool {
+    // Someone else's flood must not keep a pet out.
+    changes.take(at: now) || Self.liftsLock(command, on: door)
+  }
+
+  mutating func mayLogRefusal(at now: Uptime) -> Bool { refusalsLogged.take(at: now) }
+
+  private static func liftsLock(_ command: Command, on door: Door) -> Bool {
+    if command.verb == .auto { return door.manual.position == .locked }
+    guard case .manual(.unlocked, let duration) = command else { return false }
+    return door.decision?.position == .locked && duration ?? .minutes(1) >= .minutes(1)
+  }
+}

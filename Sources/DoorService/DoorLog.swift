@@ -1,0 +1,29 @@
+import DoorProtocol
+import DoorStore
+import PlainText
+import Timekeeping
+
+/// Takes each line of the door's story to history, to watchers and to the journal.
+final class DoorLog {
+  var output: (LogEntry) -> Void = { _ in }
+  private let history: HistoryKeeper
+  private let watchers: Watchers
+  private let clock: () -> Moment
+
+  init(history: HistoryKeeper, watchers: Watchers, clock: @escaping () -> Moment) {
+    self.history = history
+    self.watchers = watchers
+    self.clock = clock
+  }
+
+  func add(_ entries: [LogEntry]) { for entry in entries { add(entry) } }
+
+  func add(_ entry: LogEntry) {
+    var entry = entry
+    entry.text = entry.text.printable
+    let record = LogRecord(time: clock().wall - entry.age, entry: entry)
+    output(entry)
+    history.add(record)
+    watchers.show(record)
+  }
+}

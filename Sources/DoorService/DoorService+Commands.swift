@@ -1,0 +1,136 @@
+import DoorCore
+import DoorProtocol
+import DoorText
+import PlainText
+import Timekeeping
+
+/// A command that changes something moves the latch first, is stored next, and is acknowledged last.
+extension DoorService: CommandHandler {
+  public func handle(_ command: Command, from origin: Origin, for client: any Client) {
+    calibration.noteCommand(from: client)
+    if let reason = refusal(of: command, from: origin) {
+      logRefusal(of: command, from: origin, because: reason)
+      return client.finish(Reply(refused: reason))
+    }
+    do {
+      try carryOut(command, from: origin, for: client)
+    } catch {
+      client.finish(Reply(refused: "\(error)"))
+    }
+  }
+
+  public func clientLeft(_ client: any Client) {
+    watchers.remove(client)
+    matchPaceToAudience()
+    pairing.cancel(ifOpenFor: client)
+    calibration.end(ifHeldBy: client)
+  }
+
+  private func carryOut(_ command: Command, from origin: Origin, for client: any Client) throws {
+    switch command {
+    case .status(let json):
+      runner.sampleIfStale()
+      client.finish(narrator.reply(for: status, json: json))
+    case .manual(let position, let duration):
+      setMode(position, for: duration, from: origin)
+      acknowledge(narrator.manualReply(), to: client)
+    case .digit(let locks):
+      setMode(locks ? .locked : nil, for: nil, from: origin)
+      acknowledge(narrator.manualReply(isDigit: true), to: client)
+    case .get(let name):
+      client.finish(try configuration.reply(get: name, showsWiring: origin.isLocal))
+    case .set(let name, let value):
+      acknowledge(try set(name, to: value, from: origin), to: client)
+    case .pets(let json):
+      client.finish(narrator.petsReply(for: status, json: json))
+    case .pet(let typed, let place):
+      let name = try settings.rules.pet(called: typed).name
+      runner.tell(.correction(pet: name, place)) { logChange(.pet(name, place), from: origin, isTraced: true) }
+      acknowledge(narrator.correctionReply(pet: name, place), to: client)
+    case .history(let since, let form):
+      let report = HistoryReport(history: store.history, narrator: narrator, client: client)
+      if origin.isLocal { report.send(form, since: since) } else { report.sendLatest() }
+    case .watch(let json):
+      runner.sampleIfStale()
+      watchers.add(client, from: origin, json: json, showing: status, at: runner.now.wall)
+      matchPaceToAudience()
+    case .sim(let event):
+      guard let simulation else { throw InputError("this door is real; sim needs petdoord --simulate") }
+      try simulation.apply(event)
+      runner.sampleNow()
+      client.finish(Reply(ok: "sim", lines: []))
+    case .pair:
+      try pairing.open(for: client, from: origin, settings: settings.bluetooth, bluetooth: bluetooth)
+    case .phones:
+      client.finish(narrator.reply(listing: store.state.phones))
+    case .forget(let address):
+      acknowledge(try forget(address, from: origin), to: client)
+    case .help:
+      client.finish(Help.overview)
+    case .pause:
+      try calibration.begin(for: client, from: origin)
+      client.finish(Reply(ok: "paused", lines: []))
+    case .jog(let angle):
+      try calibration.jog(to: angle, for: client)
+    case .reload:
+      reload(then: client.finish)
+    case .viaMQTT:
+      // The front end has lowered the connection's origin.
+      client.finish(Reply(ok: "mqtt", lines: []))
+    }
+  }
+
+  private func refusal(of command: Command, from origin: Origin) -> String? {
+    let rights = Rights(
+      strangers: strangers, mqttMayUnlock: settings.mqtt.allowsUnlock, mode: Mode(runner.door.manual.position))
+    if let reason = rights.refusal(of: command, from: origin) { return reason }
+    guard command.change != nil else { return nil }
+    if shutdown != nil { return Shutdown.refusal }
+    let isAllowed = origin.isLocal || changeLimit.allows(command, on: runner.door, at: scheduler.now)
+    return isAllowed ? nil : "too many changes; wait half a minute"
+  }
+
+  private func acknowledge(_ reply: Reply, to client: any Client) {
+    store.whenStored { problem in
+      client.finish(problem.map { Reply(refused: "done, but not stored, so a restart would undo it: \($0)") } ?? reply)
+    }
+  }
+
+  private func setMode(_ position: Position?, for duration: Span?, from origin: Origin) {
+    runner.tell(.manual(position, duration: duration)) {
+      store.forgetDamage()
+      logChange(.manual(position, duration: duration), from: origin, isTraced: true)
+    }
+  }
+
+  private func set(_ name: String, to value: String?, from origin: Origin) throws -> Reply {
+    runner.sampleIfStale()
+    var changed = configuration
+    let key = try changed.set(name, to: value, light: status.light.map(Double.init))
+    // It stays out of traces, where it would override the settings being tried.
+    logChange(.set(key.name, to: value.map { _ in key.show(changed.settings) }), from: origin, isTraced: false)
+    apply(changed)
+    return Reply(ok: changed.line(for: key), lines: [changed.line(for: key)])
+  }
+
+  private func forget(_ address: String?, from origin: Origin) throws -> Reply {
+    let gone = try pairing.forget(address)
+    output(.phonesForgotten(gone))
+    logChange(.forget(address), from: origin, isTraced: false)
+    var reply = Reply(ok: gone.isEmpty ? "no phone was paired" : "forgot \(gone.joined(separator: ", "))")
+    if store.state.phones.isEmpty, access == .paired { reply.warn("no phone can use the door until one is paired") }
+    return reply
+  }
+
+  private func logChange(_ command: Command, from origin: Origin, isTraced: Bool) {
+    guard let change = command.change else { return }
+    let text = "Command from \(origin.name): \(change)"
+    log.add(LogEntry(.command, text, priority: .notice, origin: origin.name, trace: isTraced ? change : nil))
+  }
+
+  private func logRefusal(of command: Command, from origin: Origin, because reason: String) {
+    guard let change = command.change, changeLimit.mayLogRefusal(at: scheduler.now) else { return }
+    let text = "Refused from \(origin.name): \(change) (\(reason))"
+    log.add(LogEntry(.command, text, priority: .warning, origin: origin.name))
+  }
+}

@@ -1,0 +1,50 @@
+import DoorConfig
+import DoorProtocol
+import DoorText
+
+extension DoorService {
+  /// Reads the file again. A bad one is a fault, and the settings stay as they are.
+  public func reload(then finish: @escaping (Reply) -> Void = { _ in }) {
+    guard shutdown == nil else { return finish(Reply(refused: Shutdown.refusal, as: .badConfiguration)) }
+    // Even this small read can stall on a bad card.
+    reloader.run(
+      { [read = configSource.read] in Result { try read() } },
+      then: { [self] result in
+        switch result {
+        case .success(let loaded):
+          adopt(loaded)
+        case .failure(let error):
+          refuseConfig(error as? ConfigError ?? ConfigError(problems: ["\(error)"]))
+          refresh()
+        }
+        finish(configProblem.map { Reply(refused: $0, as: .badConfiguration) } ?? Reply(ok: "reloaded"))
+      })
+  }
+
+  func apply(_ new: Configuration) {
+    configuration = new
+    store.remember(overrides: new.overrides)
+    runner.configure(simulation?.wire(as: settings) ?? settings.wiring, rules: settings.rules)
+  }
+
+  func refuseConfig(_ error: ConfigError) {
+    configProblem = "\(error.problems.first ?? ""); the last good settings stay in force"
+    for line in error.problems.dropFirst() { output(.furtherMistake(line)) }
+  }
+
+  func logConfigWarnings(droppedOverrides: [String]) {
+    log.add(droppedOverrides.map { LogEntry(.setting, $0, priority: .notice) })
+    log.add(settings.warnings.map { LogEntry(.service, "Warning: \($0)", priority: .warning) })
+  }
+
+  private func adopt(_ loaded: ConfigSource.Loaded) {
+    var dropped: [String] = []
+    configuration = Configuration(file: loaded.file, overrides: configuration.overrides, dropped: &dropped)
+    configProblem = nil
+    log.add(LogEntry(.setting, "Reloaded the config: \(settings.summary)"))
+    logConfigWarnings(droppedOverrides: dropped)
+    store.keep(goodConfig: loaded.bytes)
+    apply(configuration)
+    store.flush()
+  }
+}

@@ -1,0 +1,126 @@
+import DoorConfig
+import DoorProtocol
+import DoorStore
+import DoorText
+import PlainText
+import Timekeeping
+
+/// The pairing window, and the list of phones that came through it.
+final class Pairing {
+  private struct Window {
+    let client: any Client
+    /// Until it has been sent. A phone that came any sooner would be dropped when the services change.
+    var invitation: [String]
+    var codesShown: Int = 0
+  }
+
+  /// The window has opened or closed, or the phones have changed.
+  var onChange: () -> Void = {}
+  private let store: Store
+  private let log: DoorLog
+  private let scheduler: any Scheduler
+  private var window: Window?
+  private lazy var alarm: any Alarm = scheduler.makeAlarm { [weak self] in
+    self?.close(Reply(refused: "no phone paired within two minutes"))
+  }
+
+  private static let length: Span = .minutes(2)
+  /// Each code is one guess in a million for whoever is in range.
+  private static let mostCodes: Int = 5
+  private static let mostPhones: Int = 32
+
+  init(store: Store, log: DoorLog, scheduler: any Scheduler) {
+    self.store = store
+    self.log = log
+    self.scheduler = scheduler
+  }
+
+  var isOpen: Bool { window != nil }
+  private var phones: [Phone] { store.state.phones }
+
+  func open(for client: any Client, from origin: Origin, settings: BluetoothSettings, bluetooth: BluetoothState) throws
+  {
+    guard settings.isEnabled else { throw InputError("Bluetooth is off in the config") }
+    if let problem = bluetooth.problem { throw InputError("Bluetooth is not working: \(problem)") }
+    guard !isOpen else { throw InputError("a pairing window is open already") }
+    guard phones.count < Self.mostPhones else {
+      throw InputError("\(Self.mostPhones) phones are paired; forget one first")
+    }
+    var invitation = [
+      "Within two minutes, connect to \(settings.name) from the phone's app, and type the code shown here.",
+      "A code lasts 30 s. If the app drops the connection, connect again.",
+    ]
+    if settings.access == .guarded, !store.state.hasEverPaired {
+      invitation.append("Warning: once a phone has paired, every other phone must pair too.")
+    }
+    window = Window(client: client, invitation: invitation)
+    client.role = .holding
+    alarm.set(scheduler.now + Self.length)
+    log.add(
+      LogEntry(.bluetooth, "A pairing window was opened by \(origin.name)", priority: .notice, origin: origin.name))
+    onChange()
+  }
+
+  func invite() {
+    guard let window else { return }
+    self.window?.invitation = []
+    window.client.send(window.invitation, then: nil)
+  }
+
+  func answer(_ address: String, code: Int, hasOldKeys: Bool) -> PairingAnswer {
+    guard let window else { return .refused }
+    guard window.codesShown < Self.mostCodes else {
+      close(Reply(refused: "\(Self.mostCodes) codes were not typed right; if that was not you, someone is guessing"))
+      return .refused
+    }
+    self.window?.codesShown += 1
+    guard hasOldKeys else {
+      window.client.send(["Code: \(code.zeroPadded(to: 6))"], then: nil)
+      return .codeIsShown
+    }
+    replacePhones(with: phones.filter { $0.address != address })
+    window.client.send(["\(address) had old keys, which are now deleted. Connect from it once more."], then: nil)
+    return .deleteOldKeys
+  }
+
+  func add(_ phone: Phone) {
+    guard isOpen else { return }
+    store.remember(phones: phones.filter { $0.address != phone.address } + [phone])
+    close(Reply(ok: "paired \(phone.address)\(phone.name.map { " (\($0))" } ?? "")"))
+  }
+
+  func learnName(_ name: String, ofPhone address: String) {
+    var named = phones
+    guard let index = named.firstIndex(where: { $0.address == address && $0.name == nil }) else { return }
+    named[index].name = name
+    replacePhones(with: named)
+  }
+
+  /// Nil forgets all. Returns the addresses that are gone.
+  func forget(_ address: String?) throws -> [String] {
+    let gone = phones.map(\.address).filter { address == nil || $0 == address }
+    if let address, gone.isEmpty { throw InputError("\(address.quoted) is not a paired phone; phones lists them") }
+    replacePhones(with: phones.filter { !gone.contains($0.address) })
+    return gone
+  }
+
+  func cancel(ifOpenFor client: any Client) { if window?.client === client { close(Reply(refused: "cancelled")) } }
+
+  private func replacePhones(with new: [Phone]) {
+    store.remember(phones: new)
+    onChange()
+  }
+
+  private func close(_ reply: Reply) {
+    guard let client = window?.client else { return }
+    window = nil
+    client.role = .ordinary
+    alarm.set(nil)
+    log.add(LogEntry(.bluetooth, "The pairing window has closed: \(reply.summary)", priority: .notice))
+    onChange()
+    guard reply.outcome == .done else { return client.finish(reply) }
+    store.whenStored { problem in
+      client.finish(problem.map { Reply(refused: "\(reply.summary), but that was not stored: \($0)") } ?? reply)
+    }
+  }
+}

@@ -1,0 +1,54 @@
+import DoorConfig
+import DoorCore
+import DoorProtocol
+import DoorText
+import Timekeeping
+
+/// Notices when the status has changed enough to be shown again.
+struct StatusChanges {
+  /// What is shown as soon as it changes. It is cheap to compare at every step, which a whole status is not.
+  private struct KeyFacts: Equatable {
+    let latch: LatchState
+    let sensed: Position?
+    let decision: Decision?
+    let manual: Manual
+    let problems: [Fault: Problem]
+    let pets: [Household.Member]
+    let warnings: [String]
+    let access: Status.Access
+    let isPaused: Bool
+    let unit: TemperatureUnit
+    let celsius: Double?
+    let lightRule: LightRule
+    let temperatureRule: TemperatureRule
+  }
+
+  private var shownFacts: KeyFacts?
+  private var shownLight: Double?
+  private var shownAt: Uptime = .zero
+
+  /// Light wavers, so a small change waits for the next minute.
+  private static let lightStep: Double = 10
+  private static let lightPatience: Span = .minutes(1)
+
+  mutating func isWorthShowing(_ narrator: Narrator, problems: [Fault: Problem], access: Status.Access) -> Bool {
+    let door = narrator.door
+    let facts = KeyFacts(
+      latch: door.latch.state(door.rules.latch), sensed: door.latch.sensed, decision: door.decision,
+      manual: door.manual, problems: problems, pets: door.doorway.household.members, warnings: narrator.petWarnings,
+      access: access, isPaused: door.isPaused, unit: narrator.unit, celsius: door.weather.temperature.value,
+      lightRule: door.rules.light, temperatureRule: door.rules.temperature)
+    guard facts != shownFacts || hasMoved(light: door.weather.light.value, at: narrator.now.uptime) else {
+      return false
+    }
+    shownFacts = facts
+    shownLight = door.weather.light.value
+    shownAt = narrator.now.uptime
+    return true
+  }
+
+  private func hasMoved(light: Double?, at now: Uptime) -> Bool {
+    guard let light, let shownLight else { return light != shownLight }
+    return abs(light - shownLight) >= Self.lightStep || (light != shownLight && now - shownAt >= Self.lightPatience)
+  }
+}
