@@ -69,18 +69,23 @@ def test_bthome_and_ibeacon_are_heard_and_the_uart_still_connects(door, hardware
 
 
 @pytest.mark.slow
-def test_nothing_is_broadcast_unless_asked_for_and_a_reload_changes_that(door, phone):
+def test_nothing_is_broadcast_unless_asked_for_and_a_reload_changes_that(guest, door, phone):
+    def packets_in(seconds):
+        """Each advertisement comes with a scan response."""
+        return round(2 * seconds / guest.radio.adapter.le_legacy_advertiser.interval)
+
     def assert_only_the_uart():
-        # The kernel gives each advertisement two seconds, at ten packets a second here.
-        for one in phone.scan(lambda heard: len(heard) > 60, "several turns of advertising"):
+        # A round of turns takes five seconds.
+        for one in phone.scan(lambda heard: len(heard) > packets_in(10), "two rounds of advertising"):
             assert not bthome_values(one) and not one.data.get(AdvertisingData.MANUFACTURER_SPECIFIC_DATA)
 
-    door.start()
+    door.start(service=lambda service: service["advertising"])
     assert_only_the_uart()
     door.configure({"bluetooth.bthome": "yes"})
     door.systemctl("reload")
     wait_for_bthome(phone, temperature=20)
     door.configure()
     door.systemctl("reload")
-    phone.scan(lambda heard: len(heard) > 40 and not any(map(bthome_values, heard[-40:])), "BTHome to end")
+    quiet = packets_in(6)
+    phone.scan(lambda heard: len(heard) > quiet and not any(map(bthome_values, heard[-quiet:])), "BTHome to end")
     assert_only_the_uart()
