@@ -1,0 +1,33 @@
+import DoorText
+import Testing
+
+struct ReloadTests {
+  @Test func aGoodFileAppliesAndKeepsWhatWasSetOnOtherKeys() throws {
+    let door = try RunningDoor()
+    try door.ask("set temperature.low 5")
+    try door.ask("set light.threshold 600")
+    try door.write("[light]\nthreshold = 950\ndark_delay = 0\n[bluetooth]\nname = Back door")
+    #expect(try door.ask("reload").outcome == .done && door.status.reason == .dark)
+    #expect(Array(door.stored.overrides.keys) == ["temperature.low"])
+    #expect(door.snapshot?.access.settings.name == "Back door")
+  }
+
+  @Test func aBadFileIsAFaultAndTheLastGoodOneOutlastsARestart() throws {
+    let door = try RunningDoor("[light]\nthreshold = 500")
+    try door.write("[light]\nthreshold = dusk\nmargin = wide")
+    #expect(try door.ask("reload").outcome == .badConfiguration)
+    #expect(door.outputs.count { if case .furtherMistake = $0 { true } else { false } } == 1)
+    try door.start()
+    #expect(try door.status.faults == [.config] && door.status.thresholds.light == 500)
+    try door.write("")
+    #expect(try door.ask("reload").outcome == .done && door.status.faults.isEmpty)
+  }
+
+  @Test func aReadThatStallsHoldsUpNothingElse() throws {
+    let door = try RunningDoor("[light]\ndark_delay = 0")
+    door.time.workersHang = true
+    let owner = try door.begin("reload")
+    try door.ask("sim light 40")
+    #expect(owner.reply == nil && door.board.world.bolt == .locked)
+  }
+}

@@ -1,0 +1,90 @@
+import DoorProtocol
+import DoorText
+import PlainText
+import Testing
+import Timekeeping
+
+struct RightsTests {
+  enum Who: CaseIterable, Sendable {
+    case user, pairedPhone, openDoor, beforePairing, afterPairing, mqtt, trustedMQTT
+  }
+
+  /// One column for each `Who`, on a door that is locked by hand.
+  static let table: [(line: String, allowed: String)] = [
+    ("status", "x x x x - x x"),
+    ("help", "x x x x - - -"),
+    ("1", "x x x x - - x"),
+    ("0", "x x x x - - x"),
+    ("lock", "x x x - - x x"),
+    ("lock 1s", "x x x - - - x"),
+    ("unlock", "x x x - - - x"),
+    ("auto", "x x x - - - x"),
+    ("get light.margin", "x x x - - x x"),
+    ("get mqtt.user", "x - - - - - -"),
+    ("set light.margin 1", "x x x - - - x"),
+    ("set bluetooth.access open", "- - - - - - -"),
+    ("reset light.margin", "x x x - - - x"),
+    ("pets", "x x x - - x x"),
+    ("pet pet out", "x x x - - - x"),
+    ("history", "x x x - - - -"),
+    ("watch", "x - - - - x x"),
+    ("sim jam", "x - - - - - -"),
+    ("pair", "x - - - - - -"),
+    ("phones", "x - - - - - -"),
+    ("forget all", "x - - - - - -"),
+    ("pause", "x - - - - - -"),
+    ("jog 90", "x - - - - - -"),
+    ("reload", "x - - - - - -"),
+    ("via mqtt", "x - - - - - -"),
+  ]
+
+  static func door(for who: Who) throws -> (RunningDoor, Origin) {
+    let config =
+      who == .openDoor ? "[bluetooth]\naccess = open" : who == .trustedMQTT ? "[mqtt]\nallow_unlock = yes" : ""
+    let door = try RunningDoor(withFlap + config)
+    if who != .beforePairing { try door.pair("AA") }
+    return switch who {
+    case .user: (door, .user("ann"))
+    case .pairedPhone, .openDoor, .beforePairing, .afterPairing: (door, .phone("AA", isPaired: who == .pairedPhone))
+    case .mqtt, .trustedMQTT: (door, .mqtt)
+    }
+  }
+
+  @Test(arguments: Who.allCases.enumerated().map { ($0, $1) }) func eachOriginMayDoOnlyItsPart(column: Int, who: Who)
+    throws
+  {
+    let (door, origin) = try Self.door(for: who)
+    for (line, allowed) in Self.table {
+      try door.ask("lock")
+      let client = Listener()
+      if line.hasPrefix("jog") { try door.begin("pause", for: client) }
+      let before = door.stored
+      try door.begin(line, from: origin, for: client)
+      door.time.run(for: .seconds(2))
+      // `watch` and `pair` stay open without a reply.
+      let isAllowed = client.reply.map { $0.outcome == .done } ?? (client.role != .ordinary)
+      #expect(isAllowed == (allowed.words[column] == "x"), "\(line): \(client.reply?.summary ?? "")")
+      #expect(isAllowed || (door.stored.door.manual, door.stored.overrides) == (.locked, before.overrides))
+      door.service.clientLeft(client)
+    }
+  }
+
+  @Test func theTableHasEveryVerb() {
+    let verbs = Self.table.compactMap { try? Command($0.line).verb }
+    #expect(Verb.allCases.filter { !verbs.contains($0) } == [.replay, .doctor, .calibrate])
+  }
+
+  @Test func mqttMayAskForAutoWhenThatLiftsNothing() throws {
+    #expect(try RunningDoor().ask("auto", from: .mqtt).outcome == .done)
+  }
+
+  @Test func aFloodIsRefusedButCannotKeepAPetOut() throws {
+    let (door, phone) = try Self.door(for: .pairedPhone)
+    let flood = Listener()
+    for _ in 0..<120 { try door.begin("lock", from: phone, for: flood) }
+    door.time.run(for: .zero)
+    #expect(flood.replies.count { $0.outcome == .done } == 100 && door.log.count { $0.hasPrefix("Refused") } == 5)
+    #expect(try door.ask("unlock 1s", from: phone).outcome == .failed)
+    #expect(try door.ask("auto", from: phone).outcome == .done && door.ask("lock").outcome == .done)
+  }
+}
