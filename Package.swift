@@ -77,6 +77,9 @@ let package = Package(
       ]),
 
     // Not shipped.
+    .executableTarget(
+      name: "generate-docs",
+      dependencies: ["DoorClient", "DoorConfig", "DoorCore", "DoorProtocol", "DoorText", "LinuxSystem", "PlainText"]),
     .target(
       name: "ShutOutModel", dependencies: ["DoorConfig", "DoorCore", "DoorProtocol", "DoorSimulator", "Timekeeping"],
       path: "Tests/OnDemand/Model"),

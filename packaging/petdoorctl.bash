@@ -1,45 +1,93 @@
 # shellcheck shell=bash
 # Bash completion for petdoorctl. Settings, pets and phones are asked of the running daemon.
 
+# From here, Scripts/generate writes this file.
+declare -gA _petdoorctl_arguments=(
+  [status]='[--json]'
+  [lock]='[DURATION]'
+  [unlock]='[DURATION]'
+  [auto]=''
+  [get]='[SECTION.KEY]'
+  [set]='SECTION.KEY VALUE'
+  [reset]='SECTION.KEY'
+  [pets]='[--json]'
+  [pet]='NAME home|out'
+  [history]='[--since DURATION] [--json|--trace]'
+  [watch]='[--json]'
+  [replay]='TRACE [--config FILE]'
+  [sim]='EVENT'
+  [pair]=''
+  [phones]=''
+  [forget]='ADDRESS|all'
+  [doctor]='[--fix|--report] [--config FILE]'
+  [calibrate]='[--config FILE]'
+  [help]=''
+)
+declare -gA _petdoorctl_events=(
+  [light]='N|fail'
+  [temperature]='C|fail'
+  [jam]=''
+  [unjam]=''
+  [out]=''
+  [in]=''
+  [tag]='ID'
+  [outside]='on|off'
+  [release]='on|off'
+  [reader]='fail|ok'
+  [button]=''
+  [nudge]=''
+  [flap]='open|shut'
+)
+# Up to here, Scripts/generate writes this file.
+
+# Adds to `choices` what may stand for one word of a synopsis, such as DURATION or on|off.
+_petdoorctl_expand() {
+  local word name
+  for word in ${1//[][|]/ }; do
+    case $word in
+    DURATION) choices+=(10m 1h 12h) ;;
+    EVENT) choices+=("${!_petdoorctl_events[@]}") ;;
+    SECTION.KEY) mapfile -t choices < <("${ask[@]}" get 2>/dev/null | grep -oE '^[a-z]+\.[a-z_]+') ;;
+    ADDRESS) mapfile -t choices < <("${ask[@]}" phones 2>/dev/null | grep -oE '([0-9A-F]{2}:){5}[0-9A-F]{2}') ;;
+    NAME)
+      # A name is text, so it is quoted and never handed to compgen, which would expand it.
+      while IFS= read -r name; do
+        choices+=("$(printf %q "$name")")
+      done < <("${ask[@]}" status --json 2>/dev/null | grep -oP '"name": ?"\K[^"\\]*(?=")')
+      ;;
+    FILE | TRACE | PATH)
+      compopt -o filenames 2>/dev/null
+      mapfile -t choices < <(compgen -f -- "$current")
+      ;;
+    [[:lower:]]*) choices+=("$word") ;;
+    esac
+  done
+}
+
 _petdoorctl() {
   local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]}
-  local ask=(petdoorctl) words=("${COMP_WORDS[@]:1:COMP_CWORD-1}") choices=() choice
+  local ask=(petdoorctl) words=("${COMP_WORDS[@]:1:COMP_CWORD-1}") choices=() choice synopsis parts
   if [[ ${words[0]-} == --socket ]]; then
     ask+=("${words[@]:0:2}")
     words=("${words[@]:2}")
   fi
 
-  if [[ $previous == --socket || $previous == --config || ${words[*]} == replay ]]; then
-    compopt -o filenames 2>/dev/null
-    mapfile -t COMPREPLY < <(compgen -f -- "$current")
-    return
+  if [[ $previous == --socket ]]; then
+    _petdoorctl_expand PATH
+  elif [[ ${#words[@]} == 0 ]]; then
+    choices=("${!_petdoorctl_arguments[@]}" --socket)
+  else
+    synopsis=${_petdoorctl_arguments[${words[0]}]-}
+    if [[ $synopsis == EVENT && ${#words[@]} == 2 ]]; then synopsis+=" ${_petdoorctl_events[${words[1]}]-}"; fi
+    read -ra parts <<<"${synopsis%%\[--*}"
+    if [[ $previous == --* && $synopsis =~ "$previous "([A-Z]+) ]]; then
+      _petdoorctl_expand "${BASH_REMATCH[1]}"
+    elif [[ ${#words[@]} -le ${#parts[@]} ]]; then
+      _petdoorctl_expand "${parts[${#words[@]} - 1]}"
+    else
+      mapfile -t choices < <(grep -oE -- '--[a-z]+' <<<"$synopsis")
+    fi
   fi
-
-  case ${words[*]} in
-  '')
-    choices=(status lock unlock auto get set reset pets pet history watch replay sim pair phones forget
-      doctor calibrate help --socket)
-    ;;
-  status | watch | pets) choices=(--json) ;;
-  lock | unlock | history*--since) choices=(10m 1h 12h) ;;
-  history*) choices=(--since --json --trace) ;;
-  replay* | calibrate) choices=(--config) ;;
-  doctor*) choices=(--fix --report --config) ;;
-  get | set | reset) mapfile -t choices < <("${ask[@]}" get 2>/dev/null | grep -oE '^[a-z]+\.[a-z_]+') ;;
-  pet)
-    # A name is text, so it is quoted and never handed to compgen, which would expand it.
-    while IFS= read -r choice; do
-      choices+=("$(printf %q "$choice")")
-    done < <("${ask[@]}" status --json 2>/dev/null | grep -oP '"name": ?"\K[^"\\]*(?=")')
-    ;;
-  pet\ *) [[ ${#words[@]} != 2 ]] || choices=(home out) ;;
-  forget) mapfile -t choices < <(echo all && "${ask[@]}" phones 2>/dev/null | grep -oE '([0-9A-F]{2}:){5}[0-9A-F]{2}') ;;
-  sim) choices=(light temperature jam unjam out in nudge flap tag outside reader release button) ;;
-  'sim light' | 'sim temperature') choices=(fail) ;;
-  'sim flap') choices=(open shut) ;;
-  'sim reader') choices=(fail ok) ;;
-  'sim release' | 'sim outside') choices=(on off) ;;
-  esac
 
   COMPREPLY=()
   for choice in "${choices[@]}"; do

@@ -50,12 +50,12 @@ public struct Configuration: Equatable, Sendable {
     }
   }
 
-  public func source(of key: Key) -> Source {
+  public func source(of key: Key<Settings>) -> Source {
     overrides[key.name] != nil ? .set : file.lines[key.name] != nil ? .file : .default
   }
 
   /// Sets a rule, or with nil resets it. Nothing changes if the config's own checks refuse the result.
-  public mutating func set(_ key: Key, to text: String?) throws {
+  public mutating func set(_ key: Key<Settings>, to text: String?) throws {
     guard key.scope == .rule else {
       throw InputError("\(key.name) is wiring or access, which can be changed only in the config file")
     }
@@ -69,7 +69,9 @@ public struct Configuration: Equatable, Sendable {
     self = changed
   }
 
-  private func fileValue(of key: Key) -> String? { file.lines[key.name] == nil ? nil : key.show(file.settings) }
+  private func fileValue(of key: Key<Settings>) -> String? {
+    file.lines[key.name] == nil ? nil : key.show(file.settings)
+  }
 
   private mutating func rebuild() -> [Contradiction] {
     settings = file.settings

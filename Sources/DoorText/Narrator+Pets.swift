@@ -1,4 +1,5 @@
 import DoorCore
+import PlainText
 import Timekeeping
 
 /// Sentences about where the pets are. They claim only what the door knows.
@@ -98,13 +99,5 @@ extension Absentees {
     guard !subjects.isEmpty else { return "\(possible.listed("or")) may \(still)be \(rest)" }
     let known = "\(subjects.listed("and")) \(certain.count + atLeast == 1 ? "is" : "are") \(still)\(rest)"
     return atLeast > 0 || possible.isEmpty ? known : "\(known), and \(possible.listed("or")) may be too"
-  }
-}
-
-extension [String] {
-  /// "Mia, Tom or Kit"
-  fileprivate func listed(_ conjunction: String) -> String {
-    guard let last, count > 1 else { return first ?? "" }
-    return "\(dropLast().joined(separator: ", ")) \(conjunction) \(last)"
   }
 }

@@ -23,7 +23,9 @@ extension Configuration {
     return reply
   }
 
-  public func line(for key: Key) -> String { "\(key.name) = \(key.show(settings)) (\(source(of: key).rawValue))" }
+  public func line(for key: Key<Settings>) -> String {
+    "\(key.name) = \(key.show(settings)) (\(source(of: key).rawValue))"
+  }
 }
 
 extension Settings {

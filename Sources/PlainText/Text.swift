@@ -10,6 +10,7 @@ extension StringProtocol {
 
   public func padded(to width: Int) -> String { self + String(repeating: " ", count: Swift.max(0, width - count)) }
   public var capitalised: String { prefix(1).uppercased() + dropFirst() }
+  public var asSentence: String { capitalised + "." }
 
   /// Without one pair of straight or curly quotes around it.
   public var unquoted: String {
@@ -41,6 +42,14 @@ extension StringProtocol {
   /// "did you mean …?", or the whole list.
   public func hint(among candidates: [String]) -> String {
     nearest(in: candidates).map { "did you mean \($0)?" } ?? "use one of \(candidates.joined(separator: ", "))"
+  }
+}
+
+extension [String] {
+  /// "Mia, Tom or Kit"
+  public func listed(_ conjunction: String) -> String {
+    guard let last, count > 1 else { return first ?? "" }
+    return "\(dropLast().joined(separator: ", ")) \(conjunction) \(last)"
   }
 }
 

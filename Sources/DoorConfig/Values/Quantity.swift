@@ -109,14 +109,6 @@ public enum Quantity {
     return half.isEmpty && numbers.count > 1 && time <= .days(1) ? time : nil
   }
 
-  /// For a key that is usually hours or days, where a bare number would surely not be meant as seconds.
-  static func longDuration(_ text: String) throws -> Span {
-    if let number = Int(text), number > 0 {
-      throw InputError("\(text.quoted) needs a unit, as in \(number)h or \(number)d")
-    }
-    return try duration(text, in: .zero ... .days(365))
-  }
-
   /// A tag as a reader reports it, or as it is printed on a collar tag.
   public static func tag(_ text: String) throws -> String {
     // Many tags print a second, shorter number after the first, as in 0010597059 161,45763.

@@ -1,11 +1,19 @@
-import DoorCore
 import PlainText
-import Timekeeping
+
+/// What a key takes, for the sample file and the manual.
+public enum AcceptedValues {
+  case words([String])
+  /// Such as "0 to 1023".
+  case range(String)
+}
 
 /// How one kind of value is read from text and written back.
 struct ValueFormat<Value> {
   let parse: (String) throws -> Value
   let show: (Value) -> String
+  var accepted: AcceptedValues?
+  /// For a value that several lines can add to.
+  var join: ((Value, Value) -> Value)?
 
   /// Adds a word, `auto` or `none`, that stands for nil.
   func or(_ word: String) -> ValueFormat<Value?> {
@@ -16,135 +24,6 @@ struct ValueFormat<Value> {
         } catch let mistake as InputError {
           throw InputError("\(mistake), or \(word)")
         }
-      }, show: { $0.map(show) ?? word })
+      }, show: { $0.map(show) ?? word }, accepted: accepted)
   }
-}
-
-enum Formats {
-  static var flag: ValueFormat<Bool> {
-    ValueFormat(
-      parse: { text in
-        if ["yes", "true", "on", "1"].contains(text.folded) { return true }
-        if ["no", "false", "off", "0"].contains(text.folded) { return false }
-        throw InputError("\(text.quoted) is not yes or no")
-      }, show: { $0 ? "yes" : "no" })
-  }
-
-  static func keyword<Word: RawRepresentable<String> & CaseIterable>() -> ValueFormat<Word> {
-    ValueFormat(
-      parse: { text in
-        let typed = text.folded.filter { $0 != "_" && $0 != "°" }
-        if let word = Word.allCases.first(where: { $0.rawValue.folded.filter { $0 != "_" } == typed }) { return word }
-        throw InputError("\(text.quoted) is not one of \(Word.allCases.map(\.rawValue).joined(separator: ", "))")
-      }, show: \.rawValue)
-  }
-
-  static var unit: ValueFormat<TemperatureUnit> {
-    let letters: ValueFormat<TemperatureUnit> = keyword()
-    return ValueFormat(
-      parse: { try ["celsius": .celsius, "fahrenheit": .fahrenheit][$0.folded] ?? letters.parse($0) },
-      show: letters.show)
-  }
-
-  static func integer(_ range: ClosedRange<Int>, units: [String] = []) -> ValueFormat<Int> {
-    ValueFormat(parse: { try Quantity.integer($0, in: range, units: units) }, show: { String($0) })
-  }
-
-  static var pin: ValueFormat<Int> {
-    ValueFormat(
-      parse: { try Quantity.integer($0.folded.hasPrefix("gpio") ? String($0.dropFirst(4)) : $0, in: 0...511) },
-      show: { String($0) })
-  }
-
-  static var angle: ValueFormat<Int> { integer(0...180, units: ["°", "deg", "degrees"]) }
-
-  static var pulse: ValueFormat<Int> {
-    ValueFormat(
-      parse: { text in
-        let fromMilliseconds = Quantity.split(text).flatMap {
-          $0.rest == "ms" ? ($0.number * 1000).plain(decimals: 0) : nil
-        }
-        return try Quantity.integer(fromMilliseconds ?? text, in: 300...3000, units: ["us", "µs", "μs"])
-      }, show: { "\($0)us" })
-  }
-
-  static func duration(_ range: ClosedRange<Span>) -> ValueFormat<Span> {
-    ValueFormat(parse: { try Quantity.duration($0, in: range) }, show: \.compact)
-  }
-
-  static var temperature: ValueFormat<Double> {
-    ValueFormat(parse: { try Quantity.temperature($0) }, show: { $0.plain() })
-  }
-
-  static var temperatureDifference: ValueFormat<Double> {
-    ValueFormat(parse: { try Quantity.temperature($0, in: 0...20, isDifference: true) }, show: { $0.plain() })
-  }
-
-  /// Degrees, signed or with a compass letter.
-  static func coordinate(limit: Double, positive: String, negative: String) -> ValueFormat<Double> {
-    ValueFormat(
-      parse: { text in
-        if let (number, rest) = Quantity.split(text), abs(number) <= limit {
-          let letter = rest.filter { $0 != "°" && !$0.isBlank }
-          if letter.isEmpty || (letter == positive && number >= 0) { return number }
-          if letter == negative, number >= 0 { return -number }
-        }
-        throw InputError("\(text.quoted) is not a number of degrees from -\(limit.plain()) to \(limit.plain())")
-      }, show: { $0.plain(decimals: 6) })
-  }
-
-  static func text(
-    _ description: String, longest: Int = 255, where isValid: @escaping (String) -> Bool = { _ in true }
-  ) -> ValueFormat<String> {
-    ValueFormat(
-      parse: { text in
-        guard text.utf8.count <= longest else { throw InputError("\(text.quoted) is longer than \(longest) bytes") }
-        guard !text.isEmpty, text.printable == text, isValid(text) else {
-          throw InputError("\(text.quoted) is not \(description)")
-        }
-        return text
-      }, show: { $0 })
-  }
-
-  static var path: ValueFormat<String> { text("a full path, beginning with /") { $0.hasPrefix("/") } }
-
-  static var topic: ValueFormat<String> {
-    text("a topic of letters, digits, _, - and /", longest: 64) { topic in
-      topic.split(separator: "/", omittingEmptySubsequences: false).allSatisfy { level in
-        !level.isEmpty && level.allSatisfy { $0.isASCII && ($0.isLetter || $0.isNumber || $0 == "_" || $0 == "-") }
-      }
-    }
-  }
-
-  static var probeID: ValueFormat<String> {
-    let id = text("an id such as 28-0316a2794aff") { id in
-      id.split(separator: "-").map(\.count) == [2, 12] && id.allSatisfy { $0 == "-" || ($0.isASCII && $0.isHexDigit) }
-    }
-    return ValueFormat(parse: { try id.parse($0.lowercased()) }, show: id.show)
-  }
-
-  static var adapter: ValueFormat<String> {
-    let name = text("an adapter such as hci0, or its address") { name in
-      (name.hasPrefix("hci") && UInt8(name.dropFirst(3)) != nil)
-        || name.split(separator: ":").compactMap { UInt8($0, radix: 16) }.count == 6
-    }
-    return ValueFormat(parse: { try name.parse($0.lowercased()) }, show: name.show)
-  }
-
-  static var uuid: ValueFormat<[UInt8]> {
-    ValueFormat(
-      parse: { text in
-        let digits = text.filter { !$0.isDash }
-        let values = digits.compactMap { $0.isASCII ? $0.hexDigitValue : nil }
-        guard digits.count == 32, values.count == 32 else {
-          throw InputError("\(text.quoted) is not a UUID of 32 hex digits")
-        }
-        return stride(from: 0, to: 32, by: 2).map { UInt8(values[$0] << 4 | values[$0 + 1]) }
-      },
-      show: { bytes in
-        bytes.enumerated().map { ([4, 6, 8, 10].contains($0) ? "-" : "") + $1.zeroPadded(to: 2, radix: 16) }.joined()
-      })
-  }
-
-  static var windows: ValueFormat<[Curfew.Window]> { ValueFormat(parse: WindowSyntax.parse, show: WindowSyntax.show) }
 }

@@ -14,7 +14,7 @@ extension Rules {
 
 extension Configuration {
   /// `set` and `reset`, where `now` stands for the present light. Returns the key.
-  public mutating func set(_ name: String, to value: String?, light: Double?) throws -> Key {
+  public mutating func set(_ name: String, to value: String?, light: Double?) throws -> Key<Settings> {
     let key = try Key.named(name)
     guard key.name == "light.threshold", value?.lowercased() == "now" else {
       try set(key, to: value)
