@@ -2,6 +2,7 @@ import DoorConfig
 import DoorDevices
 import Glibc
 import LinuxSystem
+import Synchronization
 
 /// The PWM and 1-Wire files of a Pi. The probe's thread reads only what is behind the lock.
 public final class SimulatedSysfs: DeviceFiles, @unchecked Sendable {
@@ -13,7 +14,7 @@ public final class SimulatedSysfs: DeviceFiles, @unchecked Sendable {
 
   /// The pulse width in microseconds, or nil when the pulses stop.
   var onPulse: (Int?) -> Void = { _ in }
-  private let probe: Locked<ProbeState> = Locked(ProbeState())
+  private let probe: Mutex<ProbeState> = Mutex(ProbeState())
   private var chip: String = "pwmchip0"
   private var pwm: [String: Int] = [:]
 
@@ -21,14 +22,14 @@ public final class SimulatedSysfs: DeviceFiles, @unchecked Sendable {
 
   func wire(as wiring: Wiring) {
     chip = "pwmchip\(wiring.servo.chip ?? 0)"
-    probe.use { $0.id = wiring.probe.id ?? Self.defaultProbe }
+    probe.withLock { $0.id = wiring.probe.id ?? Self.defaultProbe }
   }
 
-  func setTemperature(_ celsius: Double?) { probe.use { $0.celsius = celsius } }
+  func setTemperature(_ celsius: Double?) { probe.withLock { $0.celsius = celsius } }
 
   public func names(in directory: String) -> [String] {
     switch directory {
-    case Probe.bus: [probe.use { $0.id }, "w1_bus_master1"]
+    case Probe.bus: [probe.withLock { $0.id }, "w1_bus_master1"]
     case ChipSearch.pwmClass: [chip]
     case "/dev": ["gpiochip0"]
     default: []
@@ -40,7 +41,9 @@ public final class SimulatedSysfs: DeviceFiles, @unchecked Sendable {
   }
 
   public func read(_ path: String) throws -> String {
-    if path.hasPrefix(Probe.bus) { return probe.use { SimulatedSignals.probeText(celsius: $0.celsius, bits: $0.bits) } }
+    if path.hasPrefix(Probe.bus) {
+      return probe.withLock { SimulatedSignals.probeText(celsius: $0.celsius, bits: $0.bits) }
+    }
     guard let value = pwm[Self.name(path)] else { throw SystemError("open", path, code: ENOENT) }
     return "\(value)\n"
   }
@@ -48,7 +51,7 @@ public final class SimulatedSysfs: DeviceFiles, @unchecked Sendable {
   public func write(_ text: String, to path: String) throws {
     guard let value = Int(text) else { throw SystemError("write", path, code: EINVAL) }
     if Self.name(path) == "conv_time" { return }
-    if path.hasPrefix(Probe.bus) { return probe.use { $0.bits = value } }
+    if path.hasPrefix(Probe.bus) { return probe.withLock { $0.bits = value } }
     if Self.name(path) == "export" {
       pwm = ["period": 0, "duty_cycle": 0, "enable": 0]
       return

@@ -1,47 +1,31 @@
 import CLinux
 import Glibc
+import Synchronization
 import Timekeeping
-
-/// A value that more than one thread uses.
-public final class Locked<Value>: @unchecked Sendable {
-  private var value: Value
-  private let mutex: UnsafeMutablePointer<pthread_mutex_t> = .allocate(capacity: 1)
-
-  public init(_ value: Value) {
-    self.value = value
-    pthread_mutex_init(mutex, nil)
-  }
-
-  deinit { mutex.deallocate() }
-
-  public func use<Result>(_ body: (inout Value) throws -> Result) rethrows -> Result {
-    pthread_mutex_lock(mutex)
-    defer { pthread_mutex_unlock(mutex) }
-    return try body(&value)
-  }
-}
 
 /// One thread that sleeps until it has a job. Its owner bounds how many jobs may wait.
 final class ThreadWorker: Worker {
   private final class Mailbox: Sendable {
     let name: String
     /// Nil ends the thread.
-    let jobs: Locked<[(@Sendable () -> Void)?]> = Locked([])
+    let jobs: Mutex<[(@Sendable () -> Void)?]> = Mutex([])
     let posted: Descriptor = Descriptor(owning: eventfd(0, Int32(EFD_CLOEXEC)), name: "a worker")
     let finished: Descriptor = Descriptor(owning: eventfd(0, Int32(EFD_CLOEXEC | EFD_NONBLOCK)), name: "a worker")
 
     init(name: String) { self.name = name }
 
     func post(_ job: (@Sendable () -> Void)?) {
-      jobs.use { $0.append(job) }
+      jobs.withLock { $0.append(job) }
       eventfd_write(posted.number, 1)
     }
 
     func serve() {
       pd_name_thread(name)
       while (try? posted.read(upTo: 8)) != nil {
-        var batch: [(@Sendable () -> Void)?] = []
-        jobs.use { swap(&$0, &batch) }
+        let batch = jobs.withLock { waiting in
+          defer { waiting = [] }
+          return waiting
+        }
         for next in batch {
           guard let job = next else { return }
           job()
@@ -49,6 +33,10 @@ final class ThreadWorker: Worker {
         }
       }
     }
+  }
+
+  private final class Outcome<Value: Sendable>: Sendable {
+    let value: Mutex<Value?> = Mutex(nil)
   }
 
   private let mailbox: Mailbox
@@ -78,11 +66,11 @@ final class ThreadWorker: Worker {
   deinit { mailbox.post(nil) }
 
   func run<Value: Sendable>(_ job: @escaping @Sendable () -> Value, then finish: @escaping (Value) -> Void) {
-    let result = Locked<Value?>(nil)
-    completions.append { result.use { $0 }.map(finish) }
+    let result = Outcome<Value>()
+    completions.append { result.value.withLock { $0 }.map(finish) }
     mailbox.post {
       let value = job()
-      result.use { $0 = value }
+      result.value.withLock { $0 = value }
     }
   }
 

@@ -1,88 +1,102 @@
 /// Splits a text file into lines as it streams past, whichever way it was saved: LF, CRLF or CR;
-/// UTF-8 or UTF-16, with or without a byte-order mark.
+/// UTF-8 or UTF-16, with or without a byte-order mark. The lines of a file in UTF-16 come out as UTF-8.
 public struct LineReader {
-  private enum Encoding { case undecided, bytes, utf16Little, utf16Big }
+  private enum Encoding {
+    case bytes
+    case utf16(isBigEndian: Bool)
+  }
 
   public static let byteOrderMark: [UInt8] = [0xEF, 0xBB, 0xBF]
 
-  /// The number of the line last handed out.
-  public private(set) var number: Int = 0
-  private let limit: Int
-  private var encoding: Encoding = .undecided
+  /// Nil until three bytes have come.
+  private var encoding: Encoding?
+  /// Too few to tell the encoding by, or half of a UTF-16 unit.
   private var held: [UInt8] = []
-  private var line: [UInt8] = []
-  private var highSurrogate: UInt16?
-  private var followsReturn: Bool = false
+  private var narrow: LineSplitter<UInt8>
+  private var wide: LineSplitter<UInt16>
 
-  public init(longestLine: Int) { limit = longestLine }
+  public init(longestLine: Int) {
+    narrow = LineSplitter(limit: longestLine)
+    wide = LineSplitter(limit: longestLine)
+  }
+
+  /// The number of the line last handed out.
+  public var number: Int { narrow.number + wide.number }
 
   public mutating func read(_ chunk: [UInt8], into take: ([UInt8], Int) throws -> Void) throws {
-    var chunk = chunk
-    if encoding != .bytes {
-      held += chunk
-      guard encoding != .undecided || held.count >= 3 else { return }
-      if encoding == .undecided { decideEncoding() }
-      chunk = drainHeld()
-    }
-    for byte in chunk {
-      if byte == 0x0D || (byte == 0x0A && !followsReturn) {
-        try endLine(take)
-      } else if byte != 0x0A {
-        guard line.count < limit else {
-          number += 1
-          throw InputError("the line is longer than \(limit) bytes; is this a text file?")
-        }
-        line.append(byte)
-      }
-      followsReturn = byte == 0x0D
-    }
+    try read(chunk, isLast: false, into: take)
   }
 
   public mutating func finish(into take: ([UInt8], Int) throws -> Void) throws {
-    if encoding == .undecided {
-      decideEncoding()
-      try read(drainHeld(), into: take)
-    }
-    if !line.isEmpty { try endLine(take) }
+    try read([], isLast: true, into: take)
   }
 
   /// A line that is not UTF-8 is taken as Latin-1.
   public static func text(of line: some Collection<UInt8>) -> String {
-    let decoded = String(decoding: line, as: UTF8.self)
-    return decoded.utf8.elementsEqual(line)
-      ? decoded : String(String.UnicodeScalarView(line.map { Unicode.Scalar($0) }))
+    String(validating: line, as: UTF8.self) ?? String(decoding: line.map(UInt16.init), as: UTF16.self)
   }
 
-  private mutating func endLine(_ take: ([UInt8], Int) throws -> Void) throws {
+  private mutating func read(_ chunk: [UInt8], isLast: Bool, into take: ([UInt8], Int) throws -> Void) throws {
+    held += chunk
+    if encoding == nil, held.count >= 3 || isLast { encoding = takeEncoding() }
+    switch encoding {
+    case nil:
+      break
+    case .bytes:
+      defer { held = [] }
+      try narrow.split(held, isLast: isLast, into: take)
+    case .utf16(let isBigEndian):
+      let units = held.withUnsafeBytes { Array($0.bindMemory(to: UInt16.self)) }
+      held.removeFirst(units.count * 2)
+      try wide.split(units.map(isBigEndian ? UInt16.init(bigEndian:) : UInt16.init(littleEndian:)), isLast: isLast) {
+        try take(Array(String(decoding: $0, as: UTF16.self).utf8), $1)
+      }
+    }
+  }
+
+  private mutating func takeEncoding() -> Encoding {
+    let marks: [([UInt8], Encoding)] = [
+      (Self.byteOrderMark, .bytes), ([0xFF, 0xFE], .utf16(isBigEndian: false)),
+      ([0xFE, 0xFF], .utf16(isBigEndian: true)),
+    ]
+    if let (mark, marked) = marks.first(where: { held.starts(with: $0.0) }) {
+      held.removeFirst(mark.count)
+      return marked
+    }
+    // Without a mark, UTF-16 shows by the zero in its first character.
+    return held.count >= 2 && (held[0] == 0) != (held[1] == 0) ? .utf16(isBigEndian: held[0] == 0) : .bytes
+  }
+}
+
+/// Finds the line ends before anything is decoded, so that no character is ever cut in two.
+private struct LineSplitter<Unit: FixedWidthInteger> {
+  private(set) var number: Int = 0
+  private let limit: Int
+  private var line: [Unit] = []
+  private var followsReturn: Bool = false
+
+  init(limit: Int) { self.limit = limit }
+
+  mutating func split(_ units: [Unit], isLast: Bool, into take: ([Unit], Int) throws -> Void) throws {
+    for unit in units {
+      if unit == 0x0D || (unit == 0x0A && !followsReturn) {
+        try endLine(take)
+      } else if unit != 0x0A {
+        guard line.count < limit else {
+          number += 1
+          throw InputError("the line is longer than \(limit) bytes; is this a text file?")
+        }
+        line.append(unit)
+      }
+      followsReturn = unit == 0x0D
+    }
+    if isLast, !line.isEmpty { try endLine(take) }
+  }
+
+  private mutating func endLine(_ take: ([Unit], Int) throws -> Void) throws {
     number += 1
     try take(line, number)
     line.removeAll(keepingCapacity: true)
-  }
-
-  private mutating func decideEncoding() {
-    let marks: [([UInt8], Encoding)] = [
-      (Self.byteOrderMark, .bytes), ([0xFF, 0xFE], .utf16Little), ([0xFE, 0xFF], .utf16Big),
-    ]
-    if let (mark, marked) = marks.first(where: { held.starts(with: $0.0) }) {
-      encoding = marked
-      held.removeFirst(mark.count)
-    } else if held.count >= 2, (held[0] == 0) != (held[1] == 0) {
-      encoding = held[0] == 0 ? .utf16Big : .utf16Little
-    } else {
-      encoding = .bytes
-    }
-  }
-
-  private mutating func drainHeld() -> [UInt8] {
-    defer { held.removeFirst(encoding == .bytes ? held.count : held.count & ~1) }
-    guard encoding != .bytes else { return held }
-    let (low, high) = encoding == .utf16Little ? (0, 1) : (1, 0)
-    var units = highSurrogate.map { [$0] } ?? []
-    for index in stride(from: 0, to: held.count - 1, by: 2) {
-      units.append(UInt16(held[index + high]) << 8 | UInt16(held[index + low]))
-    }
-    highSurrogate = units.last.map(UTF16.isLeadSurrogate) == true ? units.removeLast() : nil
-    return Array(String(decoding: units, as: UTF16.self).utf8)
   }
 }
 

@@ -22,20 +22,9 @@ final class Bridge {
   private let journal: Journal
   /// What the broker retains, as far as this connection knows.
   private var retained: [String: String] = [:]
-  private var nextResend: Uptime = .zero
-  private lazy var resend: any Alarm = loop.makeAlarm { [unowned self] in
-    nextResend = loop.now + .seconds(1)
-    // The topics stay known, because some may still have to be cleared.
-    retained = retained.mapValues { _ in Self.outdated }
-    publishState()
-  }
-  private var nextSpringBack: Uptime = .zero
-  /// Repeats the status, so that a number whose change was refused goes back.
-  private lazy var springBack: any Alarm = loop.makeAlarm { [unowned self] in
-    nextSpringBack = loop.now + .seconds(1)
-    if retained[topics.status] != nil { retained[topics.status] = Self.outdated }
-    publishState()
-  }
+  private lazy var resendAll: PacedAlarm = PacedAlarm(on: loop) { [unowned self] in resend(Array(retained.keys)) }
+  /// So that a number whose change was refused goes back.
+  private lazy var resendStatus: PacedAlarm = PacedAlarm(on: loop) { [unowned self] in resend([topics.status]) }
   private var lastProblem: String?
   private var doorWasThere: Bool?
   /// Counts only what is passed on to the daemon, so that a flood of nonsense shuts nobody out.
@@ -119,6 +108,12 @@ final class Bridge {
     for topic in retained.keys where !wanted.contains(where: { $0.key == topic }) { retain(nil, at: topic) }
   }
 
+  /// The topics stay known, because some may still have to be cleared.
+  private func resend(_ topics: [String]) {
+    for topic in topics where retained[topic] != nil { retained[topic] = Self.outdated }
+    publishState()
+  }
+
   private func retain(_ payload: String?, at topic: String) {
     if retained[topic] != payload { broker.publish(topic, payload ?? "", retain: true) }
     retained[topic] = payload
@@ -130,7 +125,7 @@ final class Bridge {
 
   private func receive(_ message: Broker.Message) {
     if message.topic == topics.homeAssistant {
-      if message.payload.elementsEqual("online".utf8) { resend.set(nextResend) }
+      if message.payload.elementsEqual("online".utf8) { resendAll.request() }
     } else if topics.isCommand(message.topic) {
       if !message.payload.isEmpty { obey(message) }
     } else if message.isRetained, !message.payload.isEmpty, retained[message.topic] == nil, retained.count < 200 {
@@ -156,6 +151,6 @@ final class Bridge {
     guard let refusal else { return broker.publish(topics.result, "ok", retain: false) }
     broker.publish(topics.result, "error: \(refusal)", retain: false)
     if refusalsLogged.take(at: loop.now) { log("Refused a command on \(message.topic): \(refusal)", .warning) }
-    springBack.set(nextSpringBack)
+    resendStatus.request()
   }
 }

@@ -152,8 +152,8 @@ final class Broker {
 
   private static func password(from path: String) throws -> String {
     let line = try read(path, for: "mqtt.password_file").prefix { $0 != 0x0A && $0 != 0x0D }
-    let byteOrderMark: [UInt8] = LineReader.byteOrderMark
-    return String(decoding: line.dropFirst(line.starts(with: byteOrderMark) ? byteOrderMark.count : 0), as: UTF8.self)
+    let hasMark = line.starts(with: LineReader.byteOrderMark)
+    return String(decoding: line.dropFirst(hasMark ? LineReader.byteOrderMark.count : 0), as: UTF8.self)
   }
 
   private static func read(_ path: String, for key: String) throws -> [UInt8] {

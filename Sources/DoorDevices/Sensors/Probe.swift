@@ -1,9 +1,9 @@
 import DoorConfig
 import DoorCore
-import LinuxSystem
+import Synchronization
 
 /// A DS18B20, read through the kernel's `w1_slave` file.
-public struct Probe: Sendable {
+public final class Probe: Sendable {
   public static let bus: String = "/sys/bus/w1/devices"
   public static let hangs: Problem = Problem("a read of the probe does not return")
   private static let families: [String] = ["28-", "10-", "22-", "3b-", "42-"]
@@ -11,7 +11,7 @@ public struct Probe: Sendable {
   private let wiring: Wiring.Probe
   private let files: any DeviceFiles
   /// The bus is searched again only after a failure.
-  private let found: Locked<(directory: String, waitsInFull: Bool)?> = Locked(nil)
+  private let found: Mutex<(directory: String, waitsInFull: Bool)?> = Mutex(nil)
 
   public init(_ wiring: Wiring.Probe, files: any DeviceFiles) {
     self.wiring = wiring
@@ -21,7 +21,7 @@ public struct Probe: Sendable {
   /// Blocks for 750 ms, and on a bad bus for much longer.
   public func read() -> Reading {
     do {
-      let known = found.use { $0 }
+      let known = found.withLock { $0 }
       let directory = try known?.directory ?? "\(Self.bus)/\(find())"
       var waitsInFull = known?.waitsInFull == true || waitInFull(at: directory)
       let (celsius, bits) = try Self.parse(files.read("\(directory)/w1_slave"))
@@ -30,12 +30,11 @@ public struct Probe: Sendable {
         try? files.write("\(wiring.resolution)", to: "\(directory)/resolution")
         waitsInFull = waitInFull(at: directory)
       }
-      found.use { $0 = (directory, waitsInFull) }
+      found.withLock { $0 = (directory, waitsInFull) }
       return .good(celsius)
     } catch {
-      let wasKnown = found.use { $0.take() } != nil
-      // A search says why a probe has gone, and may find another.
-      return wasKnown && (error as? SystemError)?.isMissing == true ? read() : .failed(explain(error))
+      found.withLock { $0 = nil }
+      return .failed(explain(error))
     }
   }
 

@@ -1,5 +1,6 @@
 import DoorConfig
 import Foundation
+import PlainText
 import Testing
 
 struct ConfigFileTests {
@@ -98,5 +99,20 @@ struct ConfigFileTests {
   ])
   func refusesWithTheCause(text: String, cause: String) {
     #expect(problems(text).count == 1 && problems(text)[0].contains(cause), "\(problems(text))")
+  }
+
+  @Test(arguments: [String.Encoding.utf16BigEndian, .utf16LittleEndian])
+  func utf16SurvivesAnySplitAndABrokenCharacter(encoding: String.Encoding) throws {
+    let halfACharacter: [UInt8] = [0xD8, 0xD8]
+    let bytes = Array("[pet 🐈ਊ]\r\n# ".data(using: encoding)!) + halfACharacter + Array("\nx".data(using: encoding)!)
+    for cut in bytes.indices {
+      var reader = LineReader(longestLine: 99)
+      var lines: [String] = []
+      for chunk in [bytes[..<cut], bytes[cut...]] {
+        try reader.read(Array(chunk)) { line, _ in lines.append(LineReader.text(of: line)) }
+      }
+      try reader.finish { line, _ in lines.append(LineReader.text(of: line)) }
+      #expect(lines == ["[pet 🐈ਊ]", "# \u{FFFD}", "x"])
+    }
   }
 }
