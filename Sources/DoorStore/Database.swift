@@ -30,6 +30,8 @@ final class Database {
 
   private let path: String
   private var handle: OpaquePointer?
+  /// While this is set, only statements that are known to be right are run. If one fails, the file is to blame.
+  var isCheckingFile: Bool = false
 
   init(path: String) throws {
     self.path = path
@@ -83,8 +85,9 @@ final class Database {
 
   private func check(_ result: Int32) throws {
     guard result != SQLITE_OK else { return }
+    let code = result & 0xFF
     throw DatabaseError(
       description: "\(path): \(String(cString: sqlite3_errmsg(handle)))",
-      isDamage: [SQLITE_CORRUPT, SQLITE_NOTADB, SQLITE_ERROR].contains(result & 0xFF))
+      isDamage: code == SQLITE_CORRUPT || code == SQLITE_NOTADB || (code == SQLITE_ERROR && isCheckingFile))
   }
 }

@@ -41,10 +41,11 @@ public final class HistoryDatabase {
   private static let pageSize: Int = 200
   private static let eventColumns: String = "time, id, kind, text, wanted, reason, fault, origin, alert, pet, trace"
 
-  private let database: Database
+  let database: Database
 
   public init(path: String) throws {
     database = try Database(path: path)
+    database.isCheckingFile = true
     let found = try database.query("PRAGMA user_version") { $0.integer(0) }.first ?? 0
     guard found <= Self.version else {
       throw DatabaseError(
@@ -53,7 +54,13 @@ public final class HistoryDatabase {
     // Small pages and rare checkpoints spare the SD card.
     try database.execute(
       "PRAGMA page_size = 1024; PRAGMA journal_mode = WAL; PRAGMA cache_size = -64; PRAGMA wal_autocheckpoint = 128")
-    guard found < Self.version else { return }
+    if found < Self.version { try createTables() }
+    try database.execute("SELECT time, light, temperature, locked FROM readings LIMIT 0")
+    try database.execute("SELECT \(Self.eventColumns) FROM events LIMIT 0")
+    database.isCheckingFile = false
+  }
+
+  private func createTables() throws {
     try database.execute(
       """
       BEGIN;

@@ -101,4 +101,19 @@ struct KeeperTests {
     }
     #expect(Files.exists(directory.historyPath))
   }
+
+  @Test(arguments: [("SELECT nonsense", false), ("DROP TABLE events; SELECT nonsense", true)])
+  func aBadQueryIsNoDamageButAMissingTableIs(query: String, isSetAside: Bool) throws {
+    let history = HistoryKeeper(directory: directory, scheduler: time)
+    history.add(LogRecord(time: utc(2026, 3, 2), entry: LogEntry(.service, "old")))
+    history.query {
+      try $0.database.execute(query)
+    } then: { _ in
+    }
+    history.add(LogRecord(time: utc(2026, 3, 2), entry: LogEntry(.service, "new")))
+    time.run(for: .minutes(2))
+    let kept = try HistoryDatabase(path: directory.historyPath).latestRecords(9).map(\.entry.text)
+    #expect(kept == (isSetAside ? ["new"] : ["old", "new"]) && history.problem == nil)
+    #expect(Files.exists(directory.historyPath + ".damaged-1") == isSetAside)
+  }
 }
