@@ -16,6 +16,7 @@ public final class ControlServer {
   private var watch: Watch?
   private var sessions: [ControlSession] = []
   private var door: (any CommandHandler)?
+  private lazy var users: UserNames = UserNames(scheduler: loop)
   private lazy var alarm: any Alarm = loop.makeAlarm { [weak self] in self?.resume() }
 
   private static let mostClients: Int = 32
@@ -69,11 +70,16 @@ public final class ControlServer {
       let (socket, uid) = try UnixSocket.accept(on: listener)
       // The newest client may be the owner, so it is the one with least to lose that makes room.
       if sessions.count >= Self.mostClients { sessions.min { $0.worth < $1.worth }?.close(saying: "too many clients") }
-      let session = try ControlSession(socket: socket, door: door, loop: loop) { [weak self] closed in
+      let session = ControlSession(socket: socket, door: door, loop: loop) { [weak self] closed in
         self?.sessions.removeAll { $0 === closed }
       }
       sessions.append(session)
-      session.begin(as: .user(Process.userName(of: uid)))
+      users.name(of: uid) { [weak session] result in
+        switch result {
+        case .success(let name): session?.begin(as: .user(name))
+        case .failure(let error): session?.close(saying: "your user cannot be identified: \(error)")
+        }
+      }
     } catch {
       guard (error as? SystemError)?.wouldBlock != true else { return }
       // Out of descriptors, most likely; the listener would stay readable and spin the loop.

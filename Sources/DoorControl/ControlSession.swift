@@ -6,8 +6,9 @@ import Timekeeping
 /// the answer taken, so it cannot make the daemon hold much.
 final class ControlSession: Client {
   var role: ClientRole = .ordinary
-  /// Nil until it is known who has connected. Nothing is read before then.
-  private(set) var origin: Origin?
+  /// Nil until it is known who has connected. Until then the socket is left alone, so a client that has sent its
+  /// command and gone is still obeyed.
+  private var origin: Origin?
 
   private let socket: Descriptor
   private let door: any CommandHandler
@@ -18,6 +19,7 @@ final class ControlSession: Client {
   private var output: [UInt8] = []
   private var onDrained: (() -> Void)?
   private var lastHeard: Uptime
+  private var isOpen: Bool = true
   private var isAnswering: Bool = false
   private var isPumping: Bool = false
   private var inputHasEnded: Bool = false
@@ -25,16 +27,12 @@ final class ControlSession: Client {
   /// On top of what the kernel holds for a watcher that does not read.
   private static let mostUnread: Int = 64 * 1024
 
-  init(socket: Descriptor, door: any CommandHandler, loop: EventLoop, onClose: @escaping (ControlSession) -> Void)
-    throws
-  {
+  init(socket: Descriptor, door: any CommandHandler, loop: EventLoop, onClose: @escaping (ControlSession) -> Void) {
     self.socket = socket
     self.door = door
     self.loop = loop
     self.onClose = onClose
     lastHeard = loop.now
-    watch = try Watch(socket, on: loop) { [weak self] in self?.ready($0) }
-    watch?.want([])
   }
 
   /// The lowest is the first to be dropped.
@@ -45,11 +43,16 @@ final class ControlSession: Client {
 
   func begin(as origin: Origin) {
     self.origin = origin
-    pump()
+    guard isOpen else { return }
+    do {
+      watch = try Watch(socket, on: loop) { [weak self] in self?.ready($0) }
+    } catch {
+      close(saying: "\(error)")
+    }
   }
 
   func send(_ lines: [String], then next: (() -> Void)?) {
-    guard watch != nil else { return }
+    guard isOpen else { return }
     guard role != .watching || output.count <= Self.mostUnread else { return hangUp() }
     for line in lines { output += ControlLine.output(line).bytes }
     if let next { onDrained = next }
@@ -57,17 +60,18 @@ final class ControlSession: Client {
   }
 
   func finish(_ reply: Reply) {
-    guard watch != nil else { return }
+    guard isOpen else { return }
     for line in reply.controlLines { output += line.bytes }
     isAnswering = false
     pump()
   }
 
   func close(saying reason: String? = nil) {
-    guard watch != nil else { return }
+    guard isOpen else { return }
     if let reason, output.isEmpty {
       _ = try? socket.write(some: Reply(refused: reason).controlLines.flatMap(\.bytes)[...])
     }
+    isOpen = false
     watch = nil
     onDrained = nil
     onClose(self)
@@ -79,7 +83,7 @@ final class ControlSession: Client {
   private func hangUp() { UnixSocket.shutDown(socket) }
 
   private var isIdle: Bool { !isAnswering && output.isEmpty }
-  private var wantsInput: Bool { origin != nil && isIdle && !inputHasEnded }
+  private var wantsInput: Bool { isIdle && !inputHasEnded }
 
   private func ready(_ readiness: Watch.Readiness) {
     if readiness.contains(.readable), wantsInput {
@@ -100,7 +104,7 @@ final class ControlSession: Client {
     guard !isPumping else { return }
     isPumping = true
     defer { isPumping = false }
-    while watch != nil {
+    while isOpen {
       do {
         if !output.isEmpty { output.removeFirst(try socket.write(some: output[...])) }
       } catch {

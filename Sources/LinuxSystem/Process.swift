@@ -22,17 +22,6 @@ public enum Process {
   /// Hands memory that start-up or a large reply has freed back to the kernel.
   public static func trimMemory() { pd_trim_heap() }
 
-  /// From /etc/passwd alone: other sources of users may need a network.
-  public static func userName(of uid: UInt32) -> String {
-    let lines = ((try? Files.read("/etc/passwd", limit: 1 << 16)) ?? []).split(separator: 0x0A)
-    let number = Array(String(uid).utf8)
-    for line in lines {
-      let fields = line.split(separator: UInt8(ascii: ":"), maxSplits: 3, omittingEmptySubsequences: false)
-      if fields.count > 2, fields[2].elementsEqual(number) { return String(decoding: fields[0], as: UTF8.self) }
-    }
-    return "uid \(uid)"
-  }
-
   /// A short name for this machine that does not give its machine-id away.
   public static var machineSerial: String {
     let id = Files.line("/etc/machine-id") ?? Files.line("/etc/hostname") ?? ""

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import socket
 import stat
 
@@ -38,6 +39,23 @@ def test_commands_are_answered_in_order_after_the_client_has_finished_writing(co
     lines = client.makefile(encoding="utf-8").read().splitlines()
     assert [line for line in lines if line.startswith("exit:")] == ["exit:0", "exit:64", "exit:0"]
     assert "out:30" in lines
+
+
+def test_a_user_who_writes_and_leaves_at_once_is_obeyed(door, monkeypatch):
+    door.directory.chmod(0o711)
+    door.socket.chmod(0o666)
+    monkeypatch.chdir(door.directory)
+    me = os.geteuid()
+    for number in range(1, 6):
+        # Root needs no look-up, so it would prove nothing.
+        os.seteuid(me or 65534)
+        try:
+            with socket.socket(socket.AF_UNIX) as client:
+                client.connect(door.socket.name)
+                client.sendall(b"lock\n")
+        finally:
+            os.seteuid(me)
+        door.wait_for_log("Command from user", number)
 
 
 def test_an_oversized_command_is_refused(door, connect):
