@@ -2,11 +2,13 @@ import CLinux
 import Timekeeping
 
 public enum SystemClock {
+  public static let batteryClocks: String = "/sys/class/rtc"
+
   /// Whether the wall clock is known to be right: synchronised, or kept by a battery clock.
-  public static var isTrusted: Bool { isSynchronised || agreesWithBatteryClock(among: "/sys/class/rtc", at: .now) }
+  public static var isTrusted: Bool { isSynchronised || agreesWithBatteryClock(among: batteryClocks, at: .now) }
 
   /// The test that timedatectl uses.
-  private static var isSynchronised: Bool {
+  public static var isSynchronised: Bool {
     var state = timex()
     return adjtimex(&state) >= 0 && state.maxerror < 16_000_000
   }

@@ -39,7 +39,7 @@ final class Daemon {
       ? SimulatedBoard(
         settings: config.first.settings, bolt: store.state.door.bolt.arrived ?? .unlocked, scheduler: loop)
       : nil
-    let clock = Clock(isAlwaysTrusted: options.simulates)
+    let clock = Clock(scheduler: loop, isSynchronised: { options.simulates || SystemClock.isSynchronised })
     service = DoorService(
       config: config, store: store, board: simulation ?? KernelBoard(loop: loop), simulation: simulation,
       scheduler: loop, zone: .system, clock: { clock.now })

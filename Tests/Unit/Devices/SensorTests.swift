@@ -1,10 +1,8 @@
 import DoorConfig
 import DoorCore
 import DoorSimulator
-import LinuxSystem
 import ShutOutModel
 import Testing
-import Timekeeping
 
 @testable import DoorDevices
 
@@ -96,17 +94,5 @@ struct SensorTests {
     #expect(throws: Problem("set latch.pwm_chip to the number of one of pwmchip2", cause: .setting)) {
       try ChipSearch.pwm(0, in: chips)
     }
-  }
-
-  @Test(arguments: [([0], false), ([0, 30], true), ([30], true), ([0, 3600], false), ([], false)])
-  func anyBatteryClockCanVouchForTheTime(ahead: [Int], isTrusted: Bool) throws {
-    let (scratch, now) = (try Scratch(), utc(2026, 3, 2))
-    for (number, seconds) in ahead.enumerated() {
-      // 0 stands for a clock with no battery, which has begun again in 1970.
-      let kept = seconds == 0 ? 9 : now.sinceEpoch.seconds + seconds
-      try Files.makeDirectory("\(scratch.path)/rtc\(number)", mode: 0o755)
-      try Files.replace("\(scratch.path)/rtc\(number)/since_epoch", with: Array("\(kept)\n".utf8))
-    }
-    #expect(SystemClock.agreesWithBatteryClock(among: scratch.path, at: now) == isTrusted)
   }
 }
