@@ -76,7 +76,7 @@ public final class ControlServer {
       sessions.append(session)
       users.name(of: uid) { [weak session] result in
         switch result {
-        case .success(let name): session?.begin(as: .user(name))
+        case .success(let name): session?.begin(as: Origin(user: name))
         case .failure(let error): session?.close(saying: "your user cannot be identified: \(error)")
         }
       }

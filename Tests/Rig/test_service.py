@@ -61,6 +61,20 @@ def test_only_root_and_the_group_may_give_commands(guest, door):
     assert "nobody" in door.wait_for_entry(kind="command").fields["origin"]
 
 
+def test_the_bridges_user_has_only_the_rights_of_mqtt(guest, door, afterwards):
+    door.start({"mqtt.host": "127.0.0.1"})
+    afterwards("systemctl stop petdoor-mqtt")
+    guest.run("systemctl start petdoor-mqtt")
+    wait_for(lambda: guest.output("journalctl -u petdoor-mqtt"), "the bridge", lambda log: "Following petdoord" in log)
+    uid = guest.output("ps -o uid= -C petdoor-mqtt").strip()
+    as_bridge = f"setpriv --reuid {uid} --regid nogroup --groups $(getent group petdoor | cut -d: -f3) petdoorctl"
+    guest.run(f"{as_bridge} lock")
+    assert door.wait_for_entry(kind="command").fields["origin"] == "mqtt"
+    for command in "unlock", "pair":
+        assert guest.run(f"{as_bridge} {command}", check=False).status == 1
+    assert door.status()["mode"] == "locked"
+
+
 def test_a_restart_a_crash_and_a_reload_never_move_the_latch(door, hardware):
     start_at_night(door, hardware, {"light.light_delay": "1h"})
     # Light that has not lasted its delay would open a door that had forgotten the night.

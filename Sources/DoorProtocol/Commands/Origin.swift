@@ -5,6 +5,9 @@ public enum Origin: Equatable, Sendable {
   case phone(String, isPaired: Bool)
   case mqtt
 
+  /// For a client of the control socket. A bridge's own user gets the bridge's rights, whatever it says.
+  public init(user name: String) { self = name == "petdoor-mqtt" ? .mqtt : .user(name) }
+
   public var name: String {
     switch self {
     case .user(let name): "user \(name)"

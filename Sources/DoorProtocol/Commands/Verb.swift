@@ -93,7 +93,7 @@ public enum Verb: String, CaseIterable, Sendable {
     case .reload:
       Declaration("read the config again", isForPrograms: true, means: .reload)
     case .via:
-      Declaration("mqtt", "lower this connection's rights to those of MQTT", isForPrograms: true) {
+      Declaration("mqtt", "lower this connection's rights to those of MQTT", mqtt: .always, isForPrograms: true) {
         $0.only == "mqtt" ? .viaMQTT : nil
       }
     }

@@ -35,7 +35,7 @@ struct RightsTests {
     ("pause", "x - - - - - -"),
     ("jog 90", "x - - - - - -"),
     ("reload", "x - - - - - -"),
-    ("via mqtt", "x - - - - - -"),
+    ("via mqtt", "x - - - - x x"),
   ]
 
   static func door(for who: Who) throws -> (RunningDoor, Origin) {
@@ -46,7 +46,7 @@ struct RightsTests {
     return switch who {
     case .user: (door, .user("ann"))
     case .pairedPhone, .openDoor, .beforePairing, .afterPairing: (door, .phone("AA", isPaired: who == .pairedPhone))
-    case .mqtt, .trustedMQTT: (door, .mqtt)
+    case .mqtt, .trustedMQTT: (door, Origin(user: "petdoor-mqtt"))
     }
   }
 
