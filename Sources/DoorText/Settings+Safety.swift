@@ -38,10 +38,13 @@ extension Settings {
   /// For the start of the journal, `--check-config` and the end of `calibrate`.
   public var warnings: [String] {
     let advice = safetyAdvice
-    return (advice.isSerious ? [[advice.risk, advice.addition].compactMap { $0 }.joined(separator: "; ")] : [])
-      + petsWithNoiseForTag.map {
-        "\($0)'s tag is what a reader sends by mistake, so it counts as none; enrol the real one"
-      } + pinWarnings
+    var all: [String] = []
+    if advice.isSerious { all.append([advice.risk, advice.addition].compactMap { $0 }.joined(separator: "; ")) }
+    all += petsWithNoiseForTag.map {
+      "\($0)'s tag is what a reader sends by mistake, so it counts as none; enrol the real one"
+    }
+    if rules.light.sensor.isEnabled, rules.light.threshold > 0, let neverDark { all.append(neverDark) }
+    return all + pinWarnings
   }
 
   /// Only doctor can see where the buses really are, so these are no errors.

@@ -71,6 +71,14 @@ extension Settings {
     return found + sharedPins + unusableTags
   }
 
+  /// Why no reading can count as dark. Files have been accepted with this, so there it is only a warning.
+  public var neverDark: String? {
+    let light = rules.light
+    guard light.darkBelow <= 0 else { return nil }
+    return
+      "light.threshold (\(light.threshold)) must be above light.margin (\(light.margin)), or it could never be dark"
+  }
+
   /// Each GPIO line in use, with the key that names it.
   public var pins: [(key: String, pin: Int)] {
     let all: [(String, Int?)] = [

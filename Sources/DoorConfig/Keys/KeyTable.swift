@@ -19,7 +19,9 @@ extension Section where Owner == Settings {
         Key("light.device", .file, \.wiring.light.device, F.path, "the converter's SPI device"),
         Key("light.adc", .file, \.wiring.light.chip, F.keyword(), "the converter"),
         Key("light.channel", .file, \.wiring.light.channel, F.integer(0...7), "its input with the photoresistor"),
-        Key("light.threshold", .rule, \.rules.light.threshold, F.integer(0...1023), "the light level of dusk"),
+        Key(
+          "light.threshold", .rule, \.rules.light.threshold, F.integer(0...1023), "the light level of dusk",
+          detail: "It must be above the margin, or 0 for never dark."),
         Key(
           "light.margin", .rule, \.rules.light.margin, F.integer(0...511),
           "dark is this far below the threshold, light this far above",

@@ -16,12 +16,17 @@ extension Configuration {
   /// `set` and `reset`, where `now` stands for the present light. Returns the key.
   public mutating func set(_ name: String, to value: String?, light: Double?) throws -> Key<Settings> {
     let key = try Key.named(name)
-    guard key.name == "light.threshold", value?.lowercased() == "now" else {
-      try set(key, to: value)
-      return key
+    let takesReading = key.name == "light.threshold" && value?.lowercased() == "now"
+    guard !takesReading || light != nil else { throw InputError("there is no light reading now") }
+    var changed = self
+    try changed.set(key, to: takesReading ? light?.plain(decimals: 0) : value)
+    let rule = changed.settings.rules.light
+    // A threshold that is typed as 0 means "never", and `reset` always works.
+    let isDeliberate = value == nil || (rule.threshold == 0 && !takesReading)
+    if ["light.threshold", "light.margin"].contains(key.name), !isDeliberate, let why = changed.settings.neverDark {
+      throw InputError(why)
     }
-    guard let light else { throw InputError("there is no light reading now") }
-    try set(key, to: light.plain(decimals: 0))
+    self = changed
     return key
   }
 }

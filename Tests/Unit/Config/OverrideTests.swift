@@ -53,4 +53,23 @@ struct OverrideTests {
     #expect(configuration.settings.rules.light.threshold == 412)
     #expect(throws: InputError.self) { try configuration.set("light.threshold", to: "now", light: nil) }
   }
+
+  @Test(arguments: [
+    ("threshold", "now", 20.0), ("threshold", "now", 0), ("threshold", "30", 900), ("margin", "500", 900),
+  ])
+  mutating func aSettingThatCouldNeverBeDarkIsRefused(key: String, value: String, light: Double) {
+    let before = configuration
+    do {
+      _ = try configuration.set("light.\(key)", to: value, light: light)
+      Issue.record("it was accepted")
+    } catch {
+      #expect("\(error)".hasSuffix("could never be dark") && configuration == before)
+    }
+  }
+
+  @Test mutating func zeroStillMeansNeverAndAFileThatCanNeverBeDarkStillLoads() throws {
+    _ = try configuration.set("light.threshold", to: "0", light: nil)
+    #expect(configuration.settings.rules.light.threshold == 0)
+    #expect(try parse("[light]\nthreshold = 20").settings.warnings.last?.hasSuffix("could never be dark") == true)
+  }
 }
