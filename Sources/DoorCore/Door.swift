@@ -47,8 +47,7 @@ public struct Door: Sendable {
   /// Unless `isExact`, running times are rounded down, so that the result seldom changes.
   public func memory(at now: Moment, isExact: Bool) -> Memory {
     var memory = Memory()
-    memory.manual = manual.standing
-    memory.timed = manual.timed?.stored
+    manual.remember(in: &memory)
     memory.conditions = weather.memory(rules, at: now.uptime, isExact: isExact)
     memory.inCurfew = curfew.isActive
     memory.bolt = latch.memory
@@ -150,7 +149,7 @@ public struct Door: Sendable {
 
   private func nextDeadline(after now: Moment) -> Uptime? {
     var next = earliest(weather.deadline(rules), curfew.deadline)
-    next = earliest(next, earliest(manual.timed?.endsAt, undecidedUntil))
+    next = earliest(next, earliest(manual.deadline, undecidedUntil))
     next = earliest(next, doorway.deadline(rules, after: now.uptime))
     next = earliest(next, latch.deadline(after: now.uptime, rule: rules.latch))
     next = earliest(next, earliest(petAlerts.deadline, doorway.longOutDeadline(at: now)))

@@ -74,6 +74,8 @@ public struct Memory: Equatable, Codable, Sendable {
 
   public var manual: Position?
   public var timed: Timed?
+  /// A timed command that goes on when the button's unlock, in `timed`, has ended.
+  public var timedUnderButton: Timed?
   public var conditions: Conditions = Conditions()
   public var inCurfew: Bool = false
   public var bolt: Bolt = Bolt()

@@ -75,7 +75,7 @@ public struct Narrator {
     guard let timed = door.manual.timed else {
       return "stays \(position.rawValue) until auto or \(position == .locked ? "unlock" : "lock")"
     }
-    let after = door.manual.standing.map { "\($0.rawValue) by hand" } ?? "auto"
+    let after = door.manual.nextPosition.map { "\($0.rawValue) by hand" } ?? "auto"
     let time = now.clockIsTrusted ? " (\(clock(now.wall(at: timed.endsAt))))" : ""
     return "goes back to \(after) in \((timed.endsAt - now.uptime).spoken)\(time)"
   }

@@ -137,4 +137,26 @@ struct ManualTests {
     door.tell(.pause(false))
     #expect(door.moves == [.unlocked, .locked])
   }
+
+  @Test(arguments: ["second press", "ten minutes"], [true, false])
+  func aTimedLockGoesOnAfterTheButtonsUnlock(end: String, restarts: Bool) throws {
+    var door = try VirtualDoor()
+    door.command(.locked, for: .days(3))
+    door.live(.seconds(5), .button)
+    #expect(door.latch == .unlocked && door.narrator.next.hasPrefix("goes back to locked by hand in "))
+    if restarts { door.restart() }
+    if end == "second press" { door.live(.seconds(5), .button) } else { door.run(for: .minutes(10)) }
+    #expect(door.latch == .locked && door.reason == .manual)
+    door.run(for: .days(3))
+    #expect(door.reason == .clear)
+  }
+
+  @Test func aTimedLockThatRunsOutUnderTheButtonDoesNotComeBack() throws {
+    var door = try VirtualDoor()
+    door.command(.locked, for: .minutes(5))
+    door.live(.seconds(5), .button)
+    #expect(door.narrator.next.hasPrefix("goes back to auto in "))
+    door.run(for: .minutes(10))
+    #expect(door.reason == .clear && door.moves == [.locked, .unlocked])
+  }
 }
