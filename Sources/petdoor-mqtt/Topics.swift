@@ -66,6 +66,8 @@ struct Topics {
       throw InputError("\(topic.quoted) is not a command topic")
     }
     guard let number = Quantity.number(text) else { throw InputError("\(text.quoted) is not a number") }
+    // The key's own parser judges it, as for petdoorctl: 1,000 is not a light level of 1.
+    try Key.named(threshold.key).check(text)
     return "set \(threshold.key) \(number.plain(decimals: 2))"
   }
 }

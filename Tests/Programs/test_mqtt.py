@@ -425,3 +425,10 @@ class TestCommandLine:
         assert result.returncode == 78 and "set host under [mqtt]" in result.stderr
         assert programs.run("petdoor-mqtt", *paths, "--host").returncode == 64
         assert "--socket PATH" in programs.run("petdoor-mqtt", *paths, "--help").stdout
+
+
+@pytest.mark.parametrize("payload", ["1,000", "1.000", "650,500"])
+def test_a_thousands_separator_is_refused_as_petdoorctl_refuses_it(online, payload):
+    door, _, seen = online(MAY_UNLOCK)
+    refusal = door.run("set", "light.threshold", payload).stderr.removeprefix("petdoorctl: ").strip()
+    assert "whole number" in refusal and seen.command("light", payload) == f"error: {refusal}"

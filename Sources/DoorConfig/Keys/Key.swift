@@ -50,6 +50,12 @@ public struct Key<Owner> {
 extension Key where Owner == Settings {
   public static var all: [Key] { Section<Settings>.all.flatMap(\.keys) }
 
+  /// Throws if this key cannot have the value.
+  public func check(_ text: String) throws {
+    var settings = Settings()
+    try assign(text, &settings)
+  }
+
   /// Looks up `SECTION.KEY` as a person would type it.
   public static func named(_ typed: String) throws -> Key {
     let keys = all
