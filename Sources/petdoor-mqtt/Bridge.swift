@@ -25,6 +25,16 @@ final class Bridge {
   private lazy var resendAll: PacedAlarm = PacedAlarm(on: loop) { [unowned self] in resend(Array(retained.keys)) }
   /// So that a number whose change was refused goes back.
   private lazy var resendStatus: PacedAlarm = PacedAlarm(on: loop) { [unowned self] in resend([topics.status]) }
+  private lazy var echoes: EchoCheck = EchoCheck(
+    topics: [topics.availability, topics.discovery("lock", "lock")], on: loop
+  ) {
+    [unowned self] topic in
+    guard broker.isConnected else { return }
+    let branch = topic == topics.availability ? topics.root : topics.discoveryPrefix
+    log(
+      "The broker seems to deny \(topic), which did not come back; allow \(branch)/# in its ACL, to read and write",
+      .error)
+  }
   private var lastProblem: String?
   private var doorWasThere: Bool?
   /// Counts only what is passed on to the daemon, so that a flood of nonsense shuts nobody out.
@@ -83,6 +93,8 @@ final class Bridge {
       topics.commands, topics.petCommands, topics.homeAssistant, topics.discovery("binary_sensor", "+"),
       topics.discovery("button", "+"), "\(topics.root)/pet/+",
     ] { broker.subscribe(filter) }
+    echoes.begin()
+    for topic in echoes.topics { broker.subscribe(topic, onlyNewMessages: true) }
     publishState()
   }
 
@@ -117,6 +129,7 @@ final class Bridge {
   private func retain(_ payload: String?, at topic: String) {
     if retained[topic] != payload { broker.publish(topic, payload ?? "", retain: true) }
     retained[topic] = payload
+    echoes.sent(topic)
   }
 
   private static func lockState(_ status: Status) -> String {
@@ -124,6 +137,7 @@ final class Bridge {
   }
 
   private func receive(_ message: Broker.Message) {
+    echoes.received(message.topic)
     if message.topic == topics.homeAssistant {
       if message.payload.elementsEqual("online".utf8) { resendAll.request() }
     } else if topics.isCommand(message.topic) {

@@ -81,8 +81,9 @@ final class Broker {
     alarm.set(loop.now)
   }
 
-  func subscribe(_ filter: String) {
-    mosquitto_subscribe_v5(handle, nil, filter, 0, Int32(MQTT_SUB_OPT_RETAIN_AS_PUBLISHED.rawValue), nil)
+  func subscribe(_ filter: String, onlyNewMessages: Bool = false) {
+    let option = onlyNewMessages ? MQTT_SUB_OPT_SEND_RETAIN_NEVER : MQTT_SUB_OPT_RETAIN_AS_PUBLISHED
+    mosquitto_subscribe_v5(handle, nil, filter, 0, Int32(option.rawValue), nil)
   }
 
   /// Asks the broker to publish the will, which a plain goodbye would cancel.

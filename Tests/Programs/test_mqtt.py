@@ -432,3 +432,21 @@ def test_a_thousands_separator_is_refused_as_petdoorctl_refuses_it(online, paylo
     door, _, seen = online(MAY_UNLOCK)
     refusal = door.run("set", "light.threshold", payload).stderr.removeprefix("petdoorctl: ").strip()
     assert "whole number" in refusal and seen.command("light", payload) == f"error: {refusal}"
+
+
+@pytest.mark.parametrize("allowed", [[], ["petdoor/#"], ["homeassistant/#"]])
+def test_topics_that_the_broker_denies_are_named_once(broker, start_bridge, allowed):
+    acl = broker.directory / "acl"
+    acl.write_text("".join(f"topic readwrite {branch}\n" for branch in ["other/#", *allowed]))
+    broker.stop()
+    # With no limit on its queue, Debian's Mosquitto 2.0.11 hangs up at each denial.
+    broker.start(f"allow_anonymous true\nacl_file {acl}\nmax_queued_messages 1000")
+    seen = broker.witness()
+    bridge = start_bridge(port=broker.guarded_port)
+    denied = [branch for branch in ["homeassistant/#", "petdoor/#"] if branch not in allowed]
+    bridge.wait_for_log("seems to deny", len(denied))
+    bridge.door.ctl("lock")
+    if "petdoor/#" in allowed:
+        seen.wait_for("petdoor/lock", "LOCKED")
+    assert re.findall(r"seems to deny .*; allow (\S+) in its ACL", bridge.log) == denied
+    assert bridge.log.count("Connected") == 1
