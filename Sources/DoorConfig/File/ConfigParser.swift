@@ -87,8 +87,7 @@ struct ConfigParser {
     case .named(let name):
       let own = keys.filter { $0.section == name }
       guard let key = own.first(where: { $0.shortName == typed.folded }) else {
-        let hint = homes(of: typed).map { "it belongs under \($0)" } ?? typed.hint(among: own.map(\.shortName))
-        throw InputError("unknown key \(typed.quoted) in [\(name)]; \(hint)")
+        throw InputError("unknown key \(typed.quoted) in [\(name)]; \(hint(for: typed, in: name, among: own))")
       }
       try assign(key, value, at: number)
     }
@@ -107,6 +106,18 @@ struct ConfigParser {
   private mutating func claim(_ name: String, at number: Int) throws {
     if let first = lines[name] { throw InputError("\(name) is given twice, first on line \(first); keep one") }
     lines[name] = number
+  }
+
+  private func hint(for typed: String, in section: String, among own: [Key<Settings>]) -> String {
+    let names = own.map(\.shortName)
+    // A bare "gpio" is the name of a key in other sections, but here it surely means this part's own pin.
+    let meansAPin = typed.folded.split(separator: "_").contains { $0 == "pin" || $0.hasPrefix("gpio") }
+    if meansAPin, typed.folded == "gpio" || homes(of: typed) == nil {
+      if let advice = Section.all.first(where: { $0.name == section })?.pinAdvice { return advice }
+      let pins = names.filter { $0.hasSuffix("gpio") }
+      if !pins.isEmpty { return "did you mean \(pins.listed("or"))?" }
+    }
+    return homes(of: typed).map { "it belongs under \($0)" } ?? typed.hint(among: names)
   }
 
   private func homes(of typed: String) -> String? {

@@ -70,9 +70,12 @@ extension Key where Owner == Settings {
 public struct Section<Owner> {
   public let about: String?
   public let keys: [Key<Owner>]
+  /// For a part whose pin is not chosen in this file.
+  let pinAdvice: String?
 
-  init(_ about: String? = nil, _ keys: [Key<Owner>]) {
+  init(_ about: String? = nil, _ keys: [Key<Owner>], pinAdvice: String? = nil) {
     self.about = about
+    self.pinAdvice = pinAdvice
     self.keys = keys
   }
 

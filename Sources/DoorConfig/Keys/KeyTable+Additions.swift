@@ -75,7 +75,7 @@ extension Section where Owner == Settings {
           "rfid.max_silence", .rule, \.rules.reader.maxSilence, F.longDuration,
           "so long in use with no tag is a fault; 0: never",
           detail: "It applies without working flap switches, or with selective."),
-      ])
+      ], pinAdvice: "the reader is on a serial port; choose it with device")
   }
 
   static var outside: Section {

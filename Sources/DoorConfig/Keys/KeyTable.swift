@@ -34,7 +34,7 @@ extension Section where Owner == Settings {
           "longer darkness is a failure; 0 for polar winters"),
         Key("light.timeout", .rule, \.rules.light.sensor.timeout, F.timeout, "so long without a reading is a failure"),
         Key("light.on_failure", .rule, \.rules.light.sensor.onFailure, F.keyword(), "what a failure does"),
-      ])
+      ], pinAdvice: "the converter is on the SPI pins; choose its bus with device, and its input with channel")
   }
 
   private static var temperature: Section {
@@ -63,7 +63,7 @@ extension Section where Owner == Settings {
         Key(
           "temperature.unit", .rule, \.unit, F.unit, "for text that people read",
           detail: "Bare numbers, JSON and traces stay in Celsius."),
-      ])
+      ], pinAdvice: "to move the probe, change dtoverlay=w1-gpio,gpiopin=N in /boot/firmware/config.txt, and reboot")
   }
 
   private static var latch: Section {
@@ -108,7 +108,10 @@ extension Section where Owner == Settings {
           detail:
             "The release input always wins, and a manual lock with no duration is kept. Otherwise a two-way bolt is left unlocked while a pet may be outside."
         ),
-      ])
+      ],
+      pinAdvice:
+        "the servo's pin follows from pwm_channel and dtoverlay=pwm in config.txt; the others are switch_gpio and relay_gpio"
+    )
   }
 
   private static var gpio: Section {
