@@ -12,7 +12,7 @@ declare -gA _petdoorctl_arguments=(
   [reset]='SECTION.KEY'
   [pets]='[--json]'
   [pet]='NAME home|out'
-  [history]='[--since DURATION] [--json|--trace]'
+  [history]='[--since WHEN] [--json|--trace]'
   [watch]='[--json]'
   [replay]='TRACE [--config FILE]'
   [sim]='EVENT'
@@ -21,7 +21,7 @@ declare -gA _petdoorctl_arguments=(
   [forget]='ADDRESS|all'
   [doctor]='[--fix|--report] [--config FILE]'
   [calibrate]='[--config FILE]'
-  [help]=''
+  [help]='[COMMAND]'
 )
 declare -gA _petdoorctl_events=(
   [light]='N|fail'
@@ -46,6 +46,8 @@ _petdoorctl_expand() {
   for word in ${1//[][|]/ }; do
     case $word in
     DURATION) choices+=(10m 1h 12h) ;;
+    WHEN) choices+=(1h 12h 7d today yesterday) ;;
+    COMMAND) choices+=("${!_petdoorctl_arguments[@]}") ;;
     EVENT) choices+=("${!_petdoorctl_events[@]}") ;;
     SECTION.KEY) mapfile -t choices < <("${ask[@]}" get 2>/dev/null | grep -oE '^[a-z]+\.[a-z_]+') ;;
     ADDRESS) mapfile -t choices < <("${ask[@]}" phones 2>/dev/null | grep -oE '([0-9A-F]{2}:){5}[0-9A-F]{2}') ;;

@@ -49,7 +49,7 @@ extension DoorService: CommandHandler {
       acknowledge(narrator.correctionReply(pet: name, place), to: client)
     case .history(let since, let form):
       let report = HistoryReport(history: store.history, narrator: narrator, client: client)
-      if origin.isLocal { report.send(form, since: since) } else { report.sendLatest() }
+      if origin.isLocal { try report.send(form, since: since) } else { report.sendLatest() }
     case .watch(let json):
       runner.sampleIfStale()
       watchers.add(client, from: origin, json: json, showing: status, at: runner.now.wall)
@@ -65,8 +65,8 @@ extension DoorService: CommandHandler {
       client.finish(narrator.reply(listing: store.state.phones))
     case .forget(let address):
       acknowledge(try forget(address, from: origin), to: client)
-    case .help:
-      client.finish(Help.overview)
+    case .help(let verb):
+      client.finish(Help.about(verb))
     case .pause:
       try calibration.begin(for: client, from: origin)
       client.finish(Reply(ok: "paused", lines: []))

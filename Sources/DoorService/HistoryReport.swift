@@ -18,10 +18,10 @@ struct HistoryReport {
     client.finish(Reply(ok: "history", fields: fields))
   }
 
-  func send(_ form: Command.HistoryForm, since: Span?) {
+  func send(_ form: Command.HistoryForm, since: Since?) throws {
     let zone = narrator.door.zone
     let now = narrator.now.wall
-    let period = (now - (since ?? .days(form == .trace ? 7 : 1)))..<now
+    let period = try (since ?? .ago(.days(form == .trace ? 7 : 1))).start(seenFrom: now, in: zone)..<now
     let start = HistoryDatabase.Cursor(from: period.lowerBound)
     let events: Page = { database, cursor in
       let (records, next) = try database.records(after: cursor)

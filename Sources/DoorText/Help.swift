@@ -3,6 +3,15 @@ import PlainText
 
 /// What `help` answers.
 public enum Help {
+  public static func about(_ verb: Verb?) -> Reply {
+    guard let verb else { return overview }
+    let declaration = verb.declaration
+    var lines = ["Usage: petdoorctl \(verb.synopsis)", "", declaration.summary.asSentence]
+    if let detail = declaration.detail { lines.append(detail) }
+    if lines.contains(where: { $0.words.contains { $0.filter(\.isLetter) == "DURATION" } }) { lines.append(durations) }
+    return Reply(ok: "petdoord \(version)", fields: [field(for: verb)], lines: lines + (verb == .sim ? events : []))
+  }
+
   public static var overview: Reply {
     var reply = Reply(ok: "petdoord \(version)")
     reply.fields = Verb.listed.filter { $0.declaration.phones != .never }.map(field)

@@ -16,8 +16,8 @@ func send(_ line: String, to socket: String) throws -> ExitStatus {
     return try Command(line)
   }
   // Help needs no daemon.
-  if command == .help {
-    try printLines(Help.overview.lines)
+  if case .help(let verb) = command {
+    try printLines(Help.about(verb).lines)
     return .done
   }
   let mayStaySilent = command.verb == .pair || command.verb == .watch

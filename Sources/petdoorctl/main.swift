@@ -8,11 +8,12 @@ runProgram { arguments in
     try Flags(arguments, switches: ["--help", "-h", "--version"], options: ["--socket"])
   }
   let socket = flags["--socket"] ?? ControlLine.defaultSocket
-  if try answerAbout(flags, program: "petdoorctl", help: Help.overview.lines) { return .done }
-  guard let typed = flags.rest.first else {
+  let verb = flags.rest.first.flatMap(Verb.init(typed:))
+  if try answerAbout(flags, program: "petdoorctl", help: Help.about(verb).lines) { return .done }
+  guard !flags.rest.isEmpty else {
     throw Failure(.usage, "no command\n" + Help.overview.lines.joined(separator: "\n"))
   }
-  guard case .tool(let tool) = Verb(rawValue: typed.lowercased())?.declaration.action else {
+  guard case .tool(let tool) = verb?.declaration.action else {
     return try send(flags.rest.joined(separator: " "), to: socket)
   }
   let rest = flags.rest.dropFirst()

@@ -87,3 +87,15 @@ def test_the_demo_shows_a_day_and_ends_by_itself():
         assert f"journal: {line}" in demo.stdout
     assert demo.stdout.count("journal: Unlocked: let-in (Mia is at the door)") == 2
     assert "journal: Unlocked: let-in (an animal is at the door)" in demo.stdout
+
+
+@pytest.mark.parametrize("words", ["help lock", "lock --help"])
+def test_help_about_one_command_needs_no_daemon(programs, words):
+    result = programs.run("petdoorctl", "--socket", "/no/such", *words.split())
+    assert result.stdout.startswith("Usage: petdoorctl lock [DURATION]\n") and "unlock" not in result.stdout
+
+
+def test_history_since_a_day(start_door):
+    door = start_door()
+    assert "Started petdoord" in door.ctl("history", "--since", "yesterday")
+    assert "has not come yet" in door.run("history", "--since", "2999-01-01").stderr

@@ -13,7 +13,11 @@ public struct Arguments {
 
   /// Here nil means that none was given.
   var duration: Span? {
-    get throws { words.isEmpty ? nil : try Quantity.duration(text, in: .seconds(1)...Command.longestOverride) }
+    get throws {
+      guard let first = words.first else { return nil }
+      let length = first.lowercased() == "for" ? words.dropFirst().joined(separator: " ") : text
+      return try Quantity.duration(length, in: .seconds(1)...Command.longestOverride)
+    }
   }
 
   var setting: Command? {
@@ -22,23 +26,24 @@ public struct Arguments {
   }
 
   var correction: Command? {
-    guard words.count >= 2, let place = words.last.flatMap({ Whereabouts(rawValue: $0.lowercased()) }) else {
-      return nil
-    }
+    let places: [String: Whereabouts] = [
+      "home": .home, "in": .home, "inside": .home, "out": .out, "outside": .out, "away": .out,
+    ]
+    guard words.count >= 2, let place = words.last.flatMap({ places[$0.lowercased()] }) else { return nil }
     return .pet(words.dropLast().joined(separator: " "), place)
   }
 
   var history: Command? {
     get throws {
       var rest = words.flatMap { $0.lowercased().split(separator: "=", maxSplits: 1).map(String.init) }[...]
-      var since: Span?
+      var since: Since?
       var form = Command.HistoryForm.text
       while let flag = rest.popFirst() {
         let value = rest.prefix { !$0.hasPrefix("--") }
         rest = rest.dropFirst(value.count)
         switch (flag, value.isEmpty, form) {
         case ("--since", false, _):
-          since = try Quantity.duration(value.joined(separator: " "), in: .seconds(1) ... .days(36500))
+          since = try Since(value.joined(separator: " "))
         case ("--json", true, .text): form = .json
         case ("--trace", true, .text): form = .trace
         default: return nil

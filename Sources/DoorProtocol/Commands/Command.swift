@@ -16,14 +16,15 @@ public enum Command: Equatable, Sendable {
   case set(String, to: String?)
   case pets(json: Bool)
   case pet(String, Whereabouts)
-  case history(since: Span?, HistoryForm)
+  case history(since: Since?, HistoryForm)
   case watch(json: Bool)
   case sim(WorldEvent)
   case pair
   case phones
   /// An address, or nil for all.
   case forget(String?)
-  case help
+  /// About one verb, or with nil all.
+  case help(Verb?)
   /// Stops the rules from moving the latch for as long as this connection lasts.
   case pause
   case jog(angle: Int)
@@ -36,7 +37,7 @@ public enum Command: Equatable, Sendable {
   public init(_ line: String) throws {
     let words = line.words
     guard let typed = words.first else { throw InputError("no command; try help") }
-    guard let verb = Verb(rawValue: typed.lowercased()) else {
+    guard let verb = Verb(typed: typed) else {
       let guess = typed.count > 2 ? typed.nearest(in: Verb.listed.map(\.rawValue)) : nil
       throw InputError("unknown command \(typed.quoted); " + (guess.map { "did you mean \($0)?" } ?? "try help"))
     }

@@ -6,6 +6,17 @@ public enum Verb: String, CaseIterable, Sendable {
   case status, lock, unlock, auto, get, set, reset, pets, pet, history, watch, replay, sim, pair, phones, forget
   case doctor, calibrate, help, pause, jog, reload, via
 
+  /// What people also type.
+  private static let synonyms: [String: Verb] = [
+    "open": .unlock, "close": .lock, "shut": .lock, "automatic": .auto, "state": .status, "log": .history,
+    "logs": .history, "events": .history, "unpair": .forget, "?": .help,
+  ]
+
+  public init?(typed: String) {
+    guard let verb = Verb(rawValue: typed.lowercased()) ?? Self.synonyms[typed.lowercased()] else { return nil }
+    self = verb
+  }
+
   /// Parsing, rights, help, completion and the manual all follow from this.
   public var declaration: Declaration {
     switch self {
@@ -48,8 +59,10 @@ public enum Verb: String, CaseIterable, Sendable {
       Declaration("NAME home|out", "correct where a pet is", phones: .paired, mqtt: .ifAllowed) { $0.correction }
     case .history:
       Declaration(
-        "[--since DURATION] [--json|--trace]", "what has happened",
-        detail: "A chart and the events of the last day. --trace prints the last week as CSV, for replay.",
+        "[--since WHEN] [--json|--trace]", "what has happened",
+        detail:
+          "A chart and the events of the last day, or since a DURATION ago, today, yesterday, a time or a date such as "
+          + "2026-03-01. --trace prints CSV for replay, by default of the last week.",
         phones: .paired
       ) { try $0.history }
     case .watch:
@@ -81,7 +94,9 @@ public enum Verb: String, CaseIterable, Sendable {
         "[--config FILE]", "find the servo's angles and the light threshold",
         detail: "It writes them to the settings. A running door's rules pause meanwhile.", tool: .calibrate)
     case .help:
-      Declaration("", "this list", phones: .anyone) { _ in .help }
+      Declaration("[COMMAND]", "this list, or more about one command", phones: .anyone) {
+        .help($0.words.first.flatMap(Verb.init(typed:)))
+      }
     case .pause:
       Declaration(
         "keep the rules off the latch until the connection closes or has been silent for 10 minutes",

@@ -9,8 +9,12 @@ struct CommandTests {
     ("Unlock 1h 30 min", .manual(.unlocked, duration: .minutes(90))),
     ("set curfew.window = sat 9pm to 6am", .set("curfew.window", to: "sat 9pm to 6am")),
     ("pet Mr Tom OUT", .pet("Mr Tom", .out)),
-    ("history --since=2d --json", .history(since: .days(2), .json)), ("sim temperature −3,5", .sim(.temperature(-3.5))),
-    ("forget all", .forget(nil)),
+    ("history --since=2d --json", .history(since: .ago(.days(2)), .json)),
+    ("sim temperature −3,5", .sim(.temperature(-3.5))),
+    ("forget all", .forget(nil)), ("open", .manual(.unlocked, duration: nil)),
+    ("Close for 5 min", .manual(.locked, duration: .minutes(5))), ("pet Mia in", .pet("Mia", .home)),
+    ("pet Mia outside", .pet("Mia", .out)), ("help lock", .help(.lock)), ("help me", .help(nil)),
+    ("log", .history(since: nil, .text)),
   ])
   func parses(line: String, command: Command) throws {
     #expect(try Command(line) == command)
@@ -19,9 +23,19 @@ struct CommandTests {
 
   @Test(arguments: [
     "", "lokc", "lock 0", "lock -5m", "lock soon", "auto now", "set light.margin", "pet home", "history --json --trace",
-    "sim light 1024", "doctor",
+    "sim light 1024", "doctor", "lock for", "history --since tomorrow", "history --since 2026-02-30",
   ])
   func refuses(line: String) { #expect(throws: InputError.self) { try Command(line) } }
+
+  @Test(arguments: [
+    ("yesterday", utc(2026, 3, 28, 23)), ("Today", utc(2026, 3, 29, 22)), ("2026-03-01", utc(2026, 2, 28, 23)),
+    ("7am", utc(2026, 3, 30, 5)), ("22:30", utc(2026, 3, 29, 20, 30)), ("3 days ago", utc(2026, 3, 27, 12)),
+    ("60", utc(2026, 3, 30, 11, 59)),
+  ])
+  func historyBeginsWhereTheOwnerMeant(typed: String, start: WallTime) throws {
+    guard case .history(let since?, _) = try Command("history --since \(typed)") else { throw InputError(typed) }
+    #expect(try since.start(seenFrom: utc(2026, 3, 30, 12), in: .berlin) == start)
+  }
 
   @Test func aBucketAllowsItsBurstAndThenItsRate() {
     var bucket = TokenBucket(burst: 3, thenEvery: .seconds(10))
