@@ -72,6 +72,7 @@ public struct Door: Sendable {
     case .tag(let tag): newCaller = doorway.read(tag, rules: rules, at: now, effects: &pending) ?? newCaller
     case .outside(let isActive): doorway.outsideChanged(isActive: isActive, rules: rules, at: now)
     case .staleMemory: if rules.flap.isFitted { doorway.loseTrack(because: .lostState, at: now, effects: &pending) }
+    case .zoneChanged: curfew.rulesChanged()
     case .correction(let pet, let place): doorway.correct(pet, to: place, at: now)
     case .release(let isActive):
       if isActive, !isReleased { latch.retryNow() }

@@ -21,6 +21,8 @@ public enum Event: Equatable, Sendable {
   /// What the door started from may be out of date, because it could not be stored.
   case staleMemory
   case correction(pet: String, Whereabouts)
+  /// Local clocks now show another time.
+  case zoneChanged
   /// Calibration has the latch.
   case pause(Bool)
   /// The service is being stopped for good, so `on_stop` applies.

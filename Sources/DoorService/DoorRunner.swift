@@ -20,6 +20,7 @@ final class DoorRunner {
   /// Nothing is failing or about to change.
   private var isSteady: Bool = false
   private var lastTick: Uptime
+  private var zoneOffset: Span?
   private lazy var alarm: any Alarm = scheduler.makeAlarm { [weak self] in self?.wake() }
   private lazy var hardware: Hardware = Hardware(board: board, scheduler: scheduler) { [weak self] in self?.queue($0) }
 
@@ -95,6 +96,10 @@ final class DoorRunner {
   private func tick(isIdle: Bool) {
     lastTick = scheduler.now
     hardware.tick(sparesProbe: isIdle && door.weather.isMild(door.rules.temperature))
+    // Nothing announces a change of the system's time zone.
+    let offset = door.rules.curfew.windows.isEmpty ? nil : door.zone.offset(now.wall)
+    if offset != zoneOffset { events.append(.zoneChanged) }
+    zoneOffset = offset
   }
 
   private func step(onceDriven: () -> Void = {}) {

@@ -60,6 +60,13 @@ def test_a_curfew_ends_on_time_when_summer_time_does(guest, door, hardware, set_
     hardware.wait_for_bolt(DRAWN)
 
 
+def test_a_curfew_follows_a_change_of_time_zone(guest, door, hardware, set_clock):
+    set_clock("2031-03-01 12:00")
+    door.start({"curfew.window": "20:00 to 06:00"})
+    guest.run("ln -sf /usr/share/zoneinfo/Asia/Tokyo /etc/localtime")
+    hardware.wait_for_bolt(THROWN)
+
+
 def test_a_year_each_way_ends_no_timer_and_fails_no_sensor(door, hardware, set_clock):
     door.start()
     door.ctl("lock", "1h")

@@ -12,7 +12,7 @@ public struct CurfewWatch: Sendable {
 
   /// Long enough for a rebooted Pi to find a time server.
   private static let holdAfterStart: Span = .minutes(5)
-  /// So that a change of time zone is noticed.
+  /// Even an answer that seems to hold for longer is worked out again, since the rules of a time zone can change.
   private static let recheck: Span = .hours(1)
 
   init(wasActive: Bool, at now: Uptime) { holdsUntil = wasActive ? now + Self.holdAfterStart : nil }

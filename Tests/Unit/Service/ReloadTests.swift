@@ -1,5 +1,7 @@
 import DoorText
+import Synchronization
 import Testing
+import Timekeeping
 
 struct ReloadTests {
   @Test func aGoodFileAppliesAndKeepsWhatWasSetOnOtherKeys() throws {
@@ -29,5 +31,14 @@ struct ReloadTests {
     let owner = try door.begin("reload")
     try door.ask("sim light 40")
     #expect(owner.reply == nil && door.board.world.bolt == .locked)
+  }
+
+  @Test func aCurfewFollowsTheTimeZoneWithoutAReload() throws {
+    let hours = Mutex(0)
+    let door = try RunningDoor("[curfew]\nwindow = 20:00 to 06:00", zone: Zone { _ in .hours(hours.withLock { $0 }) })
+    #expect(door.board.world.bolt == .unlocked)
+    hours.withLock { $0 = 9 }
+    door.time.run(for: .seconds(6))
+    #expect(door.board.world.bolt == .locked)
   }
 }
