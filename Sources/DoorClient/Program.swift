@@ -2,6 +2,7 @@ import DoorConfig
 import DoorProtocol
 import Glibc
 import LinuxSystem
+import PlainText
 
 /// A failure with its own exit status.
 public struct Failure: Error, CustomStringConvertible {
@@ -21,13 +22,13 @@ public func runProgram(_ body: ([String]) throws -> ExitStatus) -> Never {
   do {
     status = try body(Array(CommandLine.arguments.dropFirst()))
   } catch let error as ConfigError {
-    Descriptor.standardError.say(error.description)
+    Descriptor.standardError.say(error.description.withoutDirectionChanges)
     status = .badConfiguration
   } catch let error as SystemError where error.code == EPIPE {
     // The reader has seen enough, as `head` does.
     status = .done
   } catch {
-    Descriptor.standardError.say("\(Process.name): \(error)")
+    Descriptor.standardError.say("\(Process.name): \(error)".withoutDirectionChanges)
     status = error is Unreachable ? .unreachable : (error as? Failure)?.status ?? .failed
   }
   Process.end(status: status.rawValue)
@@ -39,7 +40,7 @@ public func checkingUsage<Value>(_ body: () throws -> Value) throws -> Value {
 }
 
 public func printLines(_ lines: [String]) throws {
-  try Descriptor.standardOutput.write(Array(lines.map { $0 + "\n" }.joined().utf8))
+  try Descriptor.standardOutput.write(Array(lines.map { $0 + "\n" }.joined().withoutDirectionChanges.utf8))
 }
 
 /// Answers `--help` or `--version`, and returns whether either was asked.

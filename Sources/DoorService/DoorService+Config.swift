@@ -1,6 +1,7 @@
 import DoorConfig
 import DoorProtocol
 import DoorText
+import PlainText
 
 extension DoorService {
   /// Reads the file again. A bad one is a fault, and the settings stay as they are.
@@ -29,7 +30,7 @@ extension DoorService {
 
   func refuseConfig(_ error: ConfigError) {
     configProblem = "\(error.problems.first ?? ""); the last good settings stay in force"
-    for line in error.problems.dropFirst() { output(.furtherMistake(line)) }
+    for line in error.problems.dropFirst() { output(.furtherMistake(line.printable)) }
   }
 
   func logConfigWarnings(droppedOverrides: [String]) {

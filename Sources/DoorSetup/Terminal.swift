@@ -28,7 +28,9 @@ enum Terminal {
   }
 
   static func say(_ paragraphs: String...) {
-    for line in paragraphs.flatMap({ wrap($0, to: width) }) { Descriptor.standardOutput.say(line) }
+    for line in paragraphs.flatMap({ wrap($0, to: width) }) {
+      Descriptor.standardOutput.say(line.withoutDirectionChanges)
+    }
   }
 
   static func ask(_ prompt: String) throws -> String {

@@ -21,9 +21,17 @@ extension StringProtocol {
   /// A name or keyword in the form in which it is looked up.
   public var folded: String { String(lowercased().map { $0.isDash || $0.isBlank ? "_" : $0 }) }
 
-  /// With nothing that could start a line or steer a terminal.
-  public var printable: String {
-    String(String.UnicodeScalarView(unicodeScalars.map { $0.isControl ? "\u{FFFD}" : $0 }))
+  /// With nothing that could start a line, steer a terminal or reverse the text after it.
+  public var printable: String { replacingScalars { $0.isControl || $0.changesDirection } }
+
+  /// For text that has line ends and colours of its own.
+  public var withoutDirectionChanges: String { replacingScalars(where: \.changesDirection) }
+
+  public var hasControlCharacters: Bool { unicodeScalars.contains(where: \.isControl) }
+
+  private func replacingScalars(where isHarmful: (Unicode.Scalar) -> Bool) -> String {
+    guard unicodeScalars.contains(where: isHarmful) else { return String(self) }
+    return String(String.UnicodeScalarView(unicodeScalars.map { isHarmful($0) ? "\u{FFFD}" : $0 }))
   }
 
   /// For showing inside an error message.
@@ -71,6 +79,9 @@ extension Character {
 
 extension Unicode.Scalar {
   var isControl: Bool { value < 0x20 || (0x7F...0x9F).contains(value) || value == 0x2028 || value == 0x2029 }
+
+  /// The embeddings, overrides and isolates. The plain marks, which Hebrew and Arabic need, affect no other text.
+  public var changesDirection: Bool { (0x202A...0x202E).contains(value) || (0x2066...0x2069).contains(value) }
 }
 
 private func editDistance(_ first: [UInt8], _ second: [UInt8]) -> Int {

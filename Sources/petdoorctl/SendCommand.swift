@@ -10,7 +10,7 @@ func send(_ line: String, to socket: String) throws -> ExitStatus {
     guard line.utf8.count <= ControlLine.longestCommand else {
       throw InputError("the command is longer than \(ControlLine.longestCommand) bytes")
     }
-    guard line.printable == line else {
+    guard !line.hasControlCharacters else {
       throw InputError("the command has a line end or another control character in it")
     }
     return try Command(line)

@@ -99,3 +99,15 @@ def test_history_since_a_day(start_door):
     door = start_door()
     assert "Started petdoord" in door.ctl("history", "--since", "yesterday")
     assert "has not come yet" in door.run("history", "--since", "2999-01-01").stderr
+
+
+def test_a_right_to_left_override_in_a_name_never_reaches_the_terminal(start_door, programs):
+    name, shown = "Mia\u202etuo", "Mia\ufffdtuo"
+    door = start_door(f"[flap]\nout_gpio = 23\nin_gpio = 24\n[pet {name}]\n")
+    said = [door.ctl("pet", name, "out"), door.ctl("pet", shown, "home"), door.run("pet", "x", "out").stderr]
+    said += [door.ctl("status"), door.ctl("pets"), door.ctl("history"), door.ctl("history", "--trace"), door.log]
+    said.append(programs.run("petdoord", "--check-config", "--config", door.config).stdout)
+    door.config.write_text(f"[pet {name}]\ntag = none\ntag = none\n")
+    said.append(programs.run("petdoord", "--check-config", "--config", door.config).stderr)
+    assert [text for text in said if "\u202e" in text or shown not in text] == []
+    assert "\u202e" not in door.ctl("status", "--json") and door.status()["pets"][0]["name"] == name

@@ -108,7 +108,7 @@ enum Formats {
     ValueFormat(
       parse: { text in
         guard text.utf8.count <= longest else { throw InputError("\(text.quoted) is longer than \(longest) bytes") }
-        guard !text.isEmpty, text.printable == text, isValid(text) else {
+        guard !text.isEmpty, !text.hasControlCharacters, isValid(text) else {
           throw InputError("\(text.quoted) is not \(description)")
         }
         return text

@@ -8,6 +8,8 @@ extension Rules {
     guard flap.isFitted else { throw InputError("without [flap] switches the door does not track who is home") }
     let spellings = [typed.lowercased(), typed.unquoted.lowercased()]
     if let pet = pets.first(where: { spellings.contains($0.name.lowercased()) }) { return pet }
+    // As it is shown, which is how it will have been copied.
+    if let pet = pets.first(where: { spellings.contains($0.name.printable.lowercased()) }) { return pet }
     throw InputError("no pet is called \(typed.quoted); \(typed.hint(among: pets.map(\.name)))")
   }
 }

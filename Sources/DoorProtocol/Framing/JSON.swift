@@ -1,4 +1,5 @@
 import FoundationEssentials
+import PlainText
 
 public enum JSON {
   /// On one line, with its keys in order.
@@ -7,7 +8,11 @@ public enum JSON {
     if snakeCase { encoder.keyEncodingStrategy = .convertToSnakeCase }
     encoder.outputFormatting = [.sortedKeys, .withoutEscapingSlashes]
     // Encoding fails only for a number that is not finite, and no reading is one.
-    return (try? encoder.encode(value)).map { String(decoding: $0, as: UTF8.self) } ?? "null"
+    let text = (try? encoder.encode(value)).map { String(decoding: $0, as: UTF8.self) } ?? "null"
+    guard text.unicodeScalars.contains(where: \.changesDirection) else { return text }
+    // Escaped, these cannot upset a terminal, and a program still gets the real name.
+    return text.unicodeScalars.map { $0.changesDirection ? "\\u\($0.value.zeroPadded(to: 4, radix: 16))" : String($0) }
+      .joined()
   }
 
   public static func decode<Value: Decodable>(_ type: Value.Type, from text: String) throws -> Value {
