@@ -38,3 +38,14 @@ void pd_close_descriptors(void) { close_range(STDERR_FILENO + 1, ~0U, 0); }
 void pd_name_thread(const char *name) { pthread_setname_np(pthread_self(), name); }
 
 void pd_trim_heap(void) { malloc_trim(0); }
+
+// Swift looks for the arguments just before the environment, and finds none once a preloaded library has set a
+// variable. glibc hands them to every constructor.
+static char **arguments;
+
+__attribute__((constructor)) static void keep_arguments(int count, char **vector) {
+  (void)count;
+  arguments = vector;
+}
+
+const char *pd_argument(size_t index) { return arguments[index]; }

@@ -20,7 +20,7 @@ public func runProgram(_ body: ([String]) throws -> ExitStatus) -> Never {
   signal(SIGPIPE, SIG_IGN)
   var status = ExitStatus.failed
   do {
-    status = try body(Array(CommandLine.arguments.dropFirst()))
+    status = try body(Array(Process.arguments.dropFirst()))
   } catch let error as ConfigError {
     Descriptor.standardError.say(error.description.withoutDirectionChanges)
     status = .badConfiguration

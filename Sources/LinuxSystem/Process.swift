@@ -5,7 +5,14 @@ import PlainText
 
 /// This process and its surroundings.
 public enum Process {
-  public static var name: String { String(CommandLine.arguments.first?.split(separator: "/").last ?? "") }
+  /// Use this in place of `CommandLine.arguments`, which can be empty.
+  public static var arguments: [String] {
+    var all: [String] = []
+    while let argument = pd_argument(all.count) { all.append(String(cString: argument)) }
+    return all
+  }
+
+  public static var name: String { String(arguments.first?.split(separator: "/").last ?? "") }
 
   public static func variable(_ name: String) -> String? { getenv(name).map { String(cString: $0) } }
 

@@ -111,3 +111,12 @@ def test_a_right_to_left_override_in_a_name_never_reaches_the_terminal(start_doo
     said.append(programs.run("petdoord", "--check-config", "--config", door.config).stderr)
     assert [text for text in said if "\u202e" in text or shown not in text] == []
     assert "\u202e" not in door.ctl("status", "--json") and door.status()["pets"][0]["name"] == name
+
+
+@pytest.mark.parametrize("program", ["petdoord", "petdoorctl", "petdoor-mqtt"])
+def test_arguments_survive_a_preloaded_library_that_sets_a_variable(programs, tmp_path, program):
+    source = '#include <stdlib.h>\n__attribute__((constructor)) void set(void) { setenv("ADDED", "1", 1); }'
+    library = tmp_path / "sets.so"
+    subprocess.run(["gcc", "-shared", "-fPIC", "-xc", "-o", library, "-"], input=source, text=True, check=True)
+    result = programs.run(program, "--version", env={"LD_PRELOAD": str(library)})
+    assert result.stdout.startswith(f"{program} 1.")

@@ -14,6 +14,8 @@ int pd_exchange_files(const char *first, const char *second);
 void pd_close_descriptors(void);
 void pd_name_thread(const char *name);
 void pd_trim_heap(void);
+// NULL after the last.
+const char *pd_argument(size_t index);
 
 typedef struct pd_line pd_line;
 
