@@ -13,6 +13,7 @@ public final class ControlServer {
   private let path: String
   private let loop: EventLoop
   private var listener: Descriptor?
+  private var claim: Descriptor?
   private var watch: Watch?
   private var sessions: [ControlSession] = []
   private var door: (any CommandHandler)?
@@ -49,6 +50,9 @@ public final class ControlServer {
 
   private func listen() throws {
     try Files.makeDirectory(Files.directory(of: path), mode: 0o755)
+    // Two daemons could otherwise both find a socket stale, and the second would remove the first's new one.
+    claim = claim ?? (try? Descriptor(opening: path + ".lock", flags: O_RDONLY | O_CREAT | O_NOFOLLOW, mode: 0o600))
+    guard claim?.lock() != false else { throw SystemError("listen on", path, code: EADDRINUSE) }
     listener = try UnixSocket.listen(at: path)
   }
 

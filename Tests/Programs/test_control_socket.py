@@ -1,6 +1,7 @@
 """The control socket, and clients that abuse it."""
 
 import contextlib
+import fcntl
 import json
 import os
 import socket
@@ -95,3 +96,16 @@ def test_a_watcher_that_never_reads_is_dropped(door, connect):
         assert answers.readline() == "exit:0\n"
     assert 0 < watcher.makefile("rb").read().count(b"\n") < 1000
     assert door.status()["latch"] == "unlocked"
+
+
+def test_a_stale_socket_is_left_alone_while_another_daemon_is_taking_it_over(door, programs, tmp_path):
+    door.kill()
+    stale = door.socket.stat().st_ino
+    with open(f"{door.socket}.lock") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        paths = ["--config", door.config, "--state-dir", tmp_path, "--socket", door.socket]
+        second = programs.run("petdoord", "--simulate", *paths)
+    assert second.returncode == 1 and "already listening" in second.stderr and door.socket.stat().st_ino == stale
+    door.start()
+    with open(f"{door.socket}.lock") as lock, pytest.raises(BlockingIOError):
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
