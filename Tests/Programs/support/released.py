@@ -1,0 +1,143 @@
+"""One visit to a door, which notes all that programs and stored files can rely on.
+
+`Scripts/record-release` makes it with a release's own programs, and test_released.py makes it again with today's.
+"""
+
+import json
+import re
+import shutil
+import socket
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from support.bluez import BlueZ
+from support.door import Door, Programs
+from support.mqtt import Bridge, Broker
+from support.phone import Phone
+from support.waiting import PATIENCE, wait_until
+
+PETS = """
+[flap]
+out_gpio = 23
+in_gpio = 24
+settle_time = 100ms
+[rfid]
+device = /dev/serial0
+[pet Mia]
+tag = 0F00A1B2C3
+[pet Zoë Two]
+"""
+STORED_CONFIG = PETS + "[light]\nthreshold = 650\n[temperature]\nlow = 36F\n"
+COMMANDS = """
+status; status --json; lock; lock 1h30m; unlock; unlock 90; auto; get; get light.margin; set light.margin 20
+set curfew.window sat 9pm to 6am; reset light.margin; reset curfew.window; pets; pets --json; pet Mia out; pet Mia home
+history; history --since 2d --json; history --trace; phones; forget all; help; pause; reload; via mqtt
+sim light 800; sim temperature 21.5; sim jam; sim unjam; sim nudge; sim button; sim button; sim release off
+sim reader ok; sim flap shut; sim tag 0F00A1B2C4; jog 90; set latch.retries 1; forget 00; lokc; lock soon; doctor
+"""
+TRACE = "time,light,temperature,event\n2026-03-01T17:00Z,900,12.5,\n2026-03-01T18:00Z,300,,\n2026-03-01T19:00Z,,,unlock 10m\n"
+
+
+def fields(value: Any, path: str = "") -> Iterator[str]:
+    """The path and type of each field of a JSON value."""
+    if isinstance(value, dict):
+        for name, inner in value.items():
+            yield from fields(inner, f"{path}.{name}")
+    elif isinstance(value, list) and value:
+        for inner in value:
+            yield from fields(inner, f"{path}[]")
+    else:
+        yield f"{path}: {'number' if type(value) in (int, float) else type(value).__name__}"
+
+
+def ask_socket(door: Door, command: str) -> str:
+    with socket.socket(socket.AF_UNIX) as client:
+        client.settimeout(PATIENCE)
+        client.connect(str(door.socket))
+        client.sendall(f"{command}\n".encode())
+        return next(line.strip() for line in client.makefile(encoding="utf-8") if line.startswith("exit:"))
+
+
+def programs_and_socket(programs: Programs, door: Door) -> dict[str, list[str]]:
+    seen = {"keys": door.ctl("get").splitlines()}
+    for program in "petdoord", "petdoorctl", "petdoor-mqtt":
+        seen[f"{program} flags"] = re.findall(r"--[a-z-]+", programs.run(program, "--help").stdout)
+    seen["commands"] = [f"{each} {ask_socket(door, each)}" for each in re.split(r"; |\n", COMMANDS.strip())]
+    door.ctl("lock", "1h")
+    seen["status"] = list(fields(door.wait_for(latch="locked")))
+    seen["pets"] = list(fields(json.loads(door.ctl("pets", "--json"))))
+    events = [json.loads(line) for line in door.ctl("history", "--json").splitlines()]
+    seen["events"] = [each for event in events for each in fields(event)]
+    seen["trace"] = door.ctl("history", "--trace").splitlines()[:1]
+    replayed = programs.run("petdoorctl", "replay", "-", "--config", "/dev/null", input=TRACE, env={"TZ": "UTC"})
+    seen["replay"] = replayed.stdout.splitlines()
+    return seen
+
+
+def frames(bluez: BlueZ, door: Door) -> dict[str, list[str]]:
+    door.wait_for(latch="unlocked", temperature=20)
+    phone = Phone(bluez).connect().subscribe()
+    phone.wait_for_frame(b"s:1;t:20.00")
+    phone.write(b"1")
+    phone.wait_for_frame(b"s:0;t:20.00")
+    phone.wait_for_frame(b"m:1")
+    seen = {"original app": [frame.decode() for frame in phone.frames], "uuids": list(bluez.characteristics)}
+    phone.pair(door)
+    phone.subscribe()
+    for command in "status", "get", "get light.margin", "pets", "history", "help", "auto", "watch":
+        seen[f"UART {command}"] = [line.partition(":")[0] for line in phone.ask(command)]
+    return seen
+
+
+def topics(programs: Programs, broker: Broker, door: Door) -> dict[str, list[str]]:
+    witness = broker.witness()
+    Bridge(programs, door)
+    witness.wait_for("petdoor/availability", "online")
+    door.sim("out")
+    event = json.loads(wait_until(lambda: witness.all("petdoor/event"), "an event")[0])
+    messages = [
+        ("lock", "LOCK"),
+        ("lock", "UNLOCK"),
+        ("lock", "AUTO"),
+        ("light", "650.0"),
+        ("low", "-2.5"),
+        ("high", "30"),
+    ]
+    entities = witness.entities()
+    return {
+        "MQTT commands": [f"{name} {payload} {witness.command(name, payload)}" for name, payload in messages],
+        "MQTT event": list(fields(event)),
+        "topics": list(witness.latest()),
+        "entities": [
+            f"{key} {name} {entities[key][name]}"
+            for key in entities
+            for name in entities[key]
+            if name.endswith(("_topic", "_template", "unique_id"))
+        ],
+    }
+
+
+def live_and_store(bluez: BlueZ, door: Door, folder: Path) -> None:
+    """Leaves the door locked by hand, with a pet out, a phone paired and two settings changed."""
+    Phone(bluez, "Kitchen phone").pair(door)
+    for command in "set temperature.high 30", "set curfew.window sat 22:00 to 06:00", "pet Mia out", "lock":
+        door.ctl(*command.split())
+    door.wait_for(latch="locked")
+    door.restart()
+    door.wait_for(latch="locked")
+    (folder / "stored.json").write_text(json.dumps(what_is_stored(door), indent=1, ensure_ascii=False) + "\n")
+    door.stop()
+    shutil.copytree(door.state_dir, folder / "state")
+    shutil.copy(door.config, folder)
+
+
+def what_is_stored(door: Door) -> dict[str, Any]:
+    status = door.status()
+    return {
+        "status": {name: status[name] for name in ("latch", "mode", "reason", "since", "pets", "access", "thresholds")},
+        "settings": door.ctl("get").splitlines(),
+        "phones": door.ctl("phones").splitlines(),
+        "events": door.ctl("history", "--since", "36500d", "--json").splitlines(),
+        "trace": door.ctl("history", "--since", "36500d", "--trace").splitlines(),
+    }
