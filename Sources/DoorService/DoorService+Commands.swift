@@ -110,7 +110,9 @@ extension DoorService: CommandHandler {
     // It stays out of traces, where it would override the settings being tried.
     logChange(.set(key.name, to: value.map { _ in key.show(changed.settings) }), from: origin, isTraced: false)
     apply(changed)
-    return Reply(ok: changed.line(for: key), lines: [changed.line(for: key)])
+    var reply = Reply(ok: changed.line(for: key), lines: [changed.line(for: key)])
+    if key.section == "light", let warning = settings.neverDark { reply.warn(warning) }
+    return reply
   }
 
   private func forget(_ address: String?, from origin: Origin) throws -> Reply {

@@ -137,7 +137,7 @@ public struct Narrator {
     let weather = door.weather
     let rule = rules.temperature
     var all: [String] = []
-    if rules.light.sensor.isEnabled, !weather.lightHasFailed {
+    if rules.light.sensor.isEnabled, rules.light.darkBelow > 0, !weather.lightHasFailed {
       all.append(
         "light stays below \(rules.light.darkBelow)\(lasting(rules.light.darkDelay))\(countdown(weather.dark))")
     }

@@ -41,4 +41,12 @@ struct ReloadTests {
     door.time.run(for: .seconds(6))
     #expect(door.board.world.bolt == .locked)
   }
+
+  @Test func aDoorThatCanNeverBeDarkSaysSoAndPromisesNoDusk() throws {
+    let door = try RunningDoor()
+    try door.ask("set light.margin 0")
+    try door.ask("set light.threshold 10")
+    #expect(try door.ask("reset light.margin").lines.last?.hasSuffix("could never be dark") == true)
+    #expect(try !door.status.next.contains("light"))
+  }
 }
