@@ -9,13 +9,13 @@ struct Beacons {
   private var packet: UInt8 = .random(in: 0...255)
 
   /// Returns whether the broadcast has changed.
-  mutating func update(_ door: Snapshot) -> Bool {
+  mutating func update(_ snapshot: Snapshot) -> Bool {
     // Object ids must ascend: temperature, lock (1 is unlocked), problem. What is unknown is left out.
-    var new: [UInt8] = door.celsius.map { [0x02] + StandardServices.bytes(celsius: $0) } ?? []
-    if let position = door.confirmedPosition {
+    var new: [UInt8] = snapshot.celsius.map { [0x02] + StandardServices.bytes(celsius: $0) } ?? []
+    if let position = snapshot.confirmedPosition {
       new += [0x1F, position == .unlocked ? 1 : 0]
     }
-    new += [0x26, door.hasProblem ? 1 : 0]
+    new += [0x26, snapshot.hasProblem ? 1 : 0]
     guard new != objects else { return false }
     objects = new
     packet = packet &+ 1

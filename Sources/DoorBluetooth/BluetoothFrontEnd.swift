@@ -6,7 +6,7 @@ import PlainText
 
 /// The door over Bluetooth. It offers what each snapshot says, and passes on what phones and BlueZ do.
 public final class BluetoothFrontEnd {
-  private let door: any BluetoothHost
+  private let host: any BluetoothHost
   private let loop: EventLoop
   private let links: LinkGuard
   private let notifier: Notifier
@@ -18,12 +18,12 @@ public final class BluetoothFrontEnd {
   /// Devices that were shown a code in this pairing window.
   private var candidates: Set<String> = []
 
-  public init(door: any BluetoothHost, loop: EventLoop) {
-    self.door = door
+  public init(host: any BluetoothHost, loop: EventLoop) {
+    self.host = host
     self.loop = loop
-    links = LinkGuard(scheduler: loop, log: door.log)
+    links = LinkGuard(scheduler: loop, log: host.record)
     notifier = Notifier(links: links, scheduler: loop)
-    uart = UART(door: door, links: links, notifier: notifier, scheduler: loop)
+    uart = UART(handler: host, links: links, notifier: notifier, scheduler: loop)
     standard = StandardServices(links: links, notifier: notifier)
     uart.onSubscription = { [weak self] in self?.reportState() }
   }
@@ -66,7 +66,7 @@ public final class BluetoothFrontEnd {
     // Asking for encryption is also what makes a phone offer to pair.
     offer(needsPairing: new.strangers == .nothing || new.isPairing)
     for device in links.connected { links.checkSoon(device) }
-    if new.isPairing, old?.isPairing != true { peripheral?.whenSettled(door.pairingIsReady) }
+    if new.isPairing, old?.isPairing != true { peripheral?.whenSettled(host.pairingIsReady) }
   }
 
   private func offer(needsPairing: Bool) {
@@ -91,14 +91,14 @@ public final class BluetoothFrontEnd {
 
   private func followPairing(of device: Device) {
     let name = device.name.map { String($0.printable.unicodeScalars.prefix(64)) }
-    if let name, let phone = links.phone(device), phone.name == nil { door.learnName(name, ofPhone: phone.address) }
+    if let name, let phone = links.phone(device), phone.name == nil { host.learnName(name, ofPhone: phone.address) }
     // A code proves nothing about a later connection from the same address.
     if links.hasRefused(device.path) || !(device.isConnected || device.isBonded) { candidates.remove(device.path) }
-    if device.isBonded, candidates.remove(device.path) != nil { door.paired(device.address, name: name) }
+    if device.isBonded, candidates.remove(device.path) != nil { host.paired(device.address, name: name) }
   }
 
   private func reportState() {
-    door.bluetoothChanged(
+    host.bluetoothChanged(
       BluetoothState(
         problem: peripheral?.problem?.description, isAdvertising: peripheral?.isReady == true,
         hasListeners: uart.hasListeners))
@@ -108,7 +108,7 @@ public final class BluetoothFrontEnd {
 extension BluetoothFrontEnd: PeripheralDelegate {
   public func problemChanged() {
     if peripheral?.isReady == true, let access {
-      door.log(LogEntry(.bluetooth, "Advertising as \(access.settings.name)"))
+      host.record(LogEntry(.bluetooth, "Advertising as \(access.settings.name)"))
     }
     reportState()
   }
@@ -137,7 +137,7 @@ extension BluetoothFrontEnd: PeripheralDelegate {
   public func show(passkey: Int, for device: Device) -> Bool {
     let answer =
       links.hasRefused(device.path)
-      ? .refused : door.pairingBegan(by: device.address, code: passkey, hasOldKeys: device.isBonded)
+      ? .refused : host.pairingBegan(by: device.address, code: passkey, hasOldKeys: device.isBonded)
     switch answer {
     case .codeIsShown: candidates.insert(device.path)
     case .deleteOldKeys: links.unpair(device)

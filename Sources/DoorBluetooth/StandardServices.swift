@@ -32,11 +32,11 @@ final class StandardServices {
       + (hasBattery ? [Service(Self.uuid("180f"), at: ServiceHandle.battery, [battery])] : [])
   }
 
-  func show(_ door: Snapshot) {
-    if door.celsius != celsius { notifier.notify(Self.temperatureID, Self.bytes(celsius: door.celsius)) }
-    if let new = door.charge, new != charge { notifier.notify(Self.chargeID, [new]) }
-    celsius = door.celsius
-    charge = door.charge
+  func show(_ snapshot: Snapshot) {
+    if snapshot.celsius != celsius { notifier.notify(Self.temperatureID, Self.bytes(celsius: snapshot.celsius)) }
+    if let new = snapshot.charge, new != charge { notifier.notify(Self.chargeID, [new]) }
+    celsius = snapshot.celsius
+    charge = snapshot.charge
   }
 
   /// Hundredths of a degree, least significant byte first; 0x8000 is "unknown".

@@ -11,7 +11,7 @@ final class UART {
   private static let mostClients: Int = 16
 
   var onSubscription: () -> Void = {}
-  private let door: any CommandHandler
+  private let handler: any CommandHandler
   private let links: LinkGuard
   private let notifier: Notifier
   private let scheduler: any Scheduler
@@ -23,8 +23,8 @@ final class UART {
   private var greetings: [Uptime] = []
   private lazy var alarm: any Alarm = scheduler.makeAlarm { [weak self] in self?.wake() }
 
-  init(door: any CommandHandler, links: LinkGuard, notifier: Notifier, scheduler: any Scheduler) {
-    self.door = door
+  init(handler: any CommandHandler, links: LinkGuard, notifier: Notifier, scheduler: any Scheduler) {
+    self.handler = handler
     self.links = links
     self.notifier = notifier
     self.scheduler = scheduler
@@ -113,7 +113,7 @@ final class UART {
 
   private func admit(_ path: String) -> UARTClient {
     if clients.count >= Self.mostClients { _ = clients.popFirst() }
-    let client = UARTClient(door: door, scheduler: scheduler) { [weak self] in self?.send($0) }
+    let client = UARTClient(handler: handler, scheduler: scheduler) { [weak self] in self?.send($0) }
     clients[path] = client
     return client
   }

@@ -14,7 +14,7 @@ final class UARTClient {
   /// It is a terminal, and not the original app.
   private(set) var usesWords: Bool = false
 
-  private let door: any CommandHandler
+  private let handler: any CommandHandler
   private let scheduler: any Scheduler
   private let send: ([Field]) -> Void
   private var input: UARTInput = UARTInput()
@@ -24,8 +24,8 @@ final class UARTClient {
   /// A stalled disk fails every waiting digit at once, which is worth one error.
   private var lateErrors: TokenBucket = TokenBucket(burst: 1, thenEvery: .seconds(1))
 
-  init(door: any CommandHandler, scheduler: any Scheduler, send: @escaping ([Field]) -> Void) {
-    self.door = door
+  init(handler: any CommandHandler, scheduler: any Scheduler, send: @escaping ([Field]) -> Void) {
+    self.handler = handler
     self.scheduler = scheduler
     self.send = send
   }
@@ -66,7 +66,7 @@ final class UARTClient {
       sendFinishedReplies()
     }
     do {
-      door.handle(try Self.command(in: message), from: origin, for: client)
+      handler.handle(try Self.command(in: message), from: origin, for: client)
     } catch {
       client.finish(Reply(refused: "\(error)"))
     }

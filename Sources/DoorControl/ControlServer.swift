@@ -16,7 +16,7 @@ public final class ControlServer {
   private var claim: Descriptor?
   private var watch: Watch?
   private var sessions: [ControlSession] = []
-  private var door: (any CommandHandler)?
+  private var handler: (any CommandHandler)?
   private lazy var users: UserNames = UserNames(scheduler: loop)
   private lazy var alarm: any Alarm = loop.makeAlarm { [weak self] in self?.resume() }
 
@@ -36,8 +36,8 @@ public final class ControlServer {
   }
 
   /// Until now, clients have waited in the socket's queue.
-  public func open(to door: any CommandHandler) {
-    self.door = door
+  public func open(to handler: any CommandHandler) {
+    self.handler = handler
     resume()
   }
 
@@ -45,7 +45,7 @@ public final class ControlServer {
     if listener != nil { Files.remove(path) }
     watch = nil
     listener = nil
-    door = nil
+    handler = nil
   }
 
   private func listen() throws {
@@ -57,7 +57,7 @@ public final class ControlServer {
   }
 
   private func resume() {
-    guard door != nil else { return }
+    guard handler != nil else { return }
     if listener == nil, (try? listen()) != nil {
       problem = nil
       onRecovery()
@@ -69,12 +69,12 @@ public final class ControlServer {
   }
 
   private func accept(on listener: Descriptor) {
-    guard let door else { return }
+    guard let handler else { return }
     do {
       let (socket, uid) = try UnixSocket.accept(on: listener)
       // The newest client may be the owner, so it is the one with least to lose that makes room.
       if sessions.count >= Self.mostClients { sessions.min { $0.worth < $1.worth }?.close(saying: "too many clients") }
-      let session = ControlSession(socket: socket, door: door, loop: loop) { [weak self] closed in
+      let session = ControlSession(socket: socket, handler: handler, loop: loop) { [weak self] closed in
         self?.sessions.removeAll { $0 === closed }
       }
       sessions.append(session)

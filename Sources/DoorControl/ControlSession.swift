@@ -11,7 +11,7 @@ final class ControlSession: Client {
   private var origin: Origin?
 
   private let socket: Descriptor
-  private let door: any CommandHandler
+  private let handler: any CommandHandler
   private let loop: EventLoop
   private let onClose: (ControlSession) -> Void
   private var watch: Watch?
@@ -27,9 +27,9 @@ final class ControlSession: Client {
   /// On top of what the kernel holds for a watcher that does not read.
   private static let mostUnread: Int = 64 * 1024
 
-  init(socket: Descriptor, door: any CommandHandler, loop: EventLoop, onClose: @escaping (ControlSession) -> Void) {
+  init(socket: Descriptor, handler: any CommandHandler, loop: EventLoop, onClose: @escaping (ControlSession) -> Void) {
     self.socket = socket
-    self.door = door
+    self.handler = handler
     self.loop = loop
     self.onClose = onClose
     lastHeard = loop.now
@@ -75,7 +75,7 @@ final class ControlSession: Client {
     watch = nil
     onDrained = nil
     onClose(self)
-    door.clientLeft(self)
+    handler.clientLeft(self)
   }
 
   /// For a client that fails while the door is talking to it. The loop then finds the socket broken and closes it, so
@@ -134,7 +134,7 @@ final class ControlSession: Client {
     do {
       let command = try Command(line)
       if command == .viaMQTT { self.origin = .mqtt }
-      door.handle(command, from: origin, for: self)
+      handler.handle(command, from: origin, for: self)
     } catch {
       finish(Reply(refused: "\(error)", as: .usage))
     }

@@ -8,7 +8,7 @@ extension DoorService: BluetoothHost {
     refreshSoon()
   }
 
-  public func log(_ entry: LogEntry) { log.add(entry) }
+  public func record(_ entry: LogEntry) { log.add(entry) }
   public func pairingIsReady() { pairing.invite() }
 
   public func pairingBegan(by address: String, code: Int, hasOldKeys: Bool) -> PairingAnswer {

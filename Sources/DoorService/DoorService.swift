@@ -149,7 +149,7 @@ public final class DoorService {
       log.add(LogEntry(.bluetooth, "Warning: \(accessWarning)", priority: .warning))
     }
     hasWarnedOfAccess = access == .anyone
-    acknowledge(isLockedByHand: door.manual.position == .locked)
+    showOnceStored(isLockedByHand: door.manual.position == .locked)
     if settings.bluetooth.isEnabled { battery.tick() }
     output(.snapshot(Snapshot(door, access: phoneAccess, charge: battery.charge, hasProblem: !problems.isEmpty)))
 
@@ -159,7 +159,7 @@ public final class DoorService {
     watchers.show(status, at: narrator.now.wall)
   }
 
-  private func acknowledge(isLockedByHand new: Bool) {
+  private func showOnceStored(isLockedByHand new: Bool) {
     guard new != isLockedByHand else { return }
     // The mode that the door started with came from the disk.
     let isStored = isLockedByHand == nil

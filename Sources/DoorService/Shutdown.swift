@@ -31,6 +31,7 @@ extension DoorService {
     if isForGood { runner.tell(.stop) } else { continueShutdown() }
   }
 
+  /// Runs whenever a wait is over, by its limit or sooner: first that for the latch, then that for the disk.
   func continueShutdown() {
     guard let shutdown else { return }
     if shutdown.isClosing { return output(.stopped) }

@@ -9,8 +9,6 @@ public final class Store {
   public let history: HistoryKeeper
   private let keeper: StateKeeper
   private let downtimeWatch: DowntimeWatch
-  /// Nil unless the door tracks its pets or has yet to store them, since only then does downtime matter.
-  private var lifeSign: LifeSign? { keeper.lifeSign }
 
   public init(directory: StateDirectory, lifeSignFile: LifeSignFile, scheduler: any Scheduler) {
     keeper = StateKeeper(directory: directory, scheduler: scheduler)
@@ -43,6 +41,7 @@ public final class Store {
     let doubtHasEnded = state.door.tracking?.doubt != nil && memory.tracking?.doubt == nil
     var sign = LifeSign(at: now)
     sign.expectsReturn = expectsReturn
+    // Downtime matters only to a door that tracks its pets, or has yet to store them.
     keeper.lifeSign = door.rules.flap.isFitted || memory.pets != keeper.storedPets ? sign : nil
     keeper.state.door = memory
     if doubtHasEnded { keeper.forgetDamage() }
@@ -76,7 +75,7 @@ public final class Store {
   }
 
   public func close(then finish: @escaping () -> Void) {
-    if lifeSign != nil { keeper.markForWriting() }
+    if keeper.lifeSign != nil { keeper.markForWriting() }
     keeper.whenStored { [self] _ in
       leaveLifeSign(isLast: true)
       downtimeWatch.whenWritten { [self] in history.close(then: finish) }
@@ -84,7 +83,7 @@ public final class Store {
   }
 
   private func leaveLifeSign(isLast: Bool = false) {
-    var sign = lifeSign
+    var sign = keeper.lifeSign
     sign?.hasUnsavedPets = keeper.hasUnsavedPets
     downtimeWatch.update(sign, isLast: isLast)
   }

@@ -43,7 +43,7 @@ final class Daemon {
     service = DoorService(
       config: config, store: store, board: simulation ?? KernelBoard(loop: loop), simulation: simulation,
       scheduler: loop, zone: .system, clock: { clock.now })
-    bluetooth = BluetoothFrontEnd(door: service, loop: loop)
+    bluetooth = BluetoothFrontEnd(host: service, loop: loop)
   }
 
   func run() throws {

@@ -1,10 +1,11 @@
 /// The door, as the Bluetooth front end sees it.
 public protocol BluetoothHost: CommandHandler {
+  // These three may be called while a snapshot is being shown, so none of them makes another at once.
   func bluetoothChanged(_ state: BluetoothState)
-  func log(_ entry: LogEntry)
-
+  func record(_ entry: LogEntry)
   /// The pairing window is open, and BlueZ has taken the changes that it needs.
   func pairingIsReady()
+
   /// A device has begun to pair, and would have to type this code.
   func pairingBegan(by address: String, code: Int, hasOldKeys: Bool) -> PairingAnswer
   /// A device that was shown a code has typed it.
