@@ -61,7 +61,7 @@ public struct TraceReader {
         unfinished = (start, record)
         return nil
       }
-      return cells.allSatisfy(\.isEmpty) || cells[0].first == UInt8(ascii: "#") && layout.time == 0
+      return cells.allSatisfy({ $0.isEmpty }) || cells[0].first == UInt8(ascii: "#") && layout.time == 0
         ? nil : try row(from: cells, layout)
     } catch let mistake as InputError {
       throw TraceError(line: start, cause: mistake.description)
@@ -106,7 +106,7 @@ public struct TraceReader {
     func cell(_ column: Int?) -> ArraySlice<UInt8>? {
       column.flatMap { $0 < cells.count && !cells[$0].isEmpty ? cells[$0] : nil }
     }
-    guard cells.dropFirst(layout.width).allSatisfy(\.isEmpty) else {
+    guard cells.dropFirst(layout.width).allSatisfy({ $0.isEmpty }) else {
       throw InputError("the row has more cells than the header; put a value that has a comma in quotes")
     }
     let time = try TraceTime.parse(cell(layout.time) ?? [], in: zone, after: previous)

@@ -19,7 +19,7 @@ public struct Latch: Sendable {
   /// The bolt may not be where it seems to be, so it is driven all the same.
   private var positionIsInDoubt: Bool
   private var phase: Phase = .idle
-  private var mechanism: any Mechanism
+  private var mechanism: Mechanism
   private var retries: Retries = Retries()
   private var jam: Jam
 
@@ -28,7 +28,7 @@ public struct Latch: Sendable {
 
   init(memory: Memory.Bolt, rule: LatchRule, at now: Uptime) {
     arrived = memory.arrived
-    mechanism = rule.mechanism(pulsedFor: memory.pulsedFor)
+    mechanism = Mechanism(rule, pulsedFor: memory.pulsedFor)
     jam = Jam(shortOf: rule.hasSwitch ? memory.jammedShortOf : nil)
     positionIsInDoubt = memory.wasMoving && mechanism.canTurnBack
     // The door may still be travelling from a pulse given before the restart.
@@ -94,7 +94,7 @@ public struct Latch: Sendable {
   }
 
   mutating func reconfigure(from old: LatchRule, to new: LatchRule) {
-    if (old.isPulsed, old.isHeld) != (new.isPulsed, new.isHeld) { mechanism = new.mechanism() }
+    if (old.isPulsed, old.isHeld) != (new.isPulsed, new.isHeld) { mechanism = Mechanism(new) }
     if !new.hasSwitch {
       sensed = nil
       jam.end()

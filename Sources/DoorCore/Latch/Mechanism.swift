@@ -1,73 +1,54 @@
 import Timekeeping
 
-/// What differs between the three things that can move a latch. The defaults are a servo's.
-protocol Mechanism: Sendable {
+/// The three things that can move a latch, each with the state that it alone has, and all that differs between them.
+enum Mechanism: Sendable {
+  /// Goes where it is sent, and stays there without power.
+  case servo
+  /// A solenoid or magnet that is locked at one level of its relay and unlocked at the other. Nil is not known.
+  case heldRelay(level: Position?)
+  /// A motorised door with a push-button input: each pulse asks for the other position, whichever that is.
+  case pulsedDoor(unconfirmedPulse: Position?)
+
+  init(_ rule: LatchRule, pulsedFor goal: Position? = nil) {
+    self = rule.isPulsed ? .pulsedDoor(unconfirmedPulse: goal) : rule.isHeld ? .heldRelay(level: nil) : .servo
+  }
+
   /// It can be sent the other way in mid-move.
-  var canTurnBack: Bool { get }
+  var canTurnBack: Bool { if case .pulsedDoor = self { false } else { true } }
   /// The position lasts only while the output does, so a bolt that is already there is driven without moving.
-  var holdsItsPosition: Bool { get }
+  var holdsItsPosition: Bool { if case .heldRelay = self { true } else { false } }
   /// Its output may be on from before, and closing the bolt just now.
-  var hasUnknownOutput: Bool { get }
+  var hasUnknownOutput: Bool { if case .heldRelay(level: nil) = self { true } else { false } }
   /// The goal of a pulse that the switch has not confirmed.
-  var unconfirmedPulse: Position? { get }
+  var unconfirmedPulse: Position? { if case .pulsedDoor(let goal) = self { goal } else { nil } }
 
   /// Whether it must be driven even though the bolt seems to be at `goal`.
-  func needsDrive(at goal: Position, positionIsInDoubt: Bool) -> Bool
-  func mayDrive(to goal: Position, from sensed: Position?) -> Bool
-  mutating func noteDrive(to goal: Position)
-  mutating func forgetOutput()
-  mutating func forgetPulse()
-}
+  func needsDrive(at goal: Position, positionIsInDoubt: Bool) -> Bool {
+    switch self {
+    case .servo: positionIsInDoubt
+    case .heldRelay(let level): positionIsInDoubt || level != goal
+    case .pulsedDoor: false
+    }
+  }
 
-extension Mechanism {
-  var canTurnBack: Bool { true }
-  var holdsItsPosition: Bool { false }
-  var hasUnknownOutput: Bool { false }
-  var unconfirmedPulse: Position? { nil }
+  /// A second pulse could reverse a pulsed door, and so could one from an unknown position.
+  func mayDrive(to goal: Position, from sensed: Position?) -> Bool {
+    canTurnBack || (unconfirmedPulse != goal && sensed != nil)
+  }
 
-  func needsDrive(at goal: Position, positionIsInDoubt: Bool) -> Bool { positionIsInDoubt }
-  func mayDrive(to goal: Position, from sensed: Position?) -> Bool { true }
-  mutating func noteDrive(to goal: Position) {}
-  mutating func forgetOutput() {}
-  mutating func forgetPulse() {}
-}
+  mutating func noteDrive(to goal: Position) {
+    switch self {
+    case .servo: break
+    case .heldRelay: self = .heldRelay(level: goal)
+    case .pulsedDoor: self = .pulsedDoor(unconfirmedPulse: goal)
+    }
+  }
 
-/// Goes where it is sent, and stays there without power.
-struct ServoMechanism: Mechanism {}
-
-/// A solenoid or magnet that is locked at one level of its relay and unlocked at the other.
-struct HeldRelay: Mechanism {
-  private var level: Position?
-
-  var holdsItsPosition: Bool { true }
-  var hasUnknownOutput: Bool { level == nil }
-
-  func needsDrive(at goal: Position, positionIsInDoubt: Bool) -> Bool { positionIsInDoubt || level != goal }
-  mutating func noteDrive(to goal: Position) { level = goal }
-  mutating func forgetOutput() { level = nil }
-}
-
-/// A motorised door with a push-button input: each pulse asks for the other position, whichever that is.
-struct PulsedDoor: Mechanism {
-  var unconfirmedPulse: Position?
-
-  var canTurnBack: Bool { false }
-
-  func needsDrive(at goal: Position, positionIsInDoubt: Bool) -> Bool { false }
-
-  /// A second pulse could reverse the door, and so could one from an unknown position.
-  func mayDrive(to goal: Position, from sensed: Position?) -> Bool { unconfirmedPulse != goal && sensed != nil }
-
-  mutating func noteDrive(to goal: Position) { unconfirmedPulse = goal }
-  mutating func forgetPulse() { unconfirmedPulse = nil }
+  mutating func forgetOutput() { if case .heldRelay = self { self = .heldRelay(level: nil) } }
+  mutating func forgetPulse() { if case .pulsedDoor = self { self = .pulsedDoor(unconfirmedPulse: nil) } }
 }
 
 extension LatchRule {
-  func mechanism(pulsedFor goal: Position? = nil) -> any Mechanism {
-    if isPulsed { return PulsedDoor(unconfirmedPulse: goal) }
-    return isHeld ? HeldRelay() : ServoMechanism()
-  }
-
   /// How long after a drive the switch should agree.
   var timeToArrive: Span { isPulsed ? max(travelTime, pulseTime) : travelTime }
 }

@@ -27,9 +27,12 @@ struct BugReport {
       ("Boot settings", bootLines), ("Settings that differ from the defaults", settings.map(line)),
       ("Checks", findings.map(line)), ("Faults in the last 7 days", faults ?? ["not known: petdoord does not answer"]),
     ]
-    let all =
-      facts.map { "\($0.name):".padded(to: 10) + ($0.value ?? "not known") }
-      + parts.flatMap { title, lines in ["", "\(title):"] + (lines.isEmpty ? ["none"] : lines).map { "  " + $0 } }
+    var all: [String] = facts.map { "\($0.name):".padded(to: 10) + ($0.value ?? "not known") }
+    for (title, lines) in parts {
+      let shown: [String] = lines.isEmpty ? ["none"] : lines
+      all += ["", "\(title):"]
+      all += shown.map { "  \($0)" }
+    }
     return all.map {
       $0.printable.split(separator: " ", omittingEmptySubsequences: false).map(Self.scrub).joined(separator: " ")
     }
