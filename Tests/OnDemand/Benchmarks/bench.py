@@ -49,6 +49,8 @@ def main(weather: Path, parts: set[str]) -> None:
     if "replay" in parts:
         replay.measure(weather)
     print_load()
+    if table.missed:
+        sys.exit(f"Targets missed: {'; '.join(table.missed)}")
 
 
 if __name__ == "__main__":

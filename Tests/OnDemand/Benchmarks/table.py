@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 
+# The measures that have missed their targets so far.
+missed: list[str] = []
+
 
 def heading(*cells: str) -> None:
     print()
@@ -15,4 +18,6 @@ def line(*cells: str) -> None:
 
 def row(measure: str, form: str, values: Sequence[float | None], target: str = "", holds: bool | None = None) -> None:
     verdict = "" if holds is None else "holds" if holds else "MISSED"
+    if holds is False:
+        missed.append(measure)
     line(measure, *("" if value is None else form.format(value) for value in values), f"{target:<26}", verdict)
