@@ -36,7 +36,11 @@ history; history --since 2d --json; history --trace; phones; forget all; help; p
 sim light 800; sim temperature 21.5; sim jam; sim unjam; sim nudge; sim button; sim button; sim release off
 sim reader ok; sim flap shut; sim tag 0F00A1B2C4; jog 90; set latch.retries 1; forget 00; lokc; lock soon; doctor
 """
-TRACE = "time,light,temperature,event\n2026-03-01T17:00Z,900,12.5,\n2026-03-01T18:00Z,300,,\n2026-03-01T19:00Z,,,unlock 10m\n"
+TRACE = """time,light,temperature,event
+2026-03-01T17:00Z,900,12.5,
+2026-03-01T18:00Z,300,,
+2026-03-01T19:00Z,,,unlock 10m
+"""
 
 
 def fields(value: Any, path: str = "") -> Iterator[str]:
