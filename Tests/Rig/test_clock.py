@@ -8,18 +8,20 @@ from harness.waiting import stays
 
 pytestmark = pytest.mark.slow
 YEAR = 365 * 24 * 3600
-# RTC_SET_TIME, since hwclock is not in every Debian release's base system.
-SET_BATTERY_CLOCK = """python3 -S -c '
-import fcntl, struct, time
-t = time.gmtime()
+# In one process, as timedatectl does it: a daemon that looked between the two steps would rightly distrust the clock.
+# The ioctl is RTC_SET_TIME, since hwclock is not in every Debian release's base system.
+SET_BOTH_CLOCKS = """python3 -S -c '
+import fcntl, struct, sys, time
+t, rtc = time.gmtime(int(sys.argv[1])), open("/dev/rtc0")
 fields = struct.pack("9i", t[5], t[4], t[3], t[2], t[1] - 1, t[0] - 1900, 0, 0, 0)
-fcntl.ioctl(open("/dev/rtc0"), 0x4024700A, fields)'"""
+fcntl.ioctl(rtc, 0x4024700A, fields)
+time.clock_settime(time.CLOCK_REALTIME, int(sys.argv[1]))'"""
 
 
 @pytest.fixture
 def set_clock(guest):
     def set_clock(when, trusted=True):
-        guest.run(f"date -s '{when}'" + (f" && {SET_BATTERY_CLOCK}" if trusted else ""))
+        guest.run(f"{SET_BOTH_CLOCKS} $(date -d '{when}' +%s)" if trusted else f"date -s '{when}'")
 
     yield set_clock
     guest.run("ln -sf /usr/share/zoneinfo/UTC /etc/localtime")
