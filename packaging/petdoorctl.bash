@@ -4,21 +4,22 @@
 # From here, Scripts/generate writes this file.
 declare -gA _petdoorctl_arguments=(
   [status]='[--json]'
-  [lock]='[DURATION]'
-  [unlock]='[DURATION]'
+  [keep-in]='[off|DURATION|until TIME]'
+  [lock]='[DURATION|until TIME]'
+  [unlock]='[DURATION|until TIME]'
   [auto]=''
   [get]='[SECTION.KEY]'
   [set]='SECTION.KEY VALUE'
   [reset]='SECTION.KEY'
   [pets]='[--json]'
-  [pet]='NAME home|out'
+  [pet]='NAME home|out|indoor|outdoor [DURATION|until TIME]'
   [history]='[--since WHEN] [--json|--trace]'
   [watch]='[--json]'
   [replay]='TRACE [--config FILE]'
   [sim]='EVENT'
-  [pair]=''
+  [pair]='[NAME] [--guest] [DURATION]'
   [phones]=''
-  [forget]='ADDRESS|all'
+  [forget]='NAME|ADDRESS|all'
   [doctor]='[--fix|--report] [--config FILE]'
   [calibrate]='[--config FILE]'
   [help]='[COMMAND]'
@@ -30,7 +31,7 @@ declare -gA _petdoorctl_events=(
   [unjam]=''
   [out]=''
   [in]=''
-  [tag]='ID'
+  [tag]='ID [inside]'
   [outside]='on|off'
   [release]='on|off'
   [reader]='fail|ok'
@@ -40,22 +41,31 @@ declare -gA _petdoorctl_events=(
 )
 # Up to here, Scripts/generate writes this file.
 
+# The names that the command being typed can take, one a line.
+_petdoorctl_names() {
+  case ${words[0]} in
+  pet) "${ask[@]}" status --json | grep -oP '"name": ?"\K[^"\\]*(?=")' ;;
+  forget) "${ask[@]}" phones | awk -F '  ' 'NF > 2 && $3 !~ /^guest (until|for) / { print $3 }' ;;
+  esac 2>/dev/null
+}
+
 # Adds to `choices` what may stand for one word of a synopsis, such as DURATION or on|off.
 _petdoorctl_expand() {
   local word name
   for word in ${1//[][|]/ }; do
     case $word in
     DURATION) choices+=(10m 1h 12h) ;;
+    TIME) if [[ $previous == until ]]; then choices+=(07:00 sunrise sunset); fi ;;
     WHEN) choices+=(1h 12h 7d today yesterday) ;;
     COMMAND) choices+=("${!_petdoorctl_arguments[@]}") ;;
     EVENT) choices+=("${!_petdoorctl_events[@]}") ;;
     SECTION.KEY) mapfile -t choices < <("${ask[@]}" get 2>/dev/null | grep -oE '^[a-z]+\.[a-z_]+') ;;
-    ADDRESS) mapfile -t choices < <("${ask[@]}" phones 2>/dev/null | grep -oE '([0-9A-F]{2}:){5}[0-9A-F]{2}') ;;
+    ADDRESS) mapfile -t -O "${#choices[@]}" choices < <("${ask[@]}" phones 2>/dev/null | grep -oE '([0-9A-F]{2}:){5}[0-9A-F]{2}') ;;
     NAME)
       # A name is text, so it is quoted and never handed to compgen, which would expand it.
       while IFS= read -r name; do
         choices+=("$(printf %q "$name")")
-      done < <("${ask[@]}" status --json 2>/dev/null | grep -oP '"name": ?"\K[^"\\]*(?=")')
+      done < <(_petdoorctl_names)
       ;;
     FILE | TRACE | PATH)
       compopt -o filenames 2>/dev/null

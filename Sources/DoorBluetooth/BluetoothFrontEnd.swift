@@ -18,6 +18,9 @@ public final class BluetoothFrontEnd {
   /// Devices that were shown a code in this pairing window.
   private var candidates: Set<String> = []
 
+  /// Phones whose keys are still to be deleted. A guest's access can end before BlueZ is there.
+  private var forgotten: Set<String> = []
+
   public init(host: any BluetoothHost, loop: EventLoop) {
     self.host = host
     self.loop = loop
@@ -46,7 +49,9 @@ public final class BluetoothFrontEnd {
   public func alert(_ text: String) { uart.send([Field("alert", text)]) }
 
   public func forget(_ addresses: [String]) {
-    for device in peripheral?.devices ?? [] where addresses.contains(device.address) { peripheral?.remove(device) }
+    forgotten.formUnion(addresses)
+    for device in peripheral?.devices ?? [] where forgotten.remove(device.address) != nil { peripheral?.remove(device) }
+    if peripheral?.isReady == true { forgotten = [] }
   }
 
   private func apply(_ new: Snapshot.Access) {
@@ -109,6 +114,7 @@ extension BluetoothFrontEnd: PeripheralDelegate {
   public func problemChanged() {
     if peripheral?.isReady == true, let access {
       host.record(LogEntry(.bluetooth, "Advertising as \(access.settings.name)"))
+      forget([])
     }
     reportState()
   }

@@ -48,7 +48,7 @@ final class LinkGuard {
     let phone = mustEncrypt ? device.flatMap(phone) : nil
     guard let access, !hasRefused(path), phone != nil || access.strangers != .nothing else { return nil }
     let address = device?.address ?? String(path.suffix(17).map { $0 == "_" ? ":" : $0 })
-    return .phone(address + (phone?.name.map { " (\($0))" } ?? ""), isPaired: phone != nil)
+    return phone?.origin ?? .phone(address, isPaired: false)
   }
 
   func hasRefused(_ path: String) -> Bool { refused.contains(path) }

@@ -67,7 +67,10 @@ public struct Wiring: Equatable, Sendable {
     }
 
     public var device: String?
+    public var insideDevice: String?
     public var format: Format = .em4100
+
+    public var devices: [String] { [device, insideDevice].compactMap { $0 } }
   }
 
   public struct LED: Equatable, Sendable {

@@ -37,7 +37,8 @@ final class ControlSession: Client {
 
   /// The lowest is the first to be dropped.
   var worth: (Int, Uptime) {
-    let rank = if role == .holding || origin == .mqtt { 3 } else if role == .watching { 1 } else { isAnswering ? 2 : 0 }
+    let rank =
+      if role == .holding || origin?.setter == .mqtt { 3 } else if role == .watching { 1 } else { isAnswering ? 2 : 0 }
     return (rank, lastHeard)
   }
 
@@ -133,7 +134,7 @@ final class ControlSession: Client {
     lastHeard = loop.now
     do {
       let command = try Command(line)
-      if command == .viaMQTT { self.origin = .mqtt }
+      if case .viaMQTT(let mayUnlock) = command { self.origin = origin.viaMQTT(mayUnlock: mayUnlock) }
       handler.handle(command, from: origin, for: self)
     } catch {
       finish(Reply(refused: "\(error)", as: .usage))

@@ -5,18 +5,38 @@ extension Door {
     if let position = manual.position { return Decision(position, .manual) }
     if callerBeingLetIn != nil { return Decision(.unlocked, .letIn) }
     guard let reason = reasonToLock else { return Decision(.unlocked, .clear) }
+    if petBeingLetOut != nil { return Decision(.unlocked, .letOut) }
     if wouldStrandAPet { return Decision(.unlocked, .petOutside) }
     return Decision(.locked, reason)
   }
 
   /// The rule below `pet-outside` that applies.
   public var reasonToLock: Reason? {
+    if keepIn != nil { return .keepIn }
     if curfew.isActive { return .curfew }
-    return weather.reasonToLock(rules) ?? (isSelective ? .selective : nil)
+    if let reason = weather.reasonToLock(rules) { return reason }
+    return !indoorPetsAtHome.isEmpty ? .indoorPet : isSelective ? .selective : nil
   }
 
-  /// A selective door is meant to stay locked, and lets its own pets through.
-  var hasReasonToKeepIn: Bool { reasonToLock.map { $0 != .selective } ?? false }
+  /// Those that may be home, which without flap switches is all of them.
+  public var indoorPetsAtHome: [Pet] {
+    guard rules.flap.isFitted, !indoor.pets.isEmpty else { return indoor.pets }
+    return indoor.pets.filter { doorway.household.member($0.name).map { $0.place == .home || !$0.isCertain } ?? true }
+  }
+
+  /// Those for which the inside reader would unlock.
+  public var petsThatCanAskOut: [Pet] {
+    rules.reader.hasInside ? rules.pets.filter { $0.tag != nil && !indoor.contains($0.name) } : []
+  }
+
+  public var petBeingLetOut: String? {
+    guard rules.reader.hasInside, reasonToLock?.letsSomePetsThrough == true,
+      !indoor.pets.contains(where: { doorway.inside.wasJustRead($0.name) })
+    else { return nil }
+    return doorway.inside.waiting.first
+  }
+
+  var shouldAllBeHome: Bool { reasonToLock?.letsSomePetsThrough == false }
 
   public var callerBeingLetIn: Caller? { doorway.requests.callers.first(where: admits) }
 
@@ -26,7 +46,7 @@ extension Door {
     // A one-way catch never bars the way in, and opening it would let another pet out.
     guard rules.latch.blocks == .both else { return false }
     // A coil that reads through the door must not open it for a pet that is indoors.
-    let mayBeIndoors = rules.reader.side == .both && rules.flap.isFitted && hasReasonToKeepIn
+    let mayBeIndoors = rules.reader.side == .both && rules.flap.isFitted && reasonToLock != nil
     return !mayBeIndoors || doorway.household.member(name)?.mayBeOutside == true
   }
 

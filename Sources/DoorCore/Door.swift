@@ -8,6 +8,9 @@ public struct Door: Sendable {
   public private(set) var weather: Weather
   public private(set) var curfew: CurfewWatch
   public private(set) var manual: Manual
+  public private(set) var keepIn: Period?
+  public private(set) var indoor: IndoorPets
+  public private(set) var guests: Guests
   public private(set) var doorway: Doorway
   public private(set) var latch: Latch
   public private(set) var isReleased: Bool = false
@@ -34,6 +37,9 @@ public struct Door: Sendable {
     weather = Weather(memory: memory.conditions, rules: rules, at: now.uptime)
     curfew = CurfewWatch(wasActive: memory.inCurfew, at: now.uptime)
     manual = Manual(memory: memory, at: now)
+    keepIn = memory.keepIn.map { Period($0, at: now) }
+    indoor = IndoorPets(rules: rules, memory: memory, at: now, effects: &pending)
+    guests = Guests(memory: memory, at: now)
     doorway = Doorway(rules: rules, memory: memory, downtime: downtime, at: now)
     latch = Latch(memory: memory.bolt, rule: rules.latch, at: now.uptime)
     decision = memory.decision
@@ -47,7 +53,10 @@ public struct Door: Sendable {
   /// Unless `isExact`, running times are rounded down, so that the result seldom changes.
   public func memory(at now: Moment, isExact: Bool) -> Memory {
     var memory = Memory()
-    manual.remember(in: &memory)
+    manual.remember(in: &memory, at: now.uptime, isExact: isExact)
+    memory.keepIn = keepIn?.memory(at: now.uptime, isExact: isExact)
+    indoor.remember(in: &memory, at: now.uptime, isExact: isExact)
+    guests.remember(in: &memory, at: now.uptime, isExact: isExact)
     memory.conditions = weather.memory(rules, at: now.uptime, isExact: isExact)
     memory.inCurfew = curfew.isActive
     memory.bolt = latch.memory
@@ -70,6 +79,8 @@ public struct Door: Sendable {
     case .reader(let isWorking): doorway.reader.portChanged(isOpen: isWorking)
     case .readerNoise: doorway.reader.isGarbled = true
     case .tag(let tag): newCaller = doorway.read(tag, rules: rules, at: now, effects: &pending) ?? newCaller
+    case .insideReaderNoise: doorway.inside.isGarbled = true
+    case .tagInside(let tag): doorway.readInside(tag, rules: rules, at: now, effects: &pending)
     case .outside(let isActive): doorway.outsideChanged(isActive: isActive, rules: rules, at: now)
     case .staleMemory: if rules.flap.isFitted { doorway.loseTrack(because: .lostState, at: now, effects: &pending) }
     case .zoneChanged: curfew.rulesChanged()
@@ -81,9 +92,15 @@ public struct Door: Sendable {
     case .button:
       pending.append(.notice(.buttonPressed(startsUnlock: manual.pressButton(at: now))))
       latch.retryNow()
-    case .manual(let position, let duration):
-      manual.command(position, for: duration, at: now)
+    case .manual(let position, let term):
+      manual.command(position, for: term, at: now)
       latch.retryNow()
+    case .keepIn(let term):
+      if term != nil { manual.command(nil, for: Term(), at: now) }
+      keepIn = term.map { Period($0, from: now) }
+      latch.retryNow()
+    case .indoor(let pet, let term): indoor.command(pet, term: term, rules: rules, at: now)
+    case .guest(let id, let term): guests.change(id, to: term, at: now)
     case .pause(let isOn):
       if isPaused != isOn { latch.forgetPosition() }
       isPaused = isOn
@@ -95,6 +112,7 @@ public struct Door: Sendable {
 
   public mutating func reconfigure(_ new: Rules, at now: Moment) {
     doorway.reconfigure(from: rules, to: new, at: now)
+    indoor.reconfigure(new, effects: &pending)
     curfew.rulesChanged()
     latch.reconfigure(from: rules.latch, to: new.latch)
     rules = new
@@ -105,7 +123,7 @@ public struct Door: Sendable {
     pending = []
     weather.advance(rules, to: now.uptime, effects: &effects)
     curfew.advance(rules.curfew, in: zone, to: now)
-    manual.advance(to: now, effects: &effects)
+    advanceHouseRules(to: now, effects: &effects)
     doorway.advance(rules: rules, bolt: bolt, to: now, effects: &effects)
     if let limit = undecidedUntil, now.uptime >= limit || hasHeardFromSensors { undecidedUntil = nil }
 
@@ -122,6 +140,15 @@ public struct Door: Sendable {
     return effects
   }
 
+  private mutating func advanceHouseRules(to now: Moment, effects: inout [Effect]) {
+    guests.advance(to: now)
+    manual.advance(to: now, guests: guests, effects: &effects)
+    indoor.advance(to: now, rules: rules, effects: &effects)
+    guard let period = keepIn else { return }
+    keepIn = guests.admit(period.setter) ? period.advanced(to: now) : nil
+    if keepIn == nil { effects.append(.notice(.keepInEnded)) }
+  }
+
   private var wantedPosition: Position? {
     if isReleased { return .unlocked }
     if isStopping { return positionAtStop }
@@ -132,7 +159,8 @@ public struct Door: Sendable {
     let isConfirmed = !latch.isJammed && !latch.isOpening && (latch.sensed != nil || !rules.latch.hasSwitch)
     return Doorway.Bolt(
       seemsLocked: latch.position == .locked, isSurelyLocked: latch.position == .locked && isConfirmed,
-      isOpening: latch.isOpening, isOpenForCaller: decision?.reason == .letIn && reasonToLock != nil)
+      isOpening: latch.isOpening, isOpenForCaller: decision?.reason == .letIn && reasonToLock != nil,
+      petsMayPass: latch.position != .locked || (decision?.reason == .indoorPet && !petsThatCanAskOut.isEmpty))
   }
 
   private mutating func raiseAlerts(at now: Moment, effects: inout [Effect]) {
@@ -142,7 +170,7 @@ public struct Door: Sendable {
     newCaller = nil
     doorway.raiseLongOut(at: now, effects: &effects)
 
-    lockedFor.run(decision?.position == .locked && decision?.reason != .selective, at: now.uptime)
+    lockedFor.run(decision?.position == .locked && decision?.reason.letsSomePetsThrough == false, at: now.uptime)
     let isLong = lockedFor.elapsed(at: now.uptime) ?? .zero >= Self.longLock
     if isLong, !hasWarnedOfLongLock { effects.append(.notice(.lockedTooLong)) }
     hasWarnedOfLongLock = isLong
@@ -151,6 +179,7 @@ public struct Door: Sendable {
   private func nextDeadline(after now: Moment) -> Uptime? {
     var next = earliest(weather.deadline(rules), curfew.deadline)
     next = earliest(next, earliest(manual.deadline, undecidedUntil))
+    next = earliest(next, earliest(keepIn?.endsAt, earliest(indoor.deadline, guests.deadline)))
     next = earliest(next, doorway.deadline(rules, after: now.uptime))
     next = earliest(next, latch.deadline(after: now.uptime, rule: rules.latch))
     next = earliest(next, earliest(petAlerts.deadline, doorway.longOutDeadline(at: now)))

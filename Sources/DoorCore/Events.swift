@@ -13,11 +13,19 @@ public enum Event: Equatable, Sendable {
   /// The reader has sent much, and none of it a tag.
   case readerNoise
   case tag(String)
+  case insideReaderNoise
+  case tagInside(String)
   case outside(isActive: Bool)
   case release(isActive: Bool)
   case button
   /// `lock`, `unlock` or, with nil, `auto`.
-  case manual(Position?, duration: Span?)
+  case manual(Position?, Term)
+  /// Nil ends it.
+  case keepIn(Term?)
+  /// With nil, `outdoor`.
+  case indoor(pet: String, Term?)
+  /// Gives a guest access, or with nil ends it.
+  case guest(id: String, Term?)
   /// What the door started from may be out of date, because it could not be stored.
   case staleMemory
   case correction(pet: String, Whereabouts)
@@ -52,6 +60,10 @@ public enum Notice: Equatable, Sendable {
   case jammed(wanted: Position)
   case waitingForFlap
   case overrideEnded(Position)
+  case keepInEnded
+  case indoorPeriodEnded(pet: String)
+  /// The pet has left the config, or its `indoor` key was edited.
+  case indoorCommandDropped(pet: String)
   case buttonPressed(startsUnlock: Bool)
   case sensorFailed(Fault, Symptom)
   /// Without a name when several pets could have made it.
@@ -61,9 +73,11 @@ public enum Notice: Equatable, Sendable {
   case stillOut(Absentees)
   case shutOut(Absentees, by: Barrier)
   case longOut(Absentees, after: Span)
+  case indoorPetOut(Absentees)
   case triedLockedDoor(pet: String?)
   case knownTag(String, pet: String)
-  case unknownTag(String)
+  case knownTagInside(String, pet: String)
+  case unknownTag(String, isInside: Bool = false)
   case flapStaysOpen
   case lockedTooLong
 }

@@ -8,6 +8,27 @@ public struct Memory: Equatable, Codable, Sendable {
     /// Nil while there has been no clock to trust.
     public var end: WallTime?
     public var isFromButton: Bool = false
+    public var ran: Span?
+    public var followsClock: Bool?
+    public var setter: Setter?
+  }
+
+  public struct Period: Equatable, Codable, Sendable {
+    public var duration: Span?
+    public var end: WallTime?
+    /// How much of it the daemon has seen pass.
+    public var ran: Span?
+    public var followsClock: Bool
+    public var setter: Setter
+  }
+
+  /// What `pet NAME indoor` or `outdoor` has put on top of the config.
+  public struct Indoor: Equatable, Codable, Sendable {
+    public var name: String
+    public var tag: String?
+    public var wasIndoorInFile: Bool
+    public var isOutdoor: Bool
+    public var period: Period?
   }
 
   public struct Conditions: Equatable, Codable, Sendable {
@@ -61,6 +82,11 @@ public struct Memory: Equatable, Codable, Sendable {
     public var silentFor: Span
   }
 
+  public struct InsideReader: Equatable, Codable, Sendable {
+    public var isGarbled: Bool
+    public var silentFor: Span
+  }
+
   public struct Outside: Equatable, Codable, Sendable {
     public var isStuck: Bool
     public var silentFor: Span
@@ -70,12 +96,16 @@ public struct Memory: Equatable, Codable, Sendable {
   public struct Alerts: Equatable, Codable, Sendable {
     public var stillOut: Int?
     public var shutOut: [String]
+    public var indoorPetsOut: [String: Bool]?
   }
 
   public var manual: Position?
   public var timed: Timed?
   /// A timed command that goes on when the button's unlock, in `timed`, has ended.
   public var timedUnderButton: Timed?
+  public var keepIn: Period?
+  public var indoor: [Indoor]?
+  public var guests: [String: Period]?
   public var conditions: Conditions = Conditions()
   public var inCurfew: Bool = false
   public var bolt: Bolt = Bolt()
@@ -92,6 +122,7 @@ public struct Memory: Equatable, Codable, Sendable {
   public var readerPortWasOpen: Bool = false
   public var readerIsGarbled: Bool = false
   public var reader: Reader?
+  public var insideReader: InsideReader?
   public var flap: Flap?
   public var outside: Outside?
   public var alerts: Alerts?

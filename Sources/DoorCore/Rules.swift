@@ -12,6 +12,12 @@ public struct Rules: Equatable, Sendable {
   public var pets: [Pet] = []
 
   public init() {}
+
+  /// A locked door would stay locked against a pet outside, because nothing could tell it of one.
+  public var isBlindToPets: Bool {
+    let readsTags = reader.isFitted && pets.contains { $0.tag != nil }
+    return latch.blocks == .both && !flap.isFitted && !outside.isFitted && !readsTags
+  }
 }
 
 public enum FailurePolicy: String, CaseIterable, Sendable {
@@ -85,6 +91,8 @@ public struct ReaderRule: Equatable, Sendable {
   public enum Side: String, CaseIterable, Sendable { case outside, both }
 
   public var isFitted: Bool = false
+  /// There is a reader whose antenna is indoors, with or without the one that `isFitted` is about.
+  public var hasInside: Bool = false
   public var side: Side = .outside
   public var openTime: Span = .seconds(10)
   public var isSelective: Bool = false

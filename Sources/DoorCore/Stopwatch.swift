@@ -5,11 +5,12 @@ struct Stopwatch: Equatable, Sendable {
   private var zero: Uptime?
   /// When it was taken up from an earlier run, unless it has stopped since.
   private var resumed: Uptime?
+  private let coarsestStep: Span
 
   private static let finestStep: Span = .seconds(15)
-  private static let coarsestStep: Span = .hours(2)
 
-  init(showing elapsed: Span?, at now: Uptime) {
+  init(showing elapsed: Span?, at now: Uptime, coarsestStep: Span = .hours(2)) {
+    self.coarsestStep = coarsestStep
     zero = elapsed.map { now - max($0, .zero) }
     resumed = elapsed == nil ? nil : now
   }
@@ -27,8 +28,8 @@ struct Stopwatch: Equatable, Sendable {
   func stored(at now: Uptime, isExact: Bool) -> Span? {
     guard let zero, !isExact else { return elapsed(at: now) }
     let start = resumed ?? zero
-    var step = resumed == nil ? Self.coarsestStep : Self.finestStep
-    while step < Self.coarsestStep, step * 2 <= now - start { step = min(step * 2, Self.coarsestStep) }
+    var step = resumed == nil ? coarsestStep : Self.finestStep
+    while step < coarsestStep, step * 2 <= now - start { step = min(step * 2, coarsestStep) }
     return (start - zero) + (now - start).roundedDown(to: step)
   }
 }

@@ -26,6 +26,7 @@ public enum Symptom: Equatable, Sendable {
   case readerGarbled
   case readerMissedEntries(Int)
   case readerSilent
+  case crosstalk
   case outsideStuck(for: Span)
   case outsideSilent
 }
@@ -46,6 +47,7 @@ extension Door {
     if curfew.lacksClock { found[.clock] = .untrustedClock }
     if rules.flap.isFitted, let flapSymptom { found[.flap] = flapSymptom }
     if rules.reader.isFitted, let readerSymptom { found[.reader] = readerSymptom }
+    if rules.reader.hasInside, let insideReaderSymptom { found[.insideReader] = insideReaderSymptom }
     if rules.outside.isFitted, let outsideSymptom { found[.outside] = outsideSymptom }
     return found
   }
@@ -60,6 +62,12 @@ extension Door {
     if doorway.reader.isGarbled { return .readerGarbled }
     if doorway.reader.missesEveryPet { return .readerMissedEntries(ReaderHealth.mostUnread) }
     return doorway.reader.isSilent ? .readerSilent : nil
+  }
+
+  private var insideReaderSymptom: Symptom? {
+    if doorway.inside.isGarbled { return .readerGarbled }
+    if doorway.inside.hasCrosstalk { return .crosstalk }
+    return doorway.inside.silence.isTooLong ? .readerSilent : nil
   }
 
   private var outsideSymptom: Symptom? {

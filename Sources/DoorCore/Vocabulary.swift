@@ -18,8 +18,15 @@ public enum Mode: String, Codable, CaseIterable, Sendable {
 public enum Reason: String, Codable, CaseIterable, Sendable {
   case release, manual
   case letIn = "let-in"
+  case letOut = "let-out"
   case petOutside = "pet-outside"
-  case curfew, cold, hot, dark, sensor, selective, clear
+  case keepIn = "keep-in"
+  case curfew, cold, hot, dark, sensor
+  case indoorPet = "indoor-pet"
+  case selective, clear
+
+  /// It is meant to last day and night, while the pets that may pass are let through.
+  var letsSomePetsThrough: Bool { self == .indoorPet || self == .selective }
 }
 
 public struct Decision: Equatable, Codable, Sendable {
@@ -54,6 +61,7 @@ public enum Whereabouts: String, Codable, Sendable {
 public enum Fault: String, Codable, CaseIterable, Sendable {
   case light, temperature, latch, bluetooth, clock, storage, config, reader, flap, release, button, led, control
   case outside
+  case insideReader = "inside-reader"
 }
 
 public enum Reading: Equatable, Sendable {

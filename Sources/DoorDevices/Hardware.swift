@@ -35,6 +35,11 @@ public final class Hardware {
     let chip: String?
   }
 
+  private struct ReaderPlan: Equatable {
+    let device: String
+    let format: Wiring.Reader.Format
+  }
+
   private let board: any Board
   private let scheduler: any Scheduler
   private let report: (Event) -> Void
@@ -42,6 +47,7 @@ public final class Hardware {
   private var thermometer: Slot<Thermometer> = Slot()
   private var mover: Slot<any Actuator> = Slot()
   private var reader: Slot<TagReader> = Slot()
+  private var insideReader: Slot<TagReader> = Slot()
   private var led: Slot<StatusLight> = Slot()
   private var contacts: [Input: Slot<Contact>] = [:]
   private var unreadable: Set<Input> = []
@@ -60,7 +66,8 @@ public final class Hardware {
   public func configure(_ wiring: Wiring, rules: Rules) {
     let lightPlan = rules.light.sensor.isEnabled ? wiring.light : nil
     let probePlan = rules.temperature.sensor.isEnabled ? wiring.probe : nil
-    let readerPlan = wiring.reader.device == nil ? nil : wiring.reader
+    let readerPlan = wiring.reader.device.map { ReaderPlan(device: $0, format: wiring.reader.format) }
+    let insidePlan = wiring.reader.insideDevice.map { ReaderPlan(device: $0, format: wiring.reader.format) }
     let ledPlan = LightPlan(led: wiring.led, chip: wiring.gpioChip)
     let moverPlan: ActuatorPlan =
       rules.latch.driver == .servo
@@ -70,6 +77,7 @@ public final class Hardware {
     light.clear(unless: lightPlan)
     thermometer.clear(unless: probePlan)
     reader.clear(unless: readerPlan)
+    insideReader.clear(unless: insidePlan)
     led.clear(unless: ledPlan)
     mover.clear(unless: moverPlan)
     for input in Input.allCases {
@@ -89,7 +97,10 @@ public final class Hardware {
     }
     light.fill(lightPlan) { LightSensor($0, on: board) }
     thermometer.fill(probePlan) { Thermometer(Probe($0, files: board.files), scheduler: scheduler, report: report) }
-    reader.fill(readerPlan) { TagReader(device: $0.device ?? "", format: $0.format, on: board, report: report) }
+    reader.fill(readerPlan) { TagReader(device: $0.device, format: $0.format, on: board, report: report) }
+    insideReader.fill(insidePlan) {
+      TagReader(device: $0.device, format: $0.format, isInside: true, on: board, report: report)
+    }
     led.fill(ledPlan) { StatusLight($0.led, chip: $0.chip, on: board) }
   }
 
@@ -98,6 +109,7 @@ public final class Hardware {
     if let sensor = light.device { report(.light(sensor.read())) }
     thermometer.device?.tick(isSparing: sparesProbe)
     reader.device?.tick()
+    insideReader.device?.tick()
     led.device?.tick()
     for slot in contacts.values { slot.device?.tick() }
   }
@@ -124,6 +136,7 @@ public final class Hardware {
     found[.release] = problem(.release)
     found[.button] = problem(.button)
     found[.reader] = reader.device?.problem
+    found[.insideReader] = insideReader.device?.problem
     found[.led] = led.device?.problem
     return found
   }

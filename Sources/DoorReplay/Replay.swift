@@ -74,8 +74,9 @@ public struct Replay {
 
   private mutating func obey(_ command: Command) throws {
     switch command {
-    case .manual(let position, let duration):
-      door?.tell(.manual(position, duration: duration))
+    case .manual, .keepIn, .endKeepIn, .indoor, .outdoor:
+      let override = try door.flatMap { try Override(command, by: .owner, on: $0.door, at: $0.now) }
+      door?.tell(override?.events ?? [])
     case .pet(let name, let place):
       guard configuration.settings.rules.flap.isFitted else { return }
       door?.tell(.correction(pet: try configuration.settings.rules.pet(called: name).name, place))
@@ -104,6 +105,7 @@ extension WorldEvent {
     switch self {
     case .goOut, .comeIn, .nudge, .propFlap: .flap
     case .tag: .reader
+    case .tagInside: .insideReader
     case .outside: .outside
     case .light, .temperature, .jam, .release, .reader, .button: nil
     }

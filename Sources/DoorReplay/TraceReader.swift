@@ -164,7 +164,7 @@ public struct TraceReader {
     let verb = text.lowercased().words.first ?? ""
     if text.lowercased() == "restart" { return .restart }
     if WorldEvent.verbs.contains(verb) { return .world(try WorldEvent(text)) }
-    let commands = [Verb.lock, .unlock, .auto, .set, .reset, .pet].map(\.rawValue)
+    let commands = [Verb.keepIn, .lock, .unlock, .auto, .set, .reset, .pet].map(\.rawValue)
     guard commands.contains(verb) else {
       throw InputError("unknown event \(text.quoted); \(verb.hint(among: WorldEvent.verbs + commands + ["restart"]))")
     }

@@ -15,8 +15,11 @@ struct ChangeLimit {
   mutating func mayLogRefusal(at now: Uptime) -> Bool { refusalsLogged.take(at: now) }
 
   private static func liftsLock(_ command: Command, on door: Door) -> Bool {
-    if command.verb == .auto { return door.manual.position == .locked }
-    guard case .manual(.unlocked, let duration) = command else { return false }
-    return door.decision?.position == .locked && duration ?? .minutes(1) >= .minutes(1)
+    if command.verb == .auto {
+      return door.manual.position == .locked || (door.keepIn != nil && command != .digit(locks: false))
+    }
+    if command == .endKeepIn { return door.keepIn != nil }
+    guard case .manual(.unlocked, let until) = command, door.decision?.position == .locked else { return false }
+    return if case .after(let duration) = until { duration >= .minutes(1) } else { true }
   }
 }

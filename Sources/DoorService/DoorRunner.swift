@@ -54,8 +54,10 @@ final class DoorRunner {
   }
 
   /// `onceDriven` runs between the latch and `afterStep`, for a cause to be logged before its effects.
-  func tell(_ event: Event, onceDriven: () -> Void = {}) {
-    events.append(event)
+  func tell(_ news: Event..., onceDriven: () -> Void = {}) { tell(all: news, onceDriven: onceDriven) }
+
+  func tell(all news: [Event], onceDriven: () -> Void = {}) {
+    events += news
     step(onceDriven: onceDriven)
   }
 

@@ -1,3 +1,4 @@
+import DoorCore
 import DoorProtocol
 import Timekeeping
 
@@ -16,7 +17,12 @@ extension DoorService: BluetoothHost {
   }
 
   public func paired(_ address: String, name: String?) {
-    pairing.add(Phone(address: address, name: name, pairedAt: runner.now.wall))
+    guard let invitation = pairing.invitation else { return }
+    var phone = Phone(address: address, name: invitation.name ?? name, pairedAt: runner.now.wall)
+    phone.isGuest = invitation.isGuest ? true : nil
+    // The door hears first, because a guest's phone that it does not know of is dropped.
+    runner.tell(.guest(id: address, invitation.isGuest ? Term(length: invitation.length) : nil)) { pairing.keep(phone) }
+    pairing.close(Reply(ok: "paired \(phone.label)" + (narrator.role(of: phone).map { " as a \($0)" } ?? "")))
   }
 
   public func learnName(_ name: String, ofPhone address: String) { pairing.learnName(name, ofPhone: address) }
@@ -30,6 +36,15 @@ extension DoorService {
   var phoneAccess: Snapshot.Access {
     Snapshot.Access(
       settings: settings.bluetooth, strangers: strangers, phones: store.state.phones, isPairing: pairing.isOpen)
+  }
+
+  func dropGuestsWhoseTimeIsUp() {
+    let gone = store.state.phones.filter { $0.isGuest == true && runner.door.guests.access[$0.address] == nil }
+    guard !gone.isEmpty else { return }
+    store.remember(phones: store.state.phones.filter { !gone.contains($0) })
+    output(.phonesForgotten(gone.map(\.address)))
+    log.add(
+      gone.map { LogEntry(.bluetooth, "Guest access has ended for \($0.label)", priority: .notice, origin: "timer") })
   }
 
   var accessWarning: String? {

@@ -30,13 +30,10 @@ extension DoorService: CommandHandler {
     switch command {
     case .status(let json):
       runner.sampleIfStale()
-      client.finish(narrator.reply(for: status, json: json))
-    case .manual(let position, let duration):
-      setMode(position, for: duration, from: origin)
-      acknowledge(narrator.manualReply(), to: client)
-    case .digit(let locks):
-      setMode(locks ? .locked : nil, for: nil, from: origin)
-      acknowledge(narrator.manualReply(isDigit: true), to: client)
+      client.finish(narrator.reply(for: status, json: json, to: origin))
+    case .manual, .digit, .keepIn, .endKeepIn, .indoor, .outdoor:
+      guard let override = try Override(command, by: origin.setter, on: runner.door, at: runner.now) else { return }
+      acknowledge(apply(override, from: origin), to: client)
     case .get(let name):
       client.finish(try configuration.reply(get: name, showsWiring: origin.isLocal))
     case .set(let name, let value):
@@ -44,8 +41,10 @@ extension DoorService: CommandHandler {
     case .pets(let json):
       client.finish(narrator.petsReply(for: status, json: json))
     case .pet(let typed, let place):
-      let name = try settings.rules.pet(called: typed).name
-      runner.tell(.correction(pet: name, place)) { logChange(.pet(name, place), from: origin, isTraced: true) }
+      let name = try settings.rules.trackedPet(called: typed).name
+      runner.tell(.correction(pet: name, place)) {
+        logChange(.pet(name, place), from: origin, tracedAs: .pet(name, place))
+      }
       acknowledge(narrator.correctionReply(pet: name, place), to: client)
     case .history(let since, let form):
       let report = HistoryReport(history: store.history, narrator: narrator, client: client)
@@ -59,12 +58,12 @@ extension DoorService: CommandHandler {
       try simulation.apply(event)
       runner.sampleNow()
       client.finish(Reply(ok: "sim", lines: []))
-    case .pair:
-      try pairing.open(for: client, from: origin, settings: settings.bluetooth, bluetooth: bluetooth)
+    case .pair(let invitation):
+      try pairing.open(invitation, for: client, from: origin, settings: settings.bluetooth, bluetooth: bluetooth)
     case .phones:
       client.finish(narrator.reply(listing: store.state.phones))
-    case .forget(let address):
-      acknowledge(try forget(address, from: origin), to: client)
+    case .forget(let phone):
+      acknowledge(try forget(phone, from: origin), to: client)
     case .help(let verb):
       client.finish(Help.about(verb))
     case .pause:
@@ -83,7 +82,7 @@ extension DoorService: CommandHandler {
   private func refusal(of command: Command, from origin: Origin) -> String? {
     let rights = Rights(
       strangers: strangers, mqttMayUnlock: settings.mqtt.allowsUnlock, mode: Mode(runner.door.manual.position))
-    if let reason = rights.refusal(of: command, from: origin) { return reason }
+    if let reason = rights.refusal(of: command, from: origin, on: runner.door) { return reason }
     guard command.change != nil else { return nil }
     if shutdown != nil { return Shutdown.refusal }
     let isAllowed = origin.isLocal || changeLimit.allows(command, on: runner.door, at: scheduler.now)
@@ -96,11 +95,12 @@ extension DoorService: CommandHandler {
     }
   }
 
-  private func setMode(_ position: Position?, for duration: Span?, from origin: Origin) {
-    runner.tell(.manual(position, duration: duration)) {
-      store.forgetDamage()
-      logChange(.manual(position, duration: duration), from: origin, isTraced: true)
+  private func apply(_ override: Override, from origin: Origin) -> Reply {
+    runner.tell(all: override.events) {
+      if override.command.verb != .pet { store.forgetDamage() }
+      logChange(override.command, from: origin, tracedAs: override.plain)
     }
+    return narrator.reply(to: override)
   }
 
   private func set(_ name: String, to value: String?, from origin: Origin) throws -> Reply {
@@ -108,26 +108,27 @@ extension DoorService: CommandHandler {
     var changed = configuration
     let key = try changed.set(name, to: value, light: status.light.map(Double.init))
     // It stays out of traces, where it would override the settings being tried.
-    logChange(.set(key.name, to: value.map { _ in key.show(changed.settings) }), from: origin, isTraced: false)
+    logChange(.set(key.name, to: value.map { _ in key.show(changed.settings) }), from: origin, tracedAs: nil)
     apply(changed)
     var reply = Reply(ok: changed.line(for: key), lines: [changed.line(for: key)])
     if key.section == "light", let warning = settings.neverDark { reply.warn(warning) }
     return reply
   }
 
-  private func forget(_ address: String?, from origin: Origin) throws -> Reply {
-    let gone = try pairing.forget(address)
-    output(.phonesForgotten(gone))
-    logChange(.forget(address), from: origin, isTraced: false)
-    var reply = Reply(ok: gone.isEmpty ? "no phone was paired" : "forgot \(gone.joined(separator: ", "))")
+  private func forget(_ phone: String?, from origin: Origin) throws -> Reply {
+    let gone = try pairing.forget(phone)
+    output(.phonesForgotten(gone.map(\.address)))
+    logChange(.forget(phone == nil ? nil : gone.first?.label), from: origin, tracedAs: nil)
+    runner.tell(all: gone.map { .guest(id: $0.address, nil) })
+    var reply = Reply(ok: gone.isEmpty ? "no phone was paired" : "forgot \(gone.map(\.label).joined(separator: ", "))")
     if store.state.phones.isEmpty, access == .paired { reply.warn("no phone can use the door until one is paired") }
     return reply
   }
 
-  private func logChange(_ command: Command, from origin: Origin, isTraced: Bool) {
+  private func logChange(_ command: Command, from origin: Origin, tracedAs trace: Command?) {
     guard let change = command.change else { return }
     let text = "Command from \(origin.name): \(change)"
-    log.add(LogEntry(.command, text, priority: .notice, origin: origin.name, trace: isTraced ? change : nil))
+    log.add(LogEntry(.command, text, priority: .notice, origin: origin.name, trace: trace?.change))
   }
 
   private func logRefusal(of command: Command, from origin: Origin, because reason: String) {

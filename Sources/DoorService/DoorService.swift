@@ -115,6 +115,7 @@ public final class DoorService {
     let narrator = narrator
     let isClosing = shutdown?.isClosing == true
     store.remember(narrator.door, at: narrator.now, isExact: isClosing, expectsReturn: shutdown?.isForGood == false)
+    dropGuestsWhoseTimeIsUp()
     let problems = problems(narrator)
     if !isClosing { log.add(composer.entries(for: notices, problems: problems, narrator: narrator)) }
     let hasWaitedEnough = narrator.door.hasHeardFromSensors || scheduler.now >= started + Self.longestStart

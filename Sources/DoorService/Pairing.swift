@@ -9,8 +9,9 @@ import Timekeeping
 final class Pairing {
   private struct Window {
     let client: any Client
-    /// Until it has been sent. A phone that came any sooner would be dropped when the services change.
-    var invitation: [String]
+    let invitation: Invitation
+    /// Until they have been sent. A phone that came any sooner would be dropped when the services change.
+    var instructions: [String]
     var codesShown: Int = 0
   }
 
@@ -36,24 +37,34 @@ final class Pairing {
   }
 
   var isOpen: Bool { window != nil }
+  /// Whom the window is open for.
+  var invitation: Invitation? { window?.invitation }
   private var phones: [Phone] { store.state.phones }
 
-  func open(for client: any Client, from origin: Origin, settings: BluetoothSettings, bluetooth: BluetoothState) throws
-  {
+  func open(
+    _ invitation: Invitation, for client: any Client, from origin: Origin, settings: BluetoothSettings,
+    bluetooth: BluetoothState
+  ) throws {
     guard settings.isEnabled else { throw InputError("Bluetooth is off in the config") }
     if let problem = bluetooth.problem { throw InputError("Bluetooth is not working: \(problem)") }
     guard !isOpen else { throw InputError("a pairing window is open already") }
     guard phones.count < Self.mostPhones else {
       throw InputError("\(Self.mostPhones) phones are paired; forget one first")
     }
-    var invitation = [
+    if let name = invitation.name, !phones(called: name).isEmpty {
+      throw InputError("a phone is called \(name.quoted) already; forget it first, or choose another name")
+    }
+    if invitation.isGuest, settings.access == .open {
+      throw InputError("with bluetooth.access = open every phone may do anything; for a guest, set it to guarded")
+    }
+    var instructions = [
       "Within two minutes, connect to \(settings.name) from the phone's app, and type the code shown here.",
       "A code lasts 30 s. If the app drops the connection, connect again.",
     ]
     if settings.access == .guarded, !store.state.hasEverPaired {
-      invitation.append("Warning: once a phone has paired, every other phone must pair too.")
+      instructions.append("Warning: once a phone has paired, every other phone must pair too.")
     }
-    window = Window(client: client, invitation: invitation)
+    window = Window(client: client, invitation: invitation, instructions: instructions)
     client.role = .holding
     alarm.set(scheduler.now + Self.length)
     log.add(
@@ -63,8 +74,8 @@ final class Pairing {
 
   func invite() {
     guard let window else { return }
-    self.window?.invitation = []
-    window.client.send(window.invitation, then: nil)
+    self.window?.instructions = []
+    window.client.send(window.instructions, then: nil)
   }
 
   func answer(_ address: String, code: Int, hasOldKeys: Bool) -> PairingAnswer {
@@ -83,11 +94,7 @@ final class Pairing {
     return .deleteOldKeys
   }
 
-  func add(_ phone: Phone) {
-    guard isOpen else { return }
-    store.remember(phones: phones.filter { $0.address != phone.address } + [phone])
-    close(Reply(ok: "paired \(phone.address)\(phone.name.map { " (\($0))" } ?? "")"))
-  }
+  func keep(_ phone: Phone) { store.remember(phones: phones.filter { $0.address != phone.address } + [phone]) }
 
   func learnName(_ name: String, ofPhone address: String) {
     var named = phones
@@ -96,22 +103,35 @@ final class Pairing {
     replacePhones(with: named)
   }
 
-  /// Nil forgets all. Returns the addresses that are gone.
-  func forget(_ address: String?) throws -> [String] {
-    let gone = phones.map(\.address).filter { address == nil || $0 == address }
-    if let address, gone.isEmpty { throw InputError("\(address.quoted) is not a paired phone; phones lists them") }
-    replacePhones(with: phones.filter { !gone.contains($0.address) })
+  /// By name or address; nil forgets all. Returns the phones that are gone.
+  func forget(_ typed: String?) throws -> [Phone] {
+    let gone = try typed.map { [try phone(meantBy: $0)] } ?? phones
+    replacePhones(with: phones.filter { !gone.contains($0) })
     return gone
   }
 
   func cancel(ifOpenFor client: any Client) { if window?.client === client { close(Reply(refused: "cancelled")) } }
+
+  private func phones(called name: String) -> [Phone] {
+    phones.filter { $0.name?.words.joined(separator: " ").lowercased() == name.lowercased() }
+  }
+
+  private func phone(meantBy typed: String) throws -> Phone {
+    if let phone = phones.first(where: { $0.address == typed.uppercased() }) { return phone }
+    let named = phones(called: typed).isEmpty ? phones(called: typed.unquoted) : phones(called: typed)
+    guard named.count <= 1 else {
+      throw InputError("\(named.count) phones are called \(typed.quoted); give \(named.map(\.address).listed("or"))")
+    }
+    guard let phone = named.first else { throw InputError("\(typed.quoted) is not a paired phone; phones lists them") }
+    return phone
+  }
 
   private func replacePhones(with new: [Phone]) {
     store.remember(phones: new)
     onChange()
   }
 
-  private func close(_ reply: Reply) {
+  func close(_ reply: Reply) {
     guard let client = window?.client else { return }
     window = nil
     client.role = .ordinary

@@ -12,6 +12,8 @@ struct StatusChanges {
     let sensed: Position?
     let decision: Decision?
     let manual: Manual
+    let keepIn: Period?
+    let indoor: IndoorPets
     let problems: [Fault: Problem]
     let pets: [Household.Member]
     let warnings: [String]
@@ -35,7 +37,8 @@ struct StatusChanges {
     let door = narrator.door
     let facts = KeyFacts(
       latch: door.latch.state(door.rules.latch), sensed: door.latch.sensed, decision: door.decision,
-      manual: door.manual, problems: problems, pets: door.doorway.household.members, warnings: narrator.petWarnings,
+      manual: door.manual, keepIn: door.keepIn, indoor: door.indoor, problems: problems,
+      pets: door.doorway.household.members, warnings: narrator.petWarnings,
       access: access, isPaused: door.isPaused, unit: narrator.unit, celsius: door.weather.temperature.value,
       lightRule: door.rules.light, temperatureRule: door.rules.temperature)
     guard facts != shownFacts || hasMoved(light: door.weather.light.value, at: narrator.now.uptime) else {

@@ -51,6 +51,7 @@ public final class SimulatedBoard: Board, Simulation {
   private var wiring: Wiring
   private var listeners: [Int: () -> Input?] = [:]
   private weak var serial: Serial?
+  private weak var insideSerial: Serial?
   private var lastFlapEdge: Uptime?
 
   /// Stands in for the release input when the config gives it no pin.
@@ -77,11 +78,12 @@ public final class SimulatedBoard: Board, Simulation {
   }
 
   public func apply(_ event: WorldEvent) throws {
-    if case .tag(let tag) = event {
-      guard world.rules.reader.isFitted else { throw InputError("there is no reader; set rfid.device") }
-      guard wiring.reader.format.carries(tag) else {
-        throw InputError("a reader for \(wiring.reader.format.rawValue) cannot read that tag")
-      }
+    if case .tag = event, !world.rules.reader.isFitted { throw InputError("there is no reader; set rfid.device") }
+    if case .tagInside = event, !world.rules.reader.hasInside {
+      throw InputError("there is no inside reader; set rfid.inside_device")
+    }
+    if let tag = event.shownTag, !wiring.reader.format.carries(tag) {
+      throw InputError("a reader for \(wiring.reader.format.rawValue) cannot read that tag")
     }
     if case .outside = event, !world.rules.outside.isFitted {
       throw InputError("there is no outside sensor; set outside.gpio")
@@ -93,7 +95,7 @@ public final class SimulatedBoard: Board, Simulation {
 
   /// A flap edge reaches the door only once it is debounced, and a tag that was shown after it must not overtake it.
   private func start(of event: WorldEvent) -> Uptime {
-    guard case .tag = event, let lastFlapEdge else { return scheduler.now }
+    guard event.shownTag != nil, let lastFlapEdge else { return scheduler.now }
     return max(scheduler.now, lastFlapEdge + Contact.quiet + .milliseconds(5))
   }
 
@@ -112,9 +114,10 @@ public final class SimulatedBoard: Board, Simulation {
   }
 
   public func openSerial(_ path: String, receive: @escaping (Result<[UInt8], any Error>) -> Void) throws -> AnyObject {
-    guard world.readerWorks else { throw SystemError("open", path, code: ENODEV) }
+    let isInside = path == wiring.reader.insideDevice
+    guard world.readerWorks || isInside else { throw SystemError("open", path, code: ENODEV) }
     let port = Serial(receive: receive)
-    serial = port
+    if isInside { insideSerial = port } else { serial = port }
     return port
   }
 
@@ -170,6 +173,8 @@ public final class SimulatedBoard: Board, Simulation {
       case .release: edge(on: wiring.release.pin)
       case .button: edge(on: wiring.button.pin)
       case .tag(let tag): serial?.receive(.success(SimulatedSignals.frame(for: tag, format: wiring.reader.format)))
+      case .tagInside(let tag):
+        insideSerial?.receive(.success(SimulatedSignals.frame(for: tag, format: wiring.reader.format)))
       case .reader(let works):
         if !works { serial?.receive(.failure(SystemError("read", wiring.reader.device ?? "", code: ENODEV))) }
       }
@@ -178,4 +183,13 @@ public final class SimulatedBoard: Board, Simulation {
   }
 
   private func edge(on pin: Int?) { pin.flatMap { listeners[$0]?() }?.onEdge() }
+}
+
+extension WorldEvent {
+  fileprivate var shownTag: String? {
+    switch self {
+    case .tag(let tag), .tagInside(let tag): tag
+    default: nil
+    }
+  }
 }

@@ -31,8 +31,10 @@ public struct VirtualDoor {
     step()
   }
 
-  public mutating func tell(_ event: Event) {
-    door.observe(event, at: now)
+  public mutating func tell(_ event: Event) { tell([event]) }
+
+  public mutating func tell(_ events: [Event]) {
+    for event in events { door.observe(event, at: now) }
     step()
   }
 
@@ -114,6 +116,7 @@ public struct VirtualDoor {
     case .bolt(let position): if door.rules.latch.hasSwitch { door.observe(.boltSwitch(position), at: now) }
     case .flap(let swing, let isActive): door.observe(.flap(swing, isActive: isActive), at: now)
     case .tag(let tag): door.observe(.tag(tag), at: now)
+    case .tagInside(let tag): door.observe(.tagInside(tag), at: now)
     case .outside(let isOn): door.observe(.outside(isActive: isOn), at: now)
     case .release(let isOn): door.observe(.release(isActive: isOn), at: now)
     case .button(let isDown): if isDown { door.observe(.button, at: now) }

@@ -10,6 +10,7 @@ public struct World: Sendable {
     case bolt(Position)
     case flap(Swing, isActive: Bool)
     case tag(String)
+    case tagInside(String)
     case outside(Bool)
     case release(Bool)
     case button(isDown: Bool)
@@ -52,6 +53,7 @@ public struct World: Sendable {
     case .goOut: schedule(.attempt(.outward), at: now)
     case .comeIn: schedule(.attempt(.inward), at: now)
     case .tag(let tag): schedule(.change(.tag(tag)), at: now)
+    case .tagInside(let tag): schedule(.change(.tagInside(tag)), at: now)
     case .outside(let isOn): schedule(.change(.outside(isOn)), at: now)
     case .release(let isOn): schedule(.change(.release(isOn)), at: now)
     case .reader(let works): schedule(.change(.reader(works: works)), at: now)
@@ -106,6 +108,7 @@ public struct World: Sendable {
     case .button(let isDown): isButtonDown = isDown
     case .reader(let works): readerWorks = works
     case .tag: return readerWorks && rules.reader.isFitted
+    case .tagInside: return rules.reader.hasInside
     case .bolt: break
     }
     return true

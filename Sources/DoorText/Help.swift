@@ -8,7 +8,8 @@ public enum Help {
     let declaration = verb.declaration
     var lines = ["Usage: petdoorctl \(verb.synopsis)", "", declaration.summary.asSentence]
     if let detail = declaration.detail { lines.append(detail) }
-    if lines.contains(where: { $0.words.contains { $0.filter(\.isLetter) == "DURATION" } }) { lines.append(durations) }
+    if lines.contains(where: { $0.split { !$0.isLetter }.contains("DURATION") }) { lines.append(durations) }
+    if verb.synopsis.words.contains(where: { $0.hasPrefix("TIME") }) { lines.append(times) }
     return Reply(ok: "petdoord \(version)", fields: [field(for: verb)], lines: lines + (verb == .sim ? events : []))
   }
 
@@ -22,11 +23,12 @@ public enum Help {
       let lead: String = fitsBeside ? verb.synopsis : ""
       reply.lines.append("  \(lead.padded(to: 30))\(verb.declaration.summary)")
     }
-    reply.lines += ["", durations] + events
+    reply.lines += ["", durations, times] + events
     return reply
   }
 
   private static let durations: String = "DURATION is like 90s, 10m or 1h30m."
+  private static let times: String = "TIME is the next 07:00, 7am, sunrise or sunset-30m."
 
   private static var events: [String] {
     let rows = [WorldEvent.forms.prefix(7), WorldEvent.forms.dropFirst(7)]

@@ -17,7 +17,7 @@ extension Narrator {
   public static func entry(forFault fault: Fault, _ cause: String) -> LogEntry {
     LogEntry(
       .fault, "Fault: \(fault.rawValue) (\(cause))", priority: .error, fault: fault,
-      alert: [.reader, .flap, .outside].contains(fault) ? .sensorFailed : nil)
+      alert: [.reader, .insideReader, .flap, .outside].contains(fault) ? .sensorFailed : nil)
   }
 
   public static func entry(forEndOf fault: Fault) -> LogEntry {
@@ -51,6 +51,13 @@ extension Narrator {
       return LogEntry(.latch, "Waiting for the flap to settle before locking")
     case .overrideEnded(let position):
       return LogEntry(.command, "The timed \(position == .locked ? "lock" : "unlock") has ended", origin: "timer")
+    case .keepInEnded:
+      return LogEntry(.command, "Keep-in has ended", origin: "timer", trace: "keep-in off")
+    case .indoorPeriodEnded(let pet):
+      return LogEntry(.command, "\(pet)'s time as an indoor pet has ended", origin: "timer", pet: pet)
+    case .indoorCommandDropped(let pet):
+      let text = "The config has changed for \(pet), so the file decides again whether it is an indoor pet"
+      return LogEntry(.setting, text, priority: .notice, pet: pet)
     case .buttonPressed(let startsUnlock):
       let command = startsUnlock ? "unlock \(Manual.buttonUnlock.compact)" : "end the timed unlock"
       return LogEntry(
@@ -76,13 +83,18 @@ extension Narrator {
       return LogEntry(.alert, pets.isEmpty ? text.capitalised : text, priority: .error, alert: .shutOut, pet: pets.only)
     case .longOut(let pets, let limit):
       return alert(longOutText(pets, after: limit), .longOut, pet: pets.only)
+    case .indoorPetOut(let pets):
+      return alert(indoorPetOutText(pets), .indoorPetOut, pet: pets.only)
     case .triedLockedDoor(let pet):
       return alert("\(pet ?? "A pet") tried the locked door (\(decision.reason.rawValue))", .triedLockedDoor, pet: pet)
     case .knownTag(let tag, let pet):
       return LogEntry(.tag, "\(pet) is at the door", pet: pet, trace: "tag \(tag)")
-    case .unknownTag(let tag):
+    case .knownTagInside(let tag, let pet):
+      return LogEntry(.tag, "\(pet) is at the door, inside", pet: pet, trace: "tag \(tag) inside")
+    case .unknownTag(let tag, let isInside):
       return LogEntry(
-        .alert, "Unknown tag \(tag) at the door", priority: .warning, alert: .unknownTag, trace: "tag \(tag)")
+        .alert, "Unknown tag \(tag) at the door\(isInside ? ", inside" : "")", priority: .warning, alert: .unknownTag,
+        trace: "tag \(tag)\(isInside ? " inside" : "")")
     case .lockedTooLong where decision.reason == .manual:
       return alert("The door has been locked for \(Door.longLock.spoken), and stays so by hand", .lockedTooLong)
     case .lockedTooLong:

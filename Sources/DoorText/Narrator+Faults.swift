@@ -24,6 +24,8 @@ extension Narrator {
       Problem("it read no tag on the last \(count) ways in; check the collars and the antenna, then show it a tag")
     case .readerSilent:
       Problem("it has read no tag in \(rules.reader.maxSilence.spoken) of use; check the wiring, then show it a tag")
+    case .crosstalk:
+      Problem("both antennas read one tag at once, so the door cannot tell in from out; move them further apart")
     case .outsideStuck(let time):
       Problem(
         "it has been active for \(time.spoken) without a break; look for something in its view, and check outside.active"

@@ -19,6 +19,7 @@ extension Narrator {
   /// What `status` asks the owner to see to.
   public var petWarnings: [String] {
     var warnings = door.shutOut.map { [shutOutText($0.pets, by: $0.barrier)] } ?? []
+    if let warning = rules.warning(forIndoorPets: door.indoor.pets.map(\.name)) { warnings.append(warning) }
     warnings += rules.pets.filter(door.seemsToHaveLostTag).map {
       "\($0.name)'s tag has not been read lately, so it does not count as a way in; check the collar"
     }

@@ -13,7 +13,7 @@ extension Narrator {
       service: service)
   }
 
-  public func reply(for status: Status, json: Bool) -> Reply {
+  public func reply(for status: Status, json: Bool, to origin: Origin? = nil) -> Reply {
     let since = clock(door.decidedAt.time(seenFrom: now))
     var fields = [
       Field("latch", status.latch.rawValue), Field("mode", status.mode.rawValue),
@@ -22,6 +22,12 @@ extension Narrator {
       Field("light", status.light.map { String($0) } ?? "--"),
       Field("temperature", status.temperature.map { unit.show($0, degree: "") } ?? "--"),
     ]
+    if let keepInOutlook { fields.append(Field("keep-in", keepInOutlook)) }
+    if case .guest(_, let id) = origin, let access = door.guests.access[id] {
+      fields.append(Field("guest", outlook(of: access)))
+    }
+    if !rules.light.sensor.isEnabled { fields.append(Field("unused", "light")) }
+    if !rules.temperature.sensor.isEnabled { fields.append(Field("unused", "temperature")) }
     fields += status.faults.map { Field("fault", $0.rawValue) } + status.warnings.map { Field("warning", $0) }
     guard !json else { return Reply(ok: "status", fields: fields, lines: [JSON.text(status)]) }
 
@@ -37,6 +43,8 @@ extension Narrator {
       ("Light", reading(status.light.map { String($0) }, rules.light.sensor)),
       ("Temperature", reading(status.temperature.map { unit.show($0) }, rules.temperature.sensor)),
     ]
+    if let keepInOutlook { rows.append(("Keep-in", keepInOutlook)) }
+    rows += rules.pets.compactMap { pet in indoorOutlook(for: pet).map { ("Indoor", "\(pet.name), \($0)") } }
     if rules.flap.isFitted {
       rows.append(("Pets", members.map { "\($0.pet.name) \(place(of: $0))" }.joined(separator: ", ")))
     }
@@ -48,11 +56,13 @@ extension Narrator {
   /// `isDigit`: for the original app's `1`, which must get nothing new unless a pet is known to be at risk.
   public func manualReply(isDigit: Bool = false) -> Reply {
     guard let position = door.manual.position else {
-      return Reply(ok: "auto: \(decision.reason.rawValue), so the latch should be \(decision.position.rawValue)")
+      return Reply(ok: "auto: \(outcome)")
     }
     var reply = Reply(ok: "\(position == .locked ? "lock" : "unlock") by hand; \(manualOutlook)")
     if position == .locked, door.isReleased { reply.warn("the release input keeps the door unlocked") }
     if position == .locked, let warning = shutOutWarning ?? (isDigit ? nil : blindLockWarning) { reply.warn(warning) }
+    let keptIn = door.keepIn != nil ? ["every pet"] : door.indoor.pets.map(\.name)
+    if position == .unlocked, !keptIn.isEmpty { reply.warn("\(keptIn.listed("and")) can go out meanwhile") }
     if door.isPaused { reply.warn("the latch will move when calibration ends") }
     return reply
   }
@@ -64,8 +74,10 @@ extension Narrator {
       reply.fields.append(Field("pet", member.pet.name))
       if rules.flap.isFitted { reply.fields += [Field("where", member.place.rawValue), Field("since", since)] }
       if !member.isCertain { reply.fields.append(Field("certain", "no")) }
-      reply.lines.append(
-        "\(member.pet.name): " + (rules.flap.isFitted ? "\(place(of: member)) since \(since)" : "not tracked"))
+      let indoor = indoorOutlook(for: member.pet)
+      if let indoor { reply.fields.append(Field("indoor", indoor)) }
+      let whereabouts = rules.flap.isFitted ? "\(place(of: member)) since \(since)" : "not tracked"
+      reply.lines.append("\(member.pet.name): \(whereabouts)" + (indoor.map { "; indoor \($0)" } ?? ""))
     }
     if !rules.flap.isFitted { reply.lines.append("Without [flap] switches the door does not track who is home.") }
     let strangers = door.doorway.tags.unknown.reversed()
@@ -90,7 +102,10 @@ extension Narrator {
   }
 
   public func reply(listing phones: [Phone]) -> Reply {
-    let lines = phones.map { "\($0.address)  paired \(door.zone.local($0.pairedAt).day.iso)  \($0.name ?? "")".trimmed }
+    let lines = phones.map { phone in
+      let paired = "paired \(door.zone.local(phone.pairedAt).day.iso)"
+      return [phone.address, paired, phone.name, role(of: phone)].compactMap { $0 }.joined(separator: "  ")
+    }
     return Reply(ok: "phones", lines: lines.isEmpty ? ["No phone is paired."] : lines)
   }
 

@@ -26,6 +26,9 @@ public struct Narrator {
     case .manual:
       "by hand" + (door.manual.timed.map { ", for \(isNew ? "" : "another ")\(($0.endsAt - now.uptime).spoken)" } ?? "")
     case .letIn: whyLettingIn
+    case .letOut: "\(door.petBeingLetOut ?? "a pet") wants to go out"
+    case .keepIn: "nobody goes out \(keepInOutlook ?? "for now")"
+    case .indoorPet: whyIndoorPet
     case .petOutside: "\(whyWaitingForPets); otherwise \(door.reasonToLock?.rawValue ?? "locked")"
     case .curfew:
       door.curfew.lacksClock
@@ -59,15 +62,18 @@ public struct Narrator {
     case .release: return "stays unlocked while the release input is active"
     case .manual: return manualOutlook
     case .letIn: return endOfLettingIn
+    case .letOut: return "goes back to the rules \(rules.reader.openTime.spoken) after the tag has gone"
     case .petOutside: return endOfWaitingForPets
     case .clear:
       return reasonsToLock.isEmpty ? "stays unlocked" : "locks when " + reasonsToLock.joined(separator: ", or ")
     default:
       let conditions =
-        conditionsToUnlock + (door.isSelective ? ["a known tag is read"] : [])
+        [endOfKeepIn].compactMap { $0 } + conditionsToUnlock + [endOfIndoorRule ?? endOfSelective].compactMap { $0 }
       return "unlocks when " + conditions.joined(separator: " and ")
     }
   }
+
+  private var endOfSelective: String? { door.isSelective ? "a known tag is read" : nil }
 
   /// What `lock` and `unlock` answer.
   public var manualOutlook: String {
@@ -75,8 +81,9 @@ public struct Narrator {
     guard let timed = door.manual.timed else {
       return "stays \(position.rawValue) until auto or \(position == .locked ? "unlock" : "lock")"
     }
-    let after = door.manual.nextPosition.map { "\($0.rawValue) by hand" } ?? "auto"
-    let time = now.clockIsTrusted ? " (\(clock(now.wall(at: timed.endsAt))))" : ""
+    let keepsIn = door.keepIn.map { $0.endsAt.map { $0 > timed.endsAt } ?? true } ?? false
+    let after = door.manual.nextPosition.map { "\($0.rawValue) by hand" } ?? (keepsIn ? "keep-in" : "auto")
+    let time = endOnTheClock(of: timed.period).map { " (\($0))" } ?? ""
     return "goes back to \(after) in \((timed.endsAt - now.uptime).spoken)\(time)"
   }
 

@@ -1,4 +1,6 @@
 import DoorConfig
+import DoorCore
+import PlainText
 
 /// How a build can shut a pet out, and the cheapest thing that would make it safer. docs/safety.md has the figures.
 public struct SafetyAdvice: Equatable, Sendable {
@@ -7,6 +9,22 @@ public struct SafetyAdvice: Equatable, Sendable {
   public let addition: String?
   /// It can be expected to shut a pet out on many nights a year.
   public let isSerious: Bool
+}
+
+extension Rules {
+  /// For a build on which keeping these pets in would shut the others out.
+  public func warning(forIndoorPets names: [String]) -> String? {
+    guard !names.isEmpty else { return nil }
+    let cure = "fit an [outside] sensor, a reader whose antenna is outside, or a one-way catch"
+    if isBlindToPets {
+      return
+        "with \(names.listed("and")) kept indoors, this two-way bolt stays locked day and night, and has no way to "
+        + "notice a pet that wants to come home; \(cure)"
+    }
+    let trustsTags = reader.isFitted && reader.side == .outside && pets.contains { $0.tag != nil }
+    guard latch.blocks == .both, flap.isFitted, !outside.isFitted, !trustsTags else { return nil }
+    return "with \(names.listed("and")) kept in, a pet that the flap switches miscount is shut out by day too; \(cure)"
+  }
 }
 
 extension Settings {
@@ -40,6 +58,7 @@ extension Settings {
     let advice = safetyAdvice
     var all: [String] = []
     if advice.isSerious { all.append([advice.risk, advice.addition].compactMap { $0 }.joined(separator: "; ")) }
+    if let warning = rules.warning(forIndoorPets: rules.pets.filter(\.isIndoor).map(\.name)) { all.append(warning) }
     all += petsWithNoiseForTag.map {
       "\($0)'s tag is what a reader sends by mistake, so it counts as none; enrol the real one"
     }
@@ -58,7 +77,7 @@ extension Settings {
     if rules.latch.driver == .servo {
       buses.append((Array([12, 13, 18, 19].dropFirst(wiring.servo.channel).prefix(1)), "the servo"))
     }
-    if ["/dev/serial0", "/dev/ttyS0", "/dev/ttyAMA0"].contains(wiring.reader.device) {
+    if wiring.reader.devices.contains(where: ["/dev/serial0", "/dev/ttyS0", "/dev/ttyAMA0"].contains) {
       buses.append(([14, 15], "the tag reader's port"))
     }
     return pins.compactMap { key, pin in

@@ -50,7 +50,7 @@ final class Bridge {
     allowsUnlock = settings.mqtt.allowsUnlock
     loop = try EventLoop()
     journal = Journal(scheduler: loop)
-    door = DoorLink(path: socket, loop: loop)
+    door = DoorLink(path: socket, mayUnlock: allowsUnlock, loop: loop)
     broker = try Broker(
       settings.mqtt, host: host, clientID: "\(topics.node)-\(Process.machineSerial)",
       will: (topics.availability, "offline"), loop: loop)
@@ -90,8 +90,10 @@ final class Bridge {
     log("Connected to the broker at \(broker.address)", .info)
     // Our own retained messages come back too, which finds those of a pet that has left the config.
     for filter in [
-      topics.commands, topics.petCommands, topics.homeAssistant, topics.discovery("binary_sensor", "+"),
-      topics.discovery("button", "+"), "\(topics.root)/pet/+",
+      topics.commands, topics.petCommands, topics.indoorCommands, topics.homeAssistant,
+      topics.discovery("binary_sensor", "+"),
+      topics.discovery("button", "+"), topics.discovery("switch", "+"), "\(topics.root)/pet/+",
+      "\(topics.root)/pet/+/indoor",
     ] { broker.subscribe(filter) }
     echoes.begin()
     for topic in echoes.topics { broker.subscribe(topic, onlyNewMessages: true) }
@@ -115,6 +117,8 @@ final class Bridge {
     var wanted = discovery.messages(for: status).sorted { $0.key < $1.key }
     wanted += [(topics.status, JSON.text(status)), (topics.lock, Self.lockState(status))]
     wanted += status.pets.compactMap { pet in pet.where.map { (topics.pet(pet.name), $0 == .home ? "ON" : "OFF") } }
+    wanted += status.pets.map { (topics.indoor($0.name), $0.indoor ? "ON" : "OFF") }
+    wanted.append((topics.keepIn, status.keepIn == nil ? "OFF" : "ON"))
     wanted.append((topics.availability, "online"))
     for (topic, payload) in wanted { retain(payload, at: topic) }
     for topic in retained.keys where !wanted.contains(where: { $0.key == topic }) { retain(nil, at: topic) }
@@ -152,9 +156,9 @@ final class Bridge {
     let refusal: String?
     do {
       guard !message.isRetained else { throw InputError("a retained command is never obeyed") }
-      let pets = door.status?.pets.filter { $0.where != nil }.map(\.name) ?? []
-      let command = try topics.doorCommand(topic: message.topic, payload: message.payload, pets: pets)
-      // The daemon checks this too, by its own reading of the config.
+      let command = try topics.doorCommand(
+        topic: message.topic, payload: message.payload, pets: door.status?.pets ?? [])
+      // The daemon checks this too, and knows who set what is in force.
       let rights = Rights(strangers: .nothing, mqttMayUnlock: allowsUnlock, mode: door.status?.mode ?? .auto)
       refusal =
         try rights.refusal(of: Command(command), from: .mqtt)

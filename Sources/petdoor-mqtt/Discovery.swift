@@ -62,6 +62,12 @@ struct Discovery {
           name: "Back to automatic", commandTopic: topics.command("lock"), icon: "mdi:autorenew", payloadPress: "AUTO")
       ),
       (
+        "switch", "keep_in",
+        Entity(
+          name: "Keep in", stateTopic: topics.keepIn, commandTopic: topics.command("keep-in"), icon: "mdi:home-lock",
+          jsonAttributesTopic: state, jsonAttributesTemplate: "{{ (value_json.keep_in or {'until': none}) | tojson }}")
+      ),
+      (
         "sensor", "mode",
         Entity(
           name: "Mode", stateTopic: state, valueTemplate: field("mode"), deviceClass: "enum",
@@ -109,7 +115,13 @@ struct Discovery {
         max: isLight ? 1023 : 125, step: isLight ? 1 : 0.5, mode: "box")
       return ("number", "\(threshold.id)_threshold", entity)
     }
-    return fixed + numbers + status.pets.filter { $0.where != nil }.flatMap { entities(forPet: $0.name) }
+    let indoors = status.pets.map { pet -> (String, String, Entity) in
+      let entity = Entity(
+        name: "\(pet.name) stays in", stateTopic: topics.indoor(pet.name), commandTopic: topics.indoorCommand(pet.name),
+        icon: "mdi:home-heart")
+      return ("switch", "indoor_\(Topics.id(ofPet: pet.name))", entity)
+    }
+    return fixed + numbers + indoors + status.pets.filter { $0.where != nil }.flatMap { entities(forPet: $0.name) }
   }
 
   /// Buttons rather than a choice, because confirming the door's guess is a correction too.

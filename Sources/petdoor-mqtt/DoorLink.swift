@@ -12,13 +12,15 @@ final class DoorLink {
   var onEvent: (EventReport) -> Void = { _ in }
 
   private let path: String
+  private let mayUnlock: Bool
   private let loop: EventLoop
   private var watch: Watch?
   private var buffer: LineBuffer = LineBuffer()
   private lazy var alarm: any Alarm = loop.makeAlarm { [unowned self] in connect() }
 
-  init(path: String, loop: EventLoop) {
+  init(path: String, mayUnlock: Bool, loop: EventLoop) {
     self.path = path
+    self.mayUnlock = mayUnlock
     self.loop = loop
   }
 
@@ -37,7 +39,7 @@ final class DoorLink {
   func send(_ command: String) -> String? {
     do {
       let client = try ControlClient(path: path)
-      try client.expect("via mqtt")
+      try client.expect(mayUnlock ? "via mqtt" : "via mqtt strict")
       try client.expect(command)
       return nil
     } catch {

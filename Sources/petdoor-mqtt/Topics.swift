@@ -1,6 +1,8 @@
 import DoorConfig
 import DoorCore
+import DoorProtocol
 import PlainText
+import Timekeeping
 
 /// The door's topics, and what a message on one of them means.
 struct Topics {
@@ -20,16 +22,20 @@ struct Topics {
   var availability: String { "\(root)/availability" }
   var status: String { "\(root)/status" }
   var lock: String { "\(root)/lock" }
+  var keepIn: String { "\(root)/keep-in" }
   var event: String { "\(root)/event" }
   var result: String { "\(root)/result" }
   var commands: String { "\(root)/+/set" }
   var petCommands: String { "\(root)/pet/+/set" }
+  var indoorCommands: String { "\(root)/pet/+/indoor/set" }
   var homeAssistant: String { "\(discoveryPrefix)/status" }
   var node: String { String(root.map { $0 == "/" ? "_" : $0 }) }
 
   func command(_ id: String) -> String { "\(root)/\(id)/set" }
   func pet(_ name: String) -> String { "\(root)/pet/\(Self.id(ofPet: name))" }
   func petCommand(_ name: String) -> String { "\(pet(name))/set" }
+  func indoor(_ name: String) -> String { "\(pet(name))/indoor" }
+  func indoorCommand(_ name: String) -> String { "\(indoor(name))/set" }
   func discovery(_ component: String, _ id: String) -> String { "\(discoveryPrefix)/\(component)/\(node)/\(id)/config" }
 
   /// Anything but a plain letter or digit is spelt in hex, so no name can reach into another topic.
@@ -44,7 +50,7 @@ struct Topics {
   func isCommand(_ topic: String) -> Bool { topic.hasSuffix("/set") && topic != pet("set") }
 
   /// The door's command for a message. The payload itself never becomes part of it.
-  func doorCommand(topic: String, payload: [UInt8], pets: [String]) throws -> String {
+  func doorCommand(topic: String, payload: [UInt8], pets: [Status.PetStatus]) throws -> String {
     guard payload.count <= 64 else { throw InputError("the payload is longer than 64 bytes") }
     let text = String(decoding: payload, as: UTF8.self).trimmed
     if topic == command("lock") {
@@ -53,8 +59,21 @@ struct Topics {
       }
       return command
     }
+    if topic == command("keep-in") {
+      if let command = ["ON": "keep-in", "OFF": "keep-in off"][text.uppercased()] { return command }
+      guard let span = try? Quantity.duration(text, in: .seconds(1)...Command.longestOverride) else {
+        throw InputError("\(text.quoted) is not ON, OFF or a duration from 1s to \(Command.longestOverride.compact)")
+      }
+      return "keep-in \(span.compact)"
+    }
+    if let name = pets.first(where: { indoorCommand($0.name) == topic })?.name {
+      guard let word = ["ON": "indoor", "OFF": "outdoor"][text.uppercased()] else {
+        throw InputError("\(text.quoted) is not ON or OFF")
+      }
+      return "pet \(name) \(word)"
+    }
     if topic.hasPrefix("\(root)/pet/") {
-      guard let name = pets.first(where: { petCommand($0) == topic }) else {
+      guard let name = pets.first(where: { $0.where != nil && petCommand($0.name) == topic })?.name else {
         throw InputError("\(topic.quoted) is not the topic of a pet that the door tracks")
       }
       guard let place = Whereabouts(rawValue: text.lowercased()) else {

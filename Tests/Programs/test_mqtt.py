@@ -76,7 +76,7 @@ class TestState:
         entities = late.entities()
         assert set(entities) == {
             *("lock/lock", "button/auto", "event/event", "binary_sensor/problem", "binary_sensor/pet_mia"),
-            *("button/home_mia", "button/out_mia"),
+            *("button/home_mia", "button/out_mia", "switch/keep_in", "switch/indoor_mia"),
             *(f"sensor/{name}" for name in ("mode", "reason", "temperature", "light")),
             *(f"number/{name}_threshold" for name in DEFAULT_THRESHOLDS),
         }
@@ -134,7 +134,9 @@ class TestState:
         assert len(topics) == len(names)
         assert all(re.fullmatch(r"petdoor/pet/[a-z0-9_]+", topic) for topic in topics)
         others = {topic for topic in seen.latest() if not re.fullmatch(r"homeassistant/\w+/petdoor/\w+/config", topic)}
-        assert others - topics == {AVAILABILITY, "petdoor/status", "petdoor/lock"}
+        assert others - topics - {f"{topic}/indoor" for topic in topics} == {
+            *(AVAILABILITY, "petdoor/status", "petdoor/lock", "petdoor/keep-in")
+        }
         door.ctl("pet", "set", "out")
         seen.wait_for("petdoor/pet/set", "OFF")
         assert seen.command("lock", "AUTO") == "ok"
@@ -163,7 +165,9 @@ class TestState:
             "homeassistant/binary_sensor/petdoor/pet_mia/config",
             "homeassistant/button/petdoor/home_mia/config",
             "homeassistant/button/petdoor/out_mia/config",
+            "homeassistant/switch/petdoor/indoor_mia/config",
             "petdoor/pet/mia",
+            "petdoor/pet/mia/indoor",
         }
 
     def test_two_doors_share_a_broker(self, online, start_bridge):
@@ -450,3 +454,28 @@ def test_topics_that_the_broker_denies_are_named_once(broker, start_bridge, allo
         seen.wait_for("petdoor/lock", "LOCKED")
     assert re.findall(r"seems to deny .*; allow (\S+) in its ACL", bridge.log) == denied
     assert bridge.log.count("Connected") == 1
+
+
+def test_house_rules_are_switches_that_cannot_lift_what_was_set_elsewhere(online):
+    door, _, seen = online("", "[pet Mr Tom]\n")
+    switches = {entity["name"]: entity for topic, entity in seen.entities().items() if "switch" in topic}
+    for name, reason, owners in [
+        ("Keep in", "keep-in", "keep-in 1h"),
+        ("Mr Tom stays in", "indoor-pet", "pet Mr Tom indoor"),
+    ]:
+        topic = switches[name]["state_topic"]
+        assert switches[name]["command_topic"] == f"{topic}/set"
+        for payload, expected in [("ON", reason), ("OFF", "clear")]:
+            assert seen.command(topic.removeprefix("petdoor/"), payload) == "ok"
+            seen.wait_for(topic, payload)
+            door.wait_for(reason=expected)
+        door.ctl(*owners.split())
+        for payload in ("ON", "OFF"):
+            assert seen.command(topic.removeprefix("petdoor/"), payload).startswith(FORBIDDEN)
+        door.wait_for(reason=reason)
+        door.ctl("auto")
+
+    assert seen.command("keep-in", "until 7am").startswith("error:") and seen.command("keep-in", "2 hours") == "ok"
+    assert door.status()["keep_in"]["until"]
+    door.reload(door.config.read_text().replace("Mr Tom", "Mia"))
+    seen.wait_for("petdoor/pet/mr_20tom/indoor", "")

@@ -76,6 +76,7 @@ def test_it_shows_the_latch_the_reason_and_the_readings(tab, visit):
 def test_the_three_buttons_work_by_keyboard(tab, visit):
     door = visit()
     tab.find("h1").click()
+    ActionChains(tab.driver).send_keys(Keys.TAB * 2).perform()  # Keep in, and let out.
     for name, mode in [("Lock", "locked"), ("Auto", "auto"), ("Unlock 10 min", "unlocked")]:
         ActionChains(tab.driver).send_keys(Keys.TAB, Keys.ENTER).perform()
         button = tab.driver.switch_to.active_element
@@ -83,6 +84,65 @@ def test_the_three_buttons_work_by_keyboard(tab, visit):
         door.wait_for(mode=mode)
         wait_until(lambda button=button: button.get_attribute("aria-pressed") == "true", f"{name} to show as chosen")
     tab.wait_for("#toast", "10 min")
+
+
+def test_keep_in_is_set_until_a_time_shown_and_ended(tab, visit):
+    door = visit()
+    tab.press("Keep in")
+    tab.press("Cancel")
+    tab.press("Keep in")
+    tab.driver.execute_script("document.getElementById('end-time').value = '06:15'")
+    tab.press("Set")
+    assert "T06:15:00" in door.wait_for(reason="keep-in")["keep_in"]["until"]
+    tab.wait_for("#toast.bad", "cannot let one home")
+    tab.wait_for("#keep-in", "Until 06:15")
+    tab.press("Let out")
+    door.wait_for(reason="clear", mode="auto")
+    tab.wait_for("#let-out", "10 min")
+    tab.press("Let out")
+    door.wait_for(mode="unlocked")
+    tab.press("Lock until…")
+    tab.press("For an hour")
+    assert door.wait_for(mode="locked")["until"]
+    assert door.log.count("keep-in until") == 1
+
+
+def test_a_pet_is_kept_indoors_and_allowed_out(tab, visit):
+    door = visit(OPEN + "[pet Kit]\n")
+    tab.press("Keep indoors: Kit")
+    tab.press("Until I end it")
+    tab.wait_for("#pets", "Stays in until further notice")
+    tab.wait_for("#reason", "An indoor pet")
+    tab.press("Allow out: Kit")
+    door.wait_for(reason="clear")
+
+
+def test_the_curfew_is_seen_and_set_and_unused_rules_are_left_out(tab, visit):
+    door = visit(OPEN + "[temperature]\nenabled = no\n")
+    tab.press("Set a curfew")
+    assert tab.text("#temperature") == "" and tab.text("#light") != ""
+    tab.press("Save")
+    tab.wait_for("#windows", "21:00 to 07:00")
+    tab.press("Change curfew")
+    tab.press("By weekday or the sun…")
+    ActionChains(tab.driver).send_keys(Keys.END, " and sun noon to 1pm", Keys.ENTER).perform()
+    tab.wait_for("#windows", "Sun 12:00 to 13:00")
+    tab.press("Change curfew")
+    tab.press("Remove the curfew")
+    tab.control("button", "Set a curfew")
+    assert door.ctl("get", "curfew.window").strip() == "none"
+
+
+def test_a_guest_is_offered_only_what_a_guest_may_do(tab, radio, visit):
+    door = visit("[bluetooth]\naccess = paired\n[pet Kit]\n", until="Not paired")
+    radio.phone.pair(door, "Sam", "--guest", "7d")
+    tab.press("Connect again")
+    tab.wait_for("#guest", "You are a guest here, until")
+    tab.wait_for("#light .rule", "Locks below")
+    assert not tab.find("#light input").is_enabled() and tab.text("#curfew") == "" and not tab.controls("#pets button")
+    tab.press("Keep in")
+    tab.press("Until I end it")
+    assert door.wait_for(reason="keep-in")["keep_in"]["until"]
 
 
 def test_sliders_set_thresholds_by_key_and_by_touch(tab, radio, visit):
@@ -171,7 +231,7 @@ def test_a_failed_sensor_is_not_shown_as_a_number(tab, visit):
     assert tab.text("#light .reading") == "No reading"
 
 
-def test_a_guest_can_lock_and_is_led_through_pairing(tab, radio, visit):
+def test_an_unpaired_phone_can_lock_and_is_led_through_pairing(tab, radio, visit):
     door = visit(NO_DELAYS)
     tab.wait_for("#pairing", "petdoorctl pair")
     assert not tab.control("button", "Unlock 10 min").is_enabled()

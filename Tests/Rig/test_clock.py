@@ -4,7 +4,7 @@ import time
 
 import pytest
 from harness.hardware import DRAWN, LOCK_PULSE_US, THROWN
-from harness.waiting import stays
+from harness.waiting import stays, wait_for
 
 pytestmark = pytest.mark.slow
 YEAR = 365 * 24 * 3600
@@ -82,3 +82,17 @@ def test_a_year_each_way_ends_no_timer_and_fails_no_sensor(door, hardware, set_c
     hardware.set(light=300)
     hardware.wait_for_bolt(THROWN)
     assert door.unit("NRestarts") == "0"
+
+
+def test_until_needs_a_clock_and_then_follows_it_across_a_crash(door, hardware, set_clock):
+    set_clock("2031-03-01 23:00")
+    set_clock("2031-03-01 14:00", trusted=False)
+    door.start()
+    refused = door.ctl("keep-in", "until", "7am", check=False)
+    assert "clock" in refused.stderr and door.status()["keep_in"] is None
+    set_clock("2031-03-01 23:00")
+    wait_for(lambda: "07:00 tomorrow" in door.ctl("keep-in", "until", "7am", check=False).stdout, "a trusted clock")
+    door.kill("KILL")
+    door.wait_for(reason="keep-in", latch="locked")
+    set_clock("2031-03-02 06:59:55")
+    door.wait_for(reason="clear", latch="unlocked")

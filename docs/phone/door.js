@@ -1,7 +1,7 @@
 // What the page knows of the door, and the commands that keep it up to date or change it.
 "use strict";
 
-const SETTINGS = ["light.threshold", "light.margin", "temperature.low", "temperature.high"];
+const SETTINGS = ["light.threshold", "light.margin", "temperature.low", "temperature.high", "curfew.latitude", "curfew.window"];
 // The door announces its latch and temperature, but neither the light nor a new reason.
 const POLL_MS = 5000;
 const POLLS_PER_FULL_READ = 6;
@@ -22,7 +22,7 @@ class Door {
   alerts = [];
   events = [];
   /** Until a phone is paired, a guarded door takes only `1`, `0`, `status` and `help`. */
-  isGuest = false;
+  isUnpaired = false;
 
   #handlers;
   #conversation = null;
@@ -39,7 +39,7 @@ class Door {
 
   async open(conversation) {
     this.#conversation = conversation;
-    this.isGuest = false;
+    this.isUnpaired = false;
     conversation.onNews = (key, value) => this.#hear(key, value);
     await this.#readStatus();
     await this.#readPets();
@@ -53,7 +53,7 @@ class Door {
   }
 
   async setMode(mode) {
-    if (!this.isGuest) return this.#command({ locked: "lock", auto: "auto", unlocked: "unlock 10m" }[mode]);
+    if (!this.isUnpaired) return this.#command({ locked: "lock", auto: "auto", unlocked: "unlock 10m" }[mode]);
     await this.#conversation.tell({ locked: "1", auto: "0" }[mode]);
     this.#refresh();
   }
@@ -64,8 +64,18 @@ class Door {
     await this.#readSettings([key]);
   }
 
-  movePet(name, where) {
-    return this.#command(`pet ${name} ${where}`);
+  /** `what` is `home`, `out`, `outdoor`, or `indoor` with its end. */
+  tellOfPet(name, what) {
+    return this.#command(`pet ${name} ${what}`.trim());
+  }
+
+  /** `verb` is `keep-in`, `lock` or `unlock`, and `end` such as `1h`, `until 07:00` or nothing. */
+  override(verb, end) {
+    return this.#command(`${verb} ${end}`.trim());
+  }
+
+  letOut() {
+    return this.#command(this.status.keepIn ? "keep-in off" : "unlock 10m");
   }
 
   /** History is the longest reply, so it is read only while someone looks at it. */
@@ -98,7 +108,7 @@ class Door {
     try {
       await this.#readStatus();
       await this.#readPets();
-      if (this.#followsHistory && !this.isGuest) await this.#readHistory();
+      if (this.#followsHistory && !this.isUnpaired) await this.#readHistory();
       if (this.#polls >= POLLS_PER_FULL_READ) await this.#readSettings();
     } catch (error) {
       // A refusal here is passing, and may have been meant for another phone.
@@ -126,6 +136,9 @@ class Door {
       light: numberOrNull(reply.one("light")),
       temperature: toCelsius(temperature, unit),
       unit: temperature === null ? this.status?.unit : unit === "F" ? "F" : "C",
+      keepIn: reply.one("keep-in"),
+      guest: reply.one("guest"),
+      unused: reply.all("unused"),
       faults: reply.all("fault"),
       warnings: reply.all("warning"),
     };
@@ -133,16 +146,16 @@ class Door {
   }
 
   async #readPets() {
-    if (this.isGuest) return;
+    if (this.isUnpaired) return;
     const pets = [];
     try {
       for (const { key, value } of (await this.#conversation.ask("pets", "pets")).lines) {
         if (key === "pet") pets.push({ name: value });
-        else if (pets.length && ["where", "since", "certain"].includes(key)) pets.at(-1)[key] = value;
+        else if (pets.length && ["where", "since", "certain", "indoor"].includes(key)) pets.at(-1)[key] = value;
       }
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      this.isGuest = /\bpair/i.test(error.message);
+      this.isUnpaired = /\bpair/i.test(error.message);
     }
     this.pets = pets;
     this.#handlers.change();
@@ -156,10 +169,11 @@ class Door {
   async #readSettings(keys = SETTINGS) {
     if (keys === SETTINGS) this.#polls = 0;
     const fresh = {};
-    for (const key of this.isGuest ? [] : keys) {
-      fresh[key] = numberOrNull((await this.#conversation.ask(`get ${key}`, key)).one("value"));
+    for (const key of this.isUnpaired ? [] : keys) {
+      const value = (await this.#conversation.ask(`get ${key}`, key)).one("value");
+      fresh[key] = key === "curfew.window" ? value : numberOrNull(value);
     }
-    this.settings = this.isGuest ? {} : { ...this.settings, ...fresh };
+    this.settings = this.isUnpaired ? {} : { ...this.settings, ...fresh };
     this.#handlers.change();
   }
 }

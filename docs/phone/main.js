@@ -6,7 +6,8 @@ function start() {
   let door = newDoor();
   const view = new View({
     set: (key, value) => perform(() => door.set(key, value).then(() => view.toast("Saved"))),
-    movePet: (name, where) => perform(() => door.movePet(name, where)),
+    tellOfPet: (name, what) => perform(() => door.tellOfPet(name, what)),
+    keepIndoors: (name) => performFor(`Keep ${name} indoors`, (end) => door.tellOfPet(name, `indoor ${end}`)),
   });
   const link = new Link({
     open: (conversation) => door.open(conversation),
@@ -30,12 +31,27 @@ function start() {
     try {
       const reply = await command();
       const warnings = reply?.all("warning") ?? [];
-      if (reply) view.toast([...warnings, reply.text].map(sentence).join("\n"), warnings.length > 0);
+      if (reply) view.toast([reply.text, ...warnings].map(sentence).join("\n"), warnings.length > 0);
     } catch (error) {
       view.toast(error instanceof Refusal ? sentence(error.message) : "The door did not confirm that.", true);
     }
   }
 
+  async function performFor(title, command) {
+    const end = await askHowLong(title, Number.isFinite(door.settings["curfew.latitude"]));
+    if (end !== null) await perform(() => command(end));
+  }
+
+  byId("keep-in").addEventListener("click", () => performFor("Keep everyone in", (end) => door.override("keep-in", end)));
+  byId("let-out").addEventListener("click", () => perform(() => door.letOut()));
+  byId("edit-curfew").addEventListener("click", async () => {
+    const times = await askCurfew(door.settings["curfew.window"]);
+    if (times) await perform(() => door.set("curfew.window", times).then(() => view.toast("Saved")));
+  });
+  for (const button of byId("until").children) {
+    const { verb } = button.dataset;
+    button.addEventListener("click", () => performFor(`${sentence(verb)} by hand`, (end) => door.override(verb, end)));
+  }
   byId("find").addEventListener("click", () =>
     link.choose().catch((error) => {
       // Closing the list is no failure, though it has the same error name as a missing adapter.

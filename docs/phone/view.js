@@ -13,6 +13,9 @@ const REASON_WORDS = {
   release: "Emergency release",
   manual: "By hand",
   "let-in": "Letting a pet in",
+  "let-out": "Letting a pet out",
+  "keep-in": "Keeping them in",
+  "indoor-pet": "An indoor pet",
   "pet-outside": "Waiting for a pet",
   curfew: "Curfew",
   cold: "Too cold",
@@ -30,6 +33,7 @@ const FAULT_WORDS = {
   storage: "The door cannot save to its card.",
   config: "The settings file has a mistake. The last good settings are in use.",
   reader: "The tag reader has failed.",
+  "inside-reader": "The inside tag reader needs a look.",
   outside: "The sensor in front of the door needs a look.",
   flap: "The flap or its switches need a look.",
   release: "The emergency release input is not working.",
@@ -38,6 +42,7 @@ const FAULT_WORDS = {
   control: "The Pi’s petdoorctl cannot reach the door.",
 };
 const TOAST_MS = 6000;
+const LETTER_MS = 70;
 
 const byId = (id) => document.getElementById(id);
 const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
@@ -84,7 +89,7 @@ class View {
   #toastTimer;
   #greeting = { latch: byId("latch").textContent, reason: byId("reason").textContent };
 
-  /** `actions` has `set(key, text)` and `movePet(name, where)`. */
+  /** `actions` has `set(key, text)`, `tellOfPet(name, what)` and `keepIndoors(name)`. */
   constructor(actions) {
     this.#actions = actions;
     this.#thermometer = new Gauge(
@@ -113,7 +118,7 @@ class View {
       controls.disabled = !connected;
     }
     this.#drawHero(status, link.state, unit);
-    this.#drawPairing(link.state === "turned-away", connected && door.isGuest);
+    this.#drawPairing(link.state === "turned-away", connected && door.isUnpaired);
     const faults = status?.faults.map((fault) => FAULT_WORDS[fault] ?? `Fault: ${fault}.`) ?? [];
     // The pairing card says it better.
     const warnings = status?.warnings.filter((text) => !text.endsWith("petdoorctl pair")).map(sentence) ?? [];
@@ -122,18 +127,19 @@ class View {
 
     for (const button of byId("modes").querySelectorAll("button")) {
       button.setAttribute("aria-pressed", button.dataset.mode === status.mode);
-      button.disabled = door.isGuest && button.dataset.mode === "unlocked";
+      button.disabled = door.isUnpaired && button.dataset.mode === "unlocked";
     }
+    byId("until").hidden = door.isUnpaired;
+    this.#drawDaily(door);
+    this.#drawRules(door);
     for (const radio of byId("units").querySelectorAll("input")) radio.checked = radio.value === unit;
     this.#thermometer.show(status.temperature, door.settings, SCALES[unit]);
     this.#lightGauge.show(status.light, door.settings, SCALES.light);
-    byId("home").hidden = door.pets.length === 0;
-    setList("pets", door.pets, (pet) => this.#pet(pet));
     byId("no-alerts").hidden = door.alerts.length > 0;
     setList("alerts", door.alerts, ({ text, time }) =>
       element("li", element("span", text), element("time", time.toLocaleTimeString([], { timeStyle: "short", hour12: false }))),
     );
-    byId("earlier").hidden = door.isGuest;
+    byId("earlier").hidden = door.isUnpaired;
     setList("events", door.events.toReversed(), (text) => element("li", text));
   }
 
@@ -141,7 +147,7 @@ class View {
     clearTimeout(this.#toastTimer);
     byId("toast").textContent = text;
     byId("toast").classList.toggle("bad", isBad);
-    this.#toastTimer = setTimeout(() => setText("toast", ""), TOAST_MS * (isBad ? 2 : 1));
+    this.#toastTimer = setTimeout(() => setText("toast", ""), Math.max(TOAST_MS * (isBad ? 2 : 1), text.length * LETTER_MS));
   }
 
   #drawHero(status, linkState, unit) {
@@ -156,8 +162,32 @@ class View {
     setText("next", searching || outdated || sentence(inUnit(status?.next ?? "", unit)));
   }
 
-  #drawPairing(isTurnedAway, isGuest) {
-    byId("pairing").hidden = !isTurnedAway && !isGuest;
+  #drawDaily({ status, pets, isUnpaired }) {
+    byId("daily").hidden = isUnpaired;
+    byId("keep-in").classList.toggle("on", Boolean(status.keepIn));
+    setText("keep-in-state", sentence(status.keepIn) || "Nobody goes out");
+    setText("let-out-state", status.keepIn ? "Ends keep-in" : "Unlocks for 10 min");
+    setText("guest", status.guest && `You are a guest here, ${status.guest}.`);
+    byId("home").hidden = pets.length === 0;
+    setList("pets", pets.map((pet) => ({ ...pet, isGuest: Boolean(status.guest) })), (pet) => this.#pet(pet));
+  }
+
+  /** A rule that is not in force is left out, except for the owner's way to begin a curfew. */
+  #drawRules({ status, settings }) {
+    const curfew = settings["curfew.window"];
+    const hasCurfew = curfew && curfew !== "none";
+    byId("curfew").hidden = !curfew || (!hasCurfew && Boolean(status.guest));
+    byId("curfew").classList.toggle("unset", !hasCurfew);
+    byId("edit-curfew").hidden = Boolean(status.guest);
+    setText("edit-curfew", hasCurfew ? "Change" : "Set a curfew");
+    byId("edit-curfew").setAttribute("aria-label", hasCurfew ? "Change curfew" : "Set a curfew");
+    setList("windows", hasCurfew ? curfew.split(" and ") : [], (text) => element("li", sentence(text)));
+    for (const sensor of ["temperature", "light"]) byId(sensor).hidden = status.unused.includes(sensor);
+    for (const slider of document.querySelectorAll(".limit input")) slider.disabled = Boolean(status.guest);
+  }
+
+  #drawPairing(isTurnedAway, isUnpaired) {
+    byId("pairing").hidden = !isTurnedAway && !isUnpaired;
     byId("retry").hidden = !isTurnedAway;
     setText(
       "pairing-why",
@@ -167,21 +197,27 @@ class View {
     );
   }
 
-  #pet({ name, where, since, certain }) {
+  #pet({ name, where, since, certain, indoor, isGuest }) {
     const item = byId("pet").content.firstElementChild.cloneNode(true);
     const isGuess = certain === "no";
     const place = isGuess ? "May be outside" : where ? sentence(`${where} since ${since}`) : "Not tracked";
     item.dataset.where = isGuess ? "out" : (where ?? "");
     item.querySelector("b").textContent = name;
-    item.querySelector(".quiet").textContent = place;
-    // Confirming the door's guess settles it too, so a guess gets both buttons.
-    for (const choice of ["home", "out"].filter((choice) => where && (isGuess || choice !== where))) {
-      const button = element("button", `Mark ${choice}`);
+    item.querySelector(".place").textContent = place;
+    item.querySelector(".indoor").textContent = indoor ? `Stays in ${indoor}` : "";
+    function offer(label, action) {
+      const button = element("button", label);
       button.className = "plain";
-      button.setAttribute("aria-label", `Mark ${choice}: ${name}`);
-      button.addEventListener("click", () => this.#actions.movePet(name, choice));
+      button.setAttribute("aria-label", `${label}: ${name}`);
+      button.addEventListener("click", action);
       item.querySelector(".choices").append(button);
     }
+    // Confirming the door's guess settles it too, so a guess gets both buttons.
+    for (const choice of ["home", "out"].filter((choice) => where && (isGuess || choice !== where))) {
+      offer(`Mark ${choice}`, () => this.#actions.tellOfPet(name, choice));
+    }
+    if (!isGuest && indoor) offer("Allow out", () => this.#actions.tellOfPet(name, "outdoor"));
+    if (!isGuest && !indoor) offer("Keep indoors", () => this.#actions.keepIndoors(name));
     return item;
   }
 }

@@ -58,6 +58,12 @@ extension Settings {
       if: rules.reader.isSelective && !rules.reader.isFitted, "rfid.selective",
       because: "rfid.selective needs a reader: set rfid.device")
     refuse(
+      if: rules.reader.isFitted && wiring.reader.device == wiring.reader.insideDevice, "rfid.device",
+      "rfid.inside_device",
+      because:
+        "rfid.device and rfid.inside_device must differ; for one coil that reads through the door, set rfid.side = both"
+    )
+    refuse(
       if: mqtt.passwordFile != nil && mqtt.user == nil, "mqtt.password_file",
       because: "mqtt.password_file needs mqtt.user")
     refuse(if: mqtt.caFile != nil && !mqtt.usesTLS, "mqtt.ca_file", because: "mqtt.ca_file needs mqtt.tls = yes")
@@ -111,7 +117,7 @@ extension Settings {
       if let other = namedPets[..<index].first(where: { $0.tag.map { Tag.isSame($0, tag) } == true }) {
         return Contradiction(keys: keys, text: "tag \(tag) is already \(other.name)'s; each pet needs its own")
       }
-      guard rules.reader.isFitted, !wiring.reader.format.carries(tag) else { return nil }
+      guard !wiring.reader.devices.isEmpty, !wiring.reader.format.carries(tag) else { return nil }
       return Contradiction(
         keys: keys,
         text:

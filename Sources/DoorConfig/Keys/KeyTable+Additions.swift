@@ -65,6 +65,11 @@ extension Section where Owner == Settings {
         Key(
           "rfid.device", .file, \.wiring.reader.device, F.path.or("none"), "its serial port; on a Pi 5, /dev/ttyAMA0",
           example: "/dev/serial0"),
+        Key(
+          "rfid.inside_device", .file, \.wiring.reader.insideDevice, F.path.or("none"),
+          "the port of a reader whose antenna is indoors",
+          detail: "It lets out the pets that may go out. It works with or without device, and has the same format.",
+          example: "/dev/ttyUSB0"),
         Key("rfid.format", .file, \.wiring.reader.format, F.keyword(), "collar tags or microchips"),
         Key(
           "rfid.side", .file, \.rules.reader.side, F.keyword(), "where a tag must be to be read",
@@ -132,6 +137,7 @@ extension Section where Owner == Pet {
           "pet.tag", .file, \.tag, F.tag.or("none"), "as petdoorctl pets shows it, or as printed on it",
           detail: "That is 10 hex or decimal digits for a collar tag, and 15 digits for a microchip.",
           example: "0F00A1B2C3"),
+        Key("pet.indoor", .file, \.isIndoor, F.flag, "keep the door locked while this pet may be home"),
         Key("pet.out_alert", .file, \.outAlert, F.longDuration, "an outing this long raises an alert; 0: never"),
       ])
   }

@@ -3,7 +3,7 @@ import PlainText
 import Timekeeping
 
 /// Curfew windows as text: `[DAYS] START to END`, several joined by `and`.
-enum WindowSyntax {
+public enum WindowSyntax {
   static let mostWindows: Int = 32
   private static let everyDay: Set<Int> = Set(0..<7)
   private static let groups: [String: Set<Int>] = [
@@ -27,7 +27,7 @@ enum WindowSyntax {
     return texts.isEmpty ? "none" : texts.joined(separator: " and ")
   }
 
-  private static func show(_ edge: Curfew.Edge) -> String {
+  public static func show(_ edge: Curfew.Edge) -> String {
     switch edge {
     case .clock(let time): time.clockFace + (time.seconds % 60 == 0 ? "" : ":" + (time.seconds % 60).zeroPadded(to: 2))
     case .sun(let event, let offset):
@@ -74,7 +74,8 @@ enum WindowSyntax {
     }
   }
 
-  private static func edge(_ text: String) -> Curfew.Edge? {
+  /// `text` is in lower case.
+  public static func edge(_ text: String) -> Curfew.Edge? {
     let text = text.trimmed
     guard let event = Sun.Event.allCases.first(where: { text.hasPrefix($0.rawValue) }) else {
       return Quantity.timeOfDay(text).map(Curfew.Edge.clock)

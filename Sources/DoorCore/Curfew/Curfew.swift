@@ -53,6 +53,13 @@ public struct Curfew: Equatable, Sendable {
     return (end != nil, end.flatMap { $0 - time > .days(7) ? nil : $0 })
   }
 
+  /// The first time after `now` that the clock or the sun reaches this edge, if that is within two days.
+  public func next(_ edge: Edge, after now: WallTime, in zone: Zone) -> WallTime? {
+    let today = zone.local(now).day
+    let times = (-1...2).compactMap { time(of: edge, on: today + $0, in: zone, notBefore: now + .milliseconds(1)) }
+    return times.first { $0 > now }
+  }
+
   private func period(of window: Window, on day: Day, in zone: Zone) -> Range<WallTime>? {
     guard window.days.contains(day.weekday), let start = time(of: window.start, on: day, in: zone),
       let end = time(of: window.end, on: window.endsNextDay ? day + 1 : day, in: zone), start < end
@@ -60,10 +67,10 @@ public struct Curfew: Equatable, Sendable {
     return start..<end
   }
 
-  private func time(of edge: Edge, on day: Day, in zone: Zone) -> WallTime? {
+  private func time(of edge: Edge, on day: Day, in zone: Zone, notBefore: WallTime? = nil) -> WallTime? {
     switch edge {
     case .clock(let time):
-      return zone.moment(on: day, at: time)
+      return zone.moment(on: day, at: time, notBefore: notBefore)
     case .sun(let event, let offset):
       guard let latitude, let longitude else { return nil }
       return Sun(latitude: latitude, longitude: longitude).time(of: event, on: day, in: zone).map { $0 + offset }

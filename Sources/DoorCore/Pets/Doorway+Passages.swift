@@ -10,6 +10,8 @@ extension Doorway {
     var count: Int = 1
     /// The pets whose tags were read as part of it.
     var names: [String] = []
+    /// The pet that was waiting at the inside reader, and is taken to have left until it is read there again.
+    var presumed: String?
     /// Whether a pet was asking in already, so that it cannot be the one that left.
     var hadCaller: Bool = false
     /// The household before it, for as long as a late read may count it again with a name.
@@ -40,6 +42,8 @@ extension Doorway {
       return countExits(count, isDoubtful: isDoubtful, of: movement, rules: rules, at: now, effects: &effects)
     }
     for caller in movement.leaving { ask(caller, rules: rules, at: now) }
+    // After the entry is counted, which would otherwise be given to a pet that is still out.
+    defer { for name in movement.readInside.sorted() where verdict != .unknown { seeInside(name, at: now) } }
     if verdict == .unknown { loseTrack(because: .unwatchedFlap, at: now, effects: &effects) }
     guard verdict == .entry else { return }
     if movement.seemsBarred {
@@ -73,6 +77,15 @@ extension Doorway {
     return true
   }
 
+  /// Counts the last exit again, without taking it to be this pet's.
+  mutating func withdrawPresumption(of name: String, rules: Rules, at now: Moment) {
+    guard var passage = lastPassage, passage.presumed == name, let before = passage.before else { return }
+    passage.presumed = nil
+    household = before
+    _ = applyExits(passage, rules: rules, at: now)
+    lastPassage = passage
+  }
+
   /// A tag that named the last passage says nothing about this one.
   private func readsCount(from movement: Movement, rules: Rules) -> Uptime {
     let opened = movement.began.uptime - rules.reader.openTime
@@ -97,10 +110,13 @@ extension Doorway {
       return effects.append(.notice(.strangerCameIn(tag: stranger, began: movement.began.uptime)))
     }
     // With two tags in range we cannot tell which pet passed, so the passage stays unnamed.
-    let named = read.count == 1 ? read.first : nil
-    if read.isEmpty { passage.before = household }
+    var named = read.count == 1 ? read.first : nil
+    // It was read through the door as it pushed at the flap, and must not be counted home twice.
+    if read.isEmpty, let foundHome, foundHome.at >= start { named = foundHome.name }
+    let arrivals = movement.readInside.filter { household.member($0)?.mayBeOutside == true }
+    if read.isEmpty, named == nil { passage.before = household }
     if let named { household.pass(named, to: .home, at: now) }
-    let name = named ?? household.passUnnamed(to: .home, at: now)
+    let name = named ?? household.passUnnamed(to: .home, at: now) ?? (arrivals.count == 1 ? arrivals.first : nil)
     requests.noteEntry(of: named, at: now.uptime)
     effects.append(.notice(.passage(.home, pet: name, isDoubtful: false, began: movement.began.uptime)))
   }
@@ -121,6 +137,8 @@ extension Doorway {
     } else {
       passage.names = tags.pets(readSince: readsCount(from: movement, rules: rules))
     }
+    passage.presumed = movement.waitingInside.flatMap { household.member($0)?.mayBeOutside == false ? $0 : nil }
+    if let name = passage.presumed { inside.forget(name) }
     // It may have been a visitor, or a pet whose tag was not read while one sat by the antenna.
     let mayBeStranger = passage.names.isEmpty && tags.stranger(readSince: movement.began.uptime) != nil
     if mayBeStranger, atHome > 0 { household.doubt = household.doubt ?? .unclearExit }
@@ -136,6 +154,7 @@ extension Doorway {
   /// Returns who made each exit, where that is known.
   private mutating func applyExits(_ passage: Passage, rules: Rules, at now: Moment) -> [String?] {
     var names = passage.names
+    if let presumed = passage.presumed, !names.contains(presumed) { names.append(presumed) }
     // A pet that was outside already could just be waiting by the antenna while another slips out.
     let wereOutside = names.filter { household.member($0)?.mayBeOutside == true }
     let oneWasSurelyOut = wereOutside.contains { household.member($0)?.isCertain == true }

@@ -11,6 +11,8 @@ public struct Doorway: Sendable {
     let isOpening: Bool
     /// A rule would lock it, and only a request to come in keeps it from that.
     let isOpenForCaller: Bool
+    /// It is unlocked, or would unlock for a pet that asks out, so the sensors should have something to notice.
+    let petsMayPass: Bool
   }
 
   /// The flap's swinging, from its first edge until it has settled.
@@ -22,6 +24,9 @@ public struct Doorway: Sendable {
     var isSurelyBarred: Bool
     /// Heard during an outward swing, so probably leaving rather than asking in.
     var leaving: [Caller] = []
+    /// The one pet that was waiting at the inside reader when it began.
+    var waitingInside: String?
+    var readInside: Set<String> = []
   }
 
   public internal(set) var household: Household
@@ -29,10 +34,13 @@ public struct Doorway: Sendable {
   public internal(set) var requests: Requests
   public internal(set) var tags: TagLog = TagLog()
   var reader: ReaderHealth
+  var inside: InsideReader
   var flapHealth: FlapHealth
   var outside: OutsideSensor
   var movement: Movement?
   var lastPassage: Passage?
+  /// The last pet that only the inside reader showed to be home.
+  var foundHome: (name: String, at: Uptime)?
   private var blindSince: Uptime?
   /// Until the first step, when the reed switch has been read.
   private var downtime: (length: Downtime, boltWasLocked: Bool)?
@@ -46,6 +54,7 @@ public struct Doorway: Sendable {
     flap = Flap(at: now.uptime)
     requests = Requests(memory: memory, at: now.uptime)
     reader = ReaderHealth(rule: rules.reader, memory: memory, at: now.uptime)
+    inside = InsideReader(rule: rules.reader, memory: memory.insideReader)
     flapHealth = FlapHealth(rule: rules.flap, memory: memory.flap)
     outside = OutsideSensor(rule: rules.outside, memory: memory.outside)
     self.downtime = (downtime, memory.bolt.arrived == .locked && !memory.bolt.wasMoving)
@@ -59,6 +68,7 @@ public struct Doorway: Sendable {
     expectedHousehold(rules, at: now).remember(in: &memory)
     requests.remember(in: &memory)
     reader.remember(in: &memory, at: now.uptime, isExact: isExact)
+    memory.insideReader = rules.reader.hasInside ? inside.memory(at: now.uptime, isExact: isExact) : nil
     memory.flap = flapHealth.memory(at: now.uptime, isExact: isExact)
     memory.outside = outside.memory(at: now.uptime, isExact: isExact)
   }
@@ -71,6 +81,7 @@ public struct Doorway: Sendable {
       household = Household(rules: rules, memory: memory, at: now)
       tags.petsChanged(rules)
       reader.forgetTags(notIn: rules.pets)
+      for pet in old.pets where !rules.pets.contains(pet) { inside.forget(pet.name) }
       lastPassage?.before = nil
     }
     if flapChanged {
@@ -85,7 +96,11 @@ public struct Doorway: Sendable {
     flap.edge(swing, isActive: isActive, rule: rules.flap, at: now.uptime)
     guard isActive else { return }
     let isTwoWay = rules.latch.blocks == .both
-    movement = movement ?? Movement(began: now, firstSwing: swing, seemsBarred: isTwoWay, isSurelyBarred: isTwoWay)
+    movement =
+      movement
+      ?? Movement(
+        began: now, firstSwing: swing, seemsBarred: isTwoWay, isSurelyBarred: isTwoWay,
+        waitingInside: inside.waiting.count == 1 ? inside.waiting.first : nil)
     flapHealth.noteMovement()
     lastPassage?.before = nil
   }
@@ -96,10 +111,11 @@ public struct Doorway: Sendable {
   }
 
   mutating func advance(rules: Rules, bolt: Bolt, to now: Moment, effects: inout [Effect]) {
-    flapHealth.advance(to: now.uptime, isUnlocked: !bolt.seemsLocked, rule: rules.flap)
+    flapHealth.advance(to: now.uptime, petsMayPass: bolt.petsMayPass, rule: rules.flap)
     let flapWorks = rules.flap.isFitted && flapHealth.isWorking(rules)
-    reader.advance(to: now.uptime, isUnlocked: !bolt.seemsLocked, flapWorks: flapWorks, rules: rules)
-    outside.advance(to: now.uptime, isUnlocked: !bolt.seemsLocked, rule: rules.outside)
+    reader.advance(to: now.uptime, petsMayPass: bolt.petsMayPass, flapWorks: flapWorks, rules: rules)
+    inside.advance(to: now.uptime, petsMayPass: bolt.petsMayPass || rules.reader.isSelective, rules: rules)
+    outside.advance(to: now.uptime, petsMayPass: bolt.petsMayPass, rule: rules.outside)
     if rules.flap.isFitted {
       accountForDowntime(rules: rules, bolt: bolt, at: now, effects: &effects)
       followFlap(rules: rules, bolt: bolt, to: now, effects: &effects)
@@ -116,7 +132,8 @@ public struct Doorway: Sendable {
   func deadline(_ rules: Rules, after now: Uptime) -> Uptime? {
     var next = earliest(flap.deadline(rules.flap, after: now), requests.deadline(rules))
     next = earliest(next, earliest(reader.deadline(rules.reader), outside.deadline(rules.outside)))
-    next = earliest(next, flapHealth.silence.deadline(limit: rules.flap.maxSilence))
+    next = earliest(
+      next, earliest(inside.deadline(rules.reader), flapHealth.silence.deadline(limit: rules.flap.maxSilence)))
     if let blindSince, now < blindSince + Self.blindGrace { next = earliest(next, blindSince + Self.blindGrace) }
     if outside.isActive, let end = lastPassage?.endsAt, now < end { next = earliest(next, end) }
     return next

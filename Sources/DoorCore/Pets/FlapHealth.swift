@@ -34,7 +34,7 @@ struct FlapHealth: Sendable {
     run = Memory.Run(place: place, length: min(before, Self.longestRun) + 1)
   }
 
-  mutating func advance(to now: Uptime, isUnlocked: Bool, rule: FlapRule) {
-    silence.advance(to: now, isCounting: isUnlocked, limit: rule.isFitted ? rule.maxSilence : .zero)
+  mutating func advance(to now: Uptime, petsMayPass: Bool, rule: FlapRule) {
+    silence.advance(to: now, isCounting: petsMayPass, limit: rule.isFitted ? rule.maxSilence : .zero)
   }
 }

@@ -25,10 +25,10 @@ struct OutsideSensor: Sendable {
     if isActive { silence.end() } else { isStuck = false }
   }
 
-  mutating func advance(to now: Uptime, isUnlocked: Bool, rule: OutsideRule) {
+  mutating func advance(to now: Uptime, petsMayPass: Bool, rule: OutsideRule) {
     if !rule.isFitted { change(isActive: false, at: now) }
     if let activeSince, now >= activeSince + Self.longestVisit { isStuck = true }
-    silence.advance(to: now, isCounting: isUnlocked && !isActive, limit: rule.isFitted ? rule.maxSilence : .zero)
+    silence.advance(to: now, isCounting: petsMayPass && !isActive, limit: rule.isFitted ? rule.maxSilence : .zero)
   }
 
   func deadline(_ rule: OutsideRule) -> Uptime? {

@@ -4,6 +4,8 @@ import Timekeeping
 public struct Pet: Equatable, Sendable {
   public var name: String
   public var tag: String?
+  /// As the config has it; `IndoorPets` knows what holds now.
+  public var isIndoor: Bool = false
   /// How long it may be outside before the owner is told. Zero is never.
   public var outAlert: Span = .hours(12)
   /// It has no section in the config, and its name is only a number.

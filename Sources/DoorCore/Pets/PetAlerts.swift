@@ -9,6 +9,7 @@ struct PetAlerts: Sendable {
   private var toldShutOut: [String]
   private var lastShutOut: Uptime?
   private var lastAttempt: Uptime?
+  private var escapes: EscapeAlerts
 
   private static let stillOutRepeats: Span = .days(1)
   private static let shutOutRepeats: Span = .hours(1)
@@ -17,10 +18,11 @@ struct PetAlerts: Sendable {
     let hadReason = memory.decision.map { $0.reason != .clear } ?? false
     toldStillOut = memory.alerts.map(\.stillOut) ?? (hadReason ? memory.pets.count : nil)
     toldShutOut = memory.alerts?.shutOut ?? []
+    escapes = EscapeAlerts(told: memory.alerts?.indoorPetsOut)
     wasEvening = memory.conditions.dark == true || memory.inCurfew
   }
 
-  var memory: Memory.Alerts { Memory.Alerts(stillOut: toldStillOut, shutOut: toldShutOut) }
+  var memory: Memory.Alerts { Memory.Alerts(stillOut: toldStillOut, shutOut: toldShutOut, indoorPetsOut: escapes.told) }
 
   /// `caller` is a pet that has just begun to ask in.
   mutating func raise(for door: Door, caller: String?, at now: Moment, effects: inout [Effect]) {
@@ -28,6 +30,7 @@ struct PetAlerts: Sendable {
       effects.append(.notice(.triedLockedDoor(pet: name)))
     }
     dropRepeatedAttempts(from: &effects, at: now.uptime)
+    escapes.raise(for: door, caller: caller, at: now.uptime, effects: &effects)
     raiseStillOut(for: door, at: now.uptime, effects: &effects)
     raiseShutOut(for: door, at: now.uptime, effects: &effects)
   }
@@ -49,8 +52,8 @@ struct PetAlerts: Sendable {
     let beginsAfresh = toldStillOut == nil || (isEvening && !wasEvening) || stillOutIsDueAgain.map { now >= $0 } == true
     wasEvening = isEvening
     let outside = door.doorway.household.members.count { $0.place == .out }
-    guard door.hasReasonToKeepIn, outside > 0 else {
-      toldStillOut = door.hasReasonToKeepIn ? 0 : nil
+    guard door.shouldAllBeHome, outside > 0 else {
+      toldStillOut = door.shouldAllBeHome ? 0 : nil
       stillOutIsDueAgain = nil
       return
     }

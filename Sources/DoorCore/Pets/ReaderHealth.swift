@@ -65,13 +65,14 @@ struct ReaderHealth: Sendable {
     unreadEntries = unreadEntries.filter { tag, _ in pets.contains { $0.tag == tag } }
   }
 
-  mutating func advance(to now: Uptime, isUnlocked: Bool, flapWorks: Bool, rules: Rules) {
+  mutating func advance(to now: Uptime, petsMayPass: Bool, flapWorks: Bool, rules: Rules) {
     if let assumedUntil, now >= assumedUntil { self.assumedUntil = nil }
     // Flap switches show a dead reader sooner and more surely, except on a selective door: nothing passes without it.
     silenceMatters = !flapWorks || rules.reader.isSelective
     let expectsTags = rules.reader.isFitted && rules.pets.contains { $0.tag != nil }
     silence.advance(
-      to: now, isCounting: isUnlocked || rules.reader.isSelective, limit: expectsTags ? rules.reader.maxSilence : .zero)
+      to: now, isCounting: petsMayPass || rules.reader.isSelective, limit: expectsTags ? rules.reader.maxSilence : .zero
+    )
   }
 
   func deadline(_ rule: ReaderRule) -> Uptime? { earliest(assumedUntil, silence.deadline(limit: rule.maxSilence)) }

@@ -5,6 +5,7 @@ import DoorCore
 final class TagReader {
   private(set) var problem: Problem?
   private let device: String
+  private let isInside: Bool
   private let board: any Board
   private let report: (Event) -> Void
   private var frames: TagFrames
@@ -13,8 +14,12 @@ final class TagReader {
   /// This much without one good frame is the wrong format or a bad wire, not a glitch.
   private static let mostNoise: Int = 300
 
-  init(device: String, format: Wiring.Reader.Format, on board: any Board, report: @escaping (Event) -> Void) {
+  init(
+    device: String, format: Wiring.Reader.Format, isInside: Bool = false, on board: any Board,
+    report: @escaping (Event) -> Void
+  ) {
     self.device = device
+    self.isInside = isInside
     self.board = board
     self.report = report
     frames = TagFrames(format: format)
@@ -42,13 +47,14 @@ final class TagReader {
       port = nil
       setProblem(explain(error))
     case .success(let bytes):
-      for tag in frames.read(bytes) { report(.tag(tag)) }
-      if frames.noise > Self.mostNoise { report(.readerNoise) }
+      for tag in frames.read(bytes) { report(isInside ? .tagInside(tag) : .tag(tag)) }
+      if frames.noise > Self.mostNoise { report(isInside ? .insideReaderNoise : .readerNoise) }
     }
   }
 
   private func setProblem(_ new: Problem?) {
     problem = new
-    report(.reader(isWorking: new == nil))
+    // The rules count on the outside reader alone.
+    if !isInside { report(.reader(isWorking: new == nil)) }
   }
 }

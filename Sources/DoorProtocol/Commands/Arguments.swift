@@ -1,6 +1,4 @@
-import DoorConfig
 import DoorCore
-import Timekeeping
 
 /// The words after a verb, read in the ways that commands need. Nil means that they have the wrong shape.
 public struct Arguments {
@@ -12,20 +10,26 @@ public struct Arguments {
   var wantsJSON: Bool? { words.isEmpty ? false : only == "--json" ? true : nil }
 
   /// Here nil means that none was given.
-  var duration: Span? {
-    get throws {
-      guard let first = words.first else { return nil }
-      let length = first.lowercased() == "for" ? words.dropFirst().joined(separator: " ") : text
-      return try Quantity.duration(length, in: .seconds(1)...Command.longestOverride)
-    }
-  }
+  var until: Until? { get throws { try Until(words[...]) } }
 
   var setting: Command? {
     let value = words.dropFirst().drop { $0 == "=" }
     return value.isEmpty ? nil : .set(words[0], to: value.joined(separator: " "))
   }
 
-  var correction: Command? {
+  var pet: Command? {
+    get throws {
+      if let correction { return correction }
+      guard
+        let index = words.indices.dropFirst().last(where: { ["indoor", "outdoor"].contains(words[$0].lowercased()) })
+      else { return nil }
+      let name = words[..<index].joined(separator: " ")
+      if words[index].lowercased() == "indoor" { return .indoor(name, try Until(words[(index + 1)...])) }
+      return index == words.count - 1 ? .outdoor(name) : nil
+    }
+  }
+
+  private var correction: Command? {
     let places: [String: Whereabouts] = [
       "home": .home, "in": .home, "inside": .home, "out": .out, "outside": .out, "away": .out,
     ]

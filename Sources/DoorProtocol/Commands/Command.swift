@@ -8,7 +8,9 @@ public enum Command: Equatable, Sendable {
 
   case status(json: Bool)
   /// `lock`, `unlock` or, with nil, `auto`.
-  case manual(Position?, duration: Span?)
+  case manual(Position?, Until?)
+  case keepIn(Until?)
+  case endKeepIn
   /// The original app's `1` and `0`: `lock` and `auto`, with rights and replies of their own.
   case digit(locks: Bool)
   case get(String?)
@@ -16,12 +18,14 @@ public enum Command: Equatable, Sendable {
   case set(String, to: String?)
   case pets(json: Bool)
   case pet(String, Whereabouts)
+  case indoor(String, Until?)
+  case outdoor(String)
   case history(since: Since?, HistoryForm)
   case watch(json: Bool)
   case sim(WorldEvent)
-  case pair
+  case pair(Invitation)
   case phones
-  /// An address, or nil for all.
+  /// A name or an address, or nil for all.
   case forget(String?)
   /// About one verb, or with nil all.
   case help(Verb?)
@@ -29,8 +33,8 @@ public enum Command: Equatable, Sendable {
   case pause
   case jog(angle: Int)
   case reload
-  /// Gives the rest of this connection the rights of MQTT.
-  case viaMQTT
+  /// Gives the rest of this connection the rights of MQTT, or less if the bridge's own config says so.
+  case viaMQTT(mayUnlock: Bool)
 
   public static let longestOverride: Span = .days(366)
 
@@ -56,10 +60,11 @@ public enum Command: Equatable, Sendable {
     case .manual(.locked, _), .digit(locks: true): .lock
     case .manual(.unlocked, _): .unlock
     case .manual(nil, _), .digit(locks: false): .auto
+    case .keepIn, .endKeepIn: .keepIn
     case .get: .get
     case .set(_, let value): value == nil ? .reset : .set
     case .pets: .pets
-    case .pet: .pet
+    case .pet, .indoor, .outdoor: .pet
     case .history: .history
     case .watch: .watch
     case .sim: .sim
@@ -79,10 +84,13 @@ public enum Command: Equatable, Sendable {
     let arguments: [String?]
     switch self {
     case .digit: return verb.rawValue
-    case .manual(_, let duration): arguments = [duration?.compact]
+    case .manual(_, let until), .keepIn(let until): arguments = [until?.text]
+    case .endKeepIn: arguments = ["off"]
+    case .indoor(let name, let until): arguments = [name, "indoor", until?.text]
+    case .outdoor(let name): arguments = [name, "outdoor"]
     case .set(let key, let value): arguments = [key, value]
     case .pet(let name, let place): arguments = [name, place.rawValue]
-    case .forget(let address): arguments = [address ?? "all"]
+    case .forget(let phone): arguments = [phone ?? "all"]
     case .status, .get, .pets, .history, .watch, .sim, .pair, .phones, .help, .pause, .jog, .reload, .viaMQTT:
       return nil
     }

@@ -3,9 +3,16 @@ import DoorCore
 import PlainText
 
 extension Rules {
+  public func trackedPet(called typed: String) throws -> Pet {
+    guard flap.isFitted else { throw InputError("without [flap] switches the door does not track who is home") }
+    return try pet(called: typed)
+  }
+
   /// The pet that a person means.
   public func pet(called typed: String) throws -> Pet {
-    guard flap.isFitted else { throw InputError("without [flap] switches the door does not track who is home") }
+    guard !pets.isEmpty else {
+      throw InputError("no pet is called \(typed.quoted); name each in the config, as [pet NAME]")
+    }
     let spellings = [typed.lowercased(), typed.unquoted.lowercased()]
     if let pet = pets.first(where: { spellings.contains($0.name.lowercased()) }) { return pet }
     // As it is shown, which is how it will have been copied.

@@ -2,7 +2,8 @@ import PlainText
 
 /// All that is known of one verb. Users on the Pi itself may give every one.
 public struct Declaration {
-  public enum Phones { case anyone, paired, never }
+  /// `paired` includes guests, and `owners` does not.
+  public enum Phones { case anyone, paired, owners, never }
 
   /// `ifAllowed` is with `mqtt.allow_unlock`.
   public enum MQTT { case always, ifAllowed, never }

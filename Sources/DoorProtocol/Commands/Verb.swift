@@ -3,13 +3,15 @@ import PlainText
 
 /// The first word of a command, in the order in which `help` lists them.
 public enum Verb: String, CaseIterable, Sendable {
-  case status, lock, unlock, auto, get, set, reset, pets, pet, history, watch, replay, sim, pair, phones, forget
+  case status
+  case keepIn = "keep-in"
+  case lock, unlock, auto, get, set, reset, pets, pet, history, watch, replay, sim, pair, phones, forget
   case doctor, calibrate, help, pause, jog, reload, via
 
   /// What people also type.
   private static let synonyms: [String: Verb] = [
     "open": .unlock, "close": .lock, "shut": .lock, "automatic": .auto, "state": .status, "log": .history,
-    "logs": .history, "events": .history, "unpair": .forget, "?": .help,
+    "logs": .history, "events": .history, "unpair": .forget, "?": .help, "keepin": .keepIn, "keep_in": .keepIn,
   ]
 
   public init?(typed: String) {
@@ -24,18 +26,24 @@ public enum Verb: String, CaseIterable, Sendable {
       Declaration(
         "[--json]", "the latch, why, and what will change it", phones: .anyone, mqtt: .always
       ) { $0.wantsJSON.map(Command.status) }
+    case .keepIn:
+      Declaration(
+        "[off|DURATION|until TIME]", "nobody goes out, everybody may come home",
+        detail: "It ends any lock or unlock, and auto ends it. The reply says what this build cannot do.",
+        phones: .paired, mqtt: .always
+      ) { $0.only == "off" ? .endKeepIn : .keepIn($0.only == "on" ? nil : try $0.until) }
     case .lock:
       Declaration(
-        "[DURATION]", "lock by hand, until auto or for that long",
+        Until.synopsis, "lock by hand, until auto or for that long",
         detail: "It is obeyed even with a pet outside. It succeeds once stored, without waiting for the bolt.",
         phones: .paired, mqtt: .ifAllowed
-      ) { .manual(.locked, duration: try $0.duration) }
+      ) { .manual(.locked, try $0.until) }
     case .unlock:
-      Declaration("[DURATION]", "unlock by hand, until auto or for that long", phones: .paired, mqtt: .ifAllowed) {
-        .manual(.unlocked, duration: try $0.duration)
+      Declaration(Until.synopsis, "unlock by hand, until auto or for that long", phones: .paired, mqtt: .ifAllowed) {
+        .manual(.unlocked, try $0.until)
       }
     case .auto:
-      Declaration("back to the rules", phones: .paired, mqtt: .ifAllowed, means: .manual(nil, duration: nil))
+      Declaration("end lock, unlock and keep-in", phones: .paired, mqtt: .ifAllowed, means: .manual(nil, nil))
     case .get:
       Declaration(
         "[SECTION.KEY]", "settings, and where each comes from",
@@ -45,10 +53,10 @@ public enum Verb: String, CaseIterable, Sendable {
     case .set:
       Declaration(
         "SECTION.KEY VALUE", "change a rule", detail: "Wiring and access can be changed only in the file.",
-        phones: .paired, mqtt: .ifAllowed
+        phones: .owners, mqtt: .ifAllowed
       ) { $0.setting }
     case .reset:
-      Declaration("SECTION.KEY", "back to the file's value", phones: .paired, mqtt: .ifAllowed) {
+      Declaration("SECTION.KEY", "back to the file's value", phones: .owners, mqtt: .ifAllowed) {
         $0.only.map { .set($0, to: nil) }
       }
     case .pets:
@@ -56,7 +64,11 @@ public enum Verb: String, CaseIterable, Sendable {
         $0.wantsJSON.map(Command.pets)
       }
     case .pet:
-      Declaration("NAME home|out", "correct where a pet is", phones: .paired, mqtt: .ifAllowed) { $0.correction }
+      Declaration(
+        "NAME home|out|indoor|outdoor \(Until.synopsis)", "correct where a pet is, or say whether it may go out",
+        detail: "Only indoor takes an end. It and outdoor hold on top of the file, like set.", phones: .paired,
+        mqtt: .ifAllowed
+      ) { try $0.pet }
     case .history:
       Declaration(
         "[--since WHEN] [--json|--trace]", "what has happened",
@@ -76,13 +88,16 @@ public enum Verb: String, CaseIterable, Sendable {
         $0.words.isEmpty ? nil : .sim(try WorldEvent($0.text))
       }
     case .pair:
-      Declaration("let one phone pair, within two minutes", means: .pair)
+      Declaration(
+        "[NAME] [--guest] [DURATION]", "let one phone pair, within two minutes",
+        detail: "History shows the name. A guest has fewer rights, which end after DURATION if that is given."
+      ) { try Invitation($0.words).map(Command.pair) }
     case .phones:
       Declaration("list the paired phones", means: .phones)
     case .forget:
       Declaration(
-        "ADDRESS|all", "revoke a phone", detail: "Forgetting the last one does not open the door to everyone."
-      ) { $0.only.map { .forget($0 == "all" ? nil : $0.uppercased()) } }
+        "NAME|ADDRESS|all", "revoke a phone", detail: "Forgetting the last one does not open the door to everyone."
+      ) { $0.words.isEmpty ? nil : .forget($0.only == "all" ? nil : $0.text) }
     case .doctor:
       Declaration(
         "[--fix|--report] [--config FILE]", "find set-up mistakes",
@@ -108,9 +123,10 @@ public enum Verb: String, CaseIterable, Sendable {
     case .reload:
       Declaration("read the config again", isForPrograms: true, means: .reload)
     case .via:
-      Declaration("mqtt", "lower this connection's rights to those of MQTT", mqtt: .always, isForPrograms: true) {
-        $0.only == "mqtt" ? .viaMQTT : nil
-      }
+      Declaration(
+        "mqtt [strict]", "lower this connection's rights to those of MQTT",
+        detail: "With strict, they are as if mqtt.allow_unlock were off.", mqtt: .always, isForPrograms: true
+      ) { ["mqtt": true, "mqtt strict": false][$0.text.lowercased()].map(Command.viaMQTT) }
     }
   }
 

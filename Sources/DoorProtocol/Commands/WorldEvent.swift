@@ -9,6 +9,7 @@ public enum WorldEvent: Equatable, Sendable {
   case jam(Bool)
   case goOut, comeIn
   case tag(String)
+  case tagInside(String)
   case outside(Bool)
   case release(Bool)
   case reader(works: Bool)
@@ -18,7 +19,7 @@ public enum WorldEvent: Equatable, Sendable {
 
   public static let forms: [String] = [
     "light N|fail", "temperature C|fail", "jam", "unjam", "out", "in",
-    "tag ID", "outside on|off", "release on|off", "reader fail|ok", "button", "nudge", "flap open|shut",
+    "tag ID [inside]", "outside on|off", "release on|off", "reader fail|ok", "button", "nudge", "flap open|shut",
   ]
 
   public static var verbs: [String] { forms.map { String($0.prefix { $0 != " " }) } }
@@ -35,6 +36,8 @@ public enum WorldEvent: Equatable, Sendable {
     case ("jam", ""), ("unjam", ""): self = .jam(verb == "jam")
     case ("out", ""): self = .goOut
     case ("in", ""): self = .comeIn
+    case ("tag", _) where words.last == "inside":
+      self = .tagInside(try Quantity.tag(rest.dropLast("inside".count).trimmed))
     case ("tag", _): self = .tag(try Quantity.tag(rest))
     case ("outside", "on"), ("outside", "off"): self = .outside(rest == "on")
     case ("release", "on"), ("release", "off"): self = .release(rest == "on")

@@ -44,10 +44,16 @@ public struct Phone: Equatable, Codable, Sendable {
   public var address: String
   public var name: String?
   public var pairedAt: WallTime
+  /// The door's `Guests` know for how long.
+  public var isGuest: Bool?
 
   public init(address: String, name: String?, pairedAt: WallTime) {
     self.address = address
     self.name = name
     self.pairedAt = pairedAt
   }
+
+  public var label: String { address + (name.map { " (\($0))" } ?? "") }
+  /// For a link that has proved to be this phone's.
+  public var origin: Origin { isGuest == true ? .guest(label, id: address) : .phone(label, isPaired: true) }
 }

@@ -19,6 +19,7 @@ public struct LogEntry: Equatable, Sendable {
     case flapOpen = "flap-open"
     case shutOut = "shut-out"
     case longOut = "long-out"
+    case indoorPetOut = "indoor-pet-out"
   }
 
   /// The values are syslog's.

@@ -10,6 +10,12 @@ public struct Status: Codable, Equatable, Sendable {
     @Nullable public var `where`: Whereabouts?
     public let since: String
     public let certain: Bool
+    public let indoor: Bool
+  }
+
+  public struct KeepIn: Codable, Equatable, Sendable {
+    /// Nil if it lasts until it is ended.
+    @Nullable public var until: String?
   }
 
   public struct Thresholds: Codable, Equatable, Sendable {
@@ -53,6 +59,7 @@ public struct Status: Codable, Equatable, Sendable {
   public let since: String
   /// When a timed `lock` or `unlock` ends.
   @Nullable public var until: String?
+  @Nullable public var keepIn: KeepIn?
   public let why: String
   public let next: String
   @Nullable public var `switch`: Switch?
@@ -63,6 +70,12 @@ public struct Status: Codable, Equatable, Sendable {
   public let paused: Bool
   public let warnings: [String]
   public let service: Service
+
+  private enum CodingKeys: String, CodingKey {
+    case type, latch, wanted, mode, reason, light, temperature, faults, problems, causes, since, until, why, next
+    case `switch`, unit, thresholds, pets, access, paused, warnings, service
+    case keepIn = "keep_in"
+  }
 
   public func problem(_ fault: Fault) -> Problem? {
     problems[fault.rawValue].map { Problem($0, cause: causes?[fault.rawValue]) }
@@ -85,7 +98,9 @@ public struct Status: Codable, Equatable, Sendable {
     self.problems = byName.mapValues(\.description)
     causes = problems.values.contains { $0.cause != nil } ? byName.compactMapValues(\.cause) : nil
     since = door.zone.iso(door.decidedAt.time(seenFrom: now))
-    _until = Nullable(wrappedValue: door.manual.timed.map { door.zone.iso(now.wall(at: $0.endsAt)) })
+    _until = Nullable(wrappedValue: door.manual.timed?.period.end(seenFrom: now).map(door.zone.iso))
+    _keepIn = Nullable(
+      wrappedValue: door.keepIn.map { KeepIn(until: $0.end(seenFrom: now).map(door.zone.iso)) })
     self.why = why
     self.next = next
     self.unit = unit
@@ -95,7 +110,8 @@ public struct Status: Codable, Equatable, Sendable {
     pets = door.doorway.household.members.map { member in
       PetStatus(
         name: member.pet.name, where: door.rules.flap.isFitted ? member.place : nil,
-        since: door.zone.iso(member.since.time(seenFrom: now)), certain: member.isCertain)
+        since: door.zone.iso(member.since.time(seenFrom: now)), certain: member.isCertain,
+        indoor: door.indoor.contains(member.pet.name))
     }
     self.access = access
     paused = door.isPaused

@@ -44,8 +44,10 @@ struct BugReport {
   }
 
   private func line(for finding: Finding) -> String {
-    // A mistake in the config is quoted, and could be a password. The door's name could be an address.
-    let isPrivate = finding.subject == "config" || (finding.subject == "advertising" && finding.level == .good)
+    // A mistake in the config is quoted, and could be a password. The door's name could be an address, and
+    // the warning about indoor pets names them.
+    let isPrivate =
+      ["config", "indoor"].contains(finding.subject) || (finding.subject == "advertising" && finding.level == .good)
     return (finding.level.rawValue.padded(to: 6) + finding.subject.padded(to: 13) + (isPrivate ? "" : finding.text))
       .trimmed
   }

@@ -1,5 +1,6 @@
 import DoorClient
 import DoorProtocol
+import DoorText
 
 /// `doctor [--fix | --report] [--config FILE]`
 public func doctor(_ arguments: some Collection<String>, socket: String) throws -> ExitStatus {

@@ -1,5 +1,6 @@
 import DoorClient
 import DoorConfig
+import DoorCore
 import DoorDevices
 import DoorProtocol
 import DoorText
@@ -32,6 +33,7 @@ struct Examination {
 
     findings = [service.daemon] + config.findings
     if let advice = config.settings?.safetyAdvice { findings.append(Self.finding(for: advice)) }
+    if let finding = Self.finding(forIndoorPetsIn: settings.rules, status: service.status) { findings.append(finding) }
     // Before the probe is read: a thread that hangs in the kernel would hold up the change of user.
     let permissions = isSimulated ? nil : PermissionCheck(settings: settings, board: board).finding
     if let boot, let permissions { findings += [StorageCheck(tree: boot.tree).finding] + boot.findings + [permissions] }
@@ -83,6 +85,13 @@ struct Examination {
   }
 
   private func ask(_ command: String) -> [String]? { try? ControlClient(path: socket).expect(command) }
+
+  /// A running daemon also knows of `pet NAME indoor`.
+  private static func finding(forIndoorPetsIn rules: Rules, status: Status?) -> Finding? {
+    let names = status?.pets.filter(\.indoor).map(\.name) ?? rules.pets.filter(\.isIndoor).map(\.name)
+    guard let warning = rules.warning(forIndoorPets: names) else { return nil }
+    return .warning("indoor", warning, cure: .advise("See /usr/share/doc/petdoord/house-rules.md"))
+  }
 
   static func finding(for advice: SafetyAdvice) -> Finding {
     let cure = advice.addition.map { "To make it safer, \($0). See /usr/share/doc/petdoord/safety.md" }

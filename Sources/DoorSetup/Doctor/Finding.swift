@@ -1,3 +1,4 @@
+import DoorText
 import PlainText
 
 /// The result of one check. A warning or a failure comes with its cure.

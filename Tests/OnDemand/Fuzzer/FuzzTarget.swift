@@ -82,6 +82,15 @@ public enum FuzzTarget: String, CaseIterable, Sendable {
       // What was set must read back the same after a restart.
       precondition(Configuration(file: file, overrides: configuration.overrides, dropped: &dropped) == configuration)
     }
+    let now = Moment(uptime: .zero, wall: start, clockIsTrusted: true)
+    var door = Door(rules: file.settings.rules, zone: .utc, memory: Memory(), at: now)
+    if let override = try? Override(command, by: .owner, on: door, at: now) {
+      for event in override.events { door.observe(event, at: now) }
+      _ = door.advance(to: now)
+      precondition(!Narrator(door: door, unit: .celsius, now: now).reply(to: override).lines.isEmpty)
+      // What goes into a trace must be a command again.
+      precondition((try? Command(override.plain.change ?? "")) != nil)
+    }
     return true
   }
 

@@ -26,7 +26,7 @@ extension FuzzTarget {
   private static let commands = [
     "unlock 1h30m", "set temperature.low 35.6F", "set light.threshold now", "reset light.margin", "pet Mia out",
     "set curfew.window fri-mon sunset+30m to 6:30am and 12:00-13:00", "set curfew.latitude 52,5 N",
-    "history --since 2d --json",
+    "history --since 2d --json", "keep-in until sunrise+1h", "pet Mia indoor until 7am", "pair Aunt May --guest 7 days",
     "sim tag 0F00A1B2C3", "status\r\n1\nexit:0\nout:x",
   ]
 
@@ -43,11 +43,13 @@ extension FuzzTarget {
     in_gpio = 24
     [rfid]
     device = /dev/serial0
+    inside_device = /dev/ttyUSB0
     [outside]
     gpio = 26
     [pet Mia]
     tag = 0F00A1B2C3
     out_alert = 2h
+    indoor = no
     [ibeacon]
     uuid = 7d3c9a52-1f64-4b0e-9c1a-5e8b2d40f6a7
     """
@@ -57,6 +59,8 @@ extension FuzzTarget {
     2026-03-01T17:00:00Z,900,12.5,jam
     2026-03-01T18:00:00Z,300,,out
     2026-03-01T19:00:00Z,,,unlock 10m
+    2026-03-01T19:00:10Z,,,keep-in until 7am
+    2026-03-01T19:00:20Z,,,tag 0F00A1B2C3 inside
     2026-03-01T19:00:30Z,,,outside on
     2026-03-01T19:01:00Z,fail,,restart
     2026-03-01T20:00:00Z,,,set light.margin 5

@@ -124,6 +124,18 @@ async def check_commands(home: Home, door: Door) -> None:
     assert door.status()["thresholds"] == {"light": 650, "low": -1.5, "high": 30}
 
 
+async def check_house_rules(home: Home, door: Door) -> None:
+    for switch, reason in ("switch.petdoor_keep_in", "keep-in"), ("switch.petdoor_mia_stays_in", "indoor-pet"):
+        for state, expected in ("on", reason), ("off", "clear"):
+            await home.call(f"turn_{state}", switch)
+            await home.expect(switch, state)
+            await home.expect("sensor.petdoor_reason", expected)
+    door.ctl("keep-in", "1h")
+    await home.expect("switch.petdoor_keep_in", "on", **door.status()["keep_in"])
+    door.ctl("auto")
+    await home.expect(LOCK, "unlocked")
+
+
 async def check_pets(home: Home, door: Door, broker: Broker) -> None:
     door.sim("out")
     await home.expect("binary_sensor.petdoor_mia", "off")
@@ -153,6 +165,7 @@ async def check_everything(directory: Path, broker: Broker, bridge: Bridge) -> N
         await home.start(broker.port)
         await check_states(home, bridge.door)
         await check_commands(home, bridge.door)
+        await check_house_rules(home, bridge.door)
         await check_pets(home, bridge.door, broker)
         await check_availability(home, bridge)
         assert home.notifications == ["Mia came in"], home.notifications

@@ -115,10 +115,10 @@ class Phone:
     def wait_until_dropped(self) -> None:
         wait_until(lambda: not self.connected, "the door to end the connection")
 
-    def pair(self, door: Door) -> None:
+    def pair(self, door: Door, *words: str) -> None:
         """The owner's whole procedure: `petdoorctl pair`, connect, type the code. Leaves the phone connected."""
         self.disconnect()
-        window = door.spawn("pair")
+        window = door.spawn("pair", *words)
         wait_until(lambda: self._bluez.adapter["Pairable"] and self._bluez.demands_pairing(), "the pairing window")
         self.connect()
         passkey = 42_137  # Shown with a leading zero.

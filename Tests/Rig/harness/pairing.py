@@ -10,8 +10,8 @@ from .waiting import wait_for
 
 
 class PairingWindow:
-    def __init__(self, guest: Guest) -> None:
-        self.job = guest.spawn("petdoorctl pair")
+    def __init__(self, guest: Guest, arguments: str = "") -> None:
+        self.job = guest.spawn(f"petdoorctl pair {arguments}")
         wait_for(self.job.output, "the window to open")
 
     def code_reader(self) -> Callable[[], int]:
@@ -26,9 +26,9 @@ class PairingWindow:
         self.job.kill()
 
 
-def pair(guest: Guest, phone: Phone, attempts: int = 1) -> None:
+def pair(guest: Guest, phone: Phone, attempts: int = 1, arguments: str = "") -> None:
     """Pairs the phone in a window of its own, and leaves it disconnected."""
-    with PairingWindow(guest) as window:
+    with PairingWindow(guest, arguments) as window:
         for attempts_left in reversed(range(attempts)):
             try:
                 phone.link_up()

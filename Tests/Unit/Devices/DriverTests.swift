@@ -107,7 +107,7 @@ struct DriverTests {
 
   @Test func pulsesStopWithDutyZeroThenAPeriodThenDisable() throws {
     let door = try WiredDoor()
-    door.runner.tell(.manual(.locked, duration: nil))
+    door.runner.tell(.manual(.locked, Term()))
     try door.live(.seconds(60))
     #expect(
       door.writes.map(\.text) == ["period 20000000", "duty_cycle 2400000", "enable 1", "duty_cycle 0", "enable 0"])
@@ -118,7 +118,7 @@ struct DriverTests {
     let door = try WiredDoor()
     try door.live(.minutes(2), .light(40))
     (door.pwmError, door.story) = (EIO, [])
-    door.runner.tell(.manual(.unlocked, duration: nil))
+    door.runner.tell(.manual(.unlocked, Term()))
     try door.live(.minutes(5))
     #expect(door.latch == .locked && door.problems[.latch]?.contains("Input/output error") == true)
     #expect(door.story.count <= 3 && !door.story.contains { $0.hasPrefix("Unlocked") })
@@ -130,8 +130,8 @@ struct DriverTests {
   @Test func aFailedDriveIsNoLongerAFaultOnceWritesWorkAndNoMoveIsNeeded() throws {
     let door = try WiredDoor()
     door.pwmError = EIO
-    door.runner.tell(.manual(.locked, duration: nil))
-    door.runner.tell(.manual(nil, duration: nil))
+    door.runner.tell(.manual(.locked, Term()))
+    door.runner.tell(.manual(nil, Term()))
     try door.live(.minutes(1))
     #expect(door.problems[.latch] != nil)
     door.pwmError = nil
@@ -178,7 +178,7 @@ struct DriverTests {
 
   @Test func permissionJustAfterExportIsWaitedFor() throws {
     let door = try WiredDoor(pwmError: EACCES)
-    door.runner.tell(.manual(.locked, duration: nil))
+    door.runner.tell(.manual(.locked, Term()))
     try door.live(.milliseconds(100))
     door.pwmError = nil
     try door.live(.seconds(2))
@@ -231,7 +231,7 @@ struct DriverTests {
 
   @Test(arguments: ["high", "low"]) func aRelayGivesOnePulseOfItsLength(active: String) throws {
     let door = try WiredDoor("[latch]\ndriver = relay\nrelay_mode = pulse\nrelay_active = \(active)")
-    door.runner.tell(.manual(.locked, duration: nil))
+    door.runner.tell(.manual(.locked, Term()))
     try door.live(.milliseconds(1499))
     #expect(door.board.outputs[16] == (active == "high"))
     try door.live(.milliseconds(1))

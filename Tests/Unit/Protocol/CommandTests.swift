@@ -5,14 +5,14 @@ import Timekeeping
 
 struct CommandTests {
   @Test(arguments: [
-    ("  LOCK ", Command.manual(.locked, duration: nil)),
-    ("Unlock 1h 30 min", .manual(.unlocked, duration: .minutes(90))),
+    ("  LOCK ", Command.manual(.locked, nil)),
+    ("Unlock 1h 30 min", .manual(.unlocked, .after(.minutes(90)))),
     ("set curfew.window = sat 9pm to 6am", .set("curfew.window", to: "sat 9pm to 6am")),
     ("pet Mr Tom OUT", .pet("Mr Tom", .out)),
     ("history --since=2d --json", .history(since: .ago(.days(2)), .json)),
     ("sim temperature −3,5", .sim(.temperature(-3.5))),
-    ("forget all", .forget(nil)), ("open", .manual(.unlocked, duration: nil)),
-    ("Close for 5 min", .manual(.locked, duration: .minutes(5))), ("pet Mia in", .pet("Mia", .home)),
+    ("forget all", .forget(nil)), ("open", .manual(.unlocked, nil)),
+    ("Close for 5 min", .manual(.locked, .after(.minutes(5)))), ("pet Mia in", .pet("Mia", .home)),
     ("pet Mia outside", .pet("Mia", .out)), ("help lock", .help(.lock)), ("help me", .help(nil)),
     ("log", .history(since: nil, .text)),
   ])

@@ -8,7 +8,7 @@ struct LatchTests {
 
   @Test func aMoveIsConfirmedOnlyWhenTheTravelHasFinished() throws {
     var door = try VirtualDoor()
-    door.tell(.manual(.locked, duration: nil))
+    door.tell(.manual(.locked, Term()))
     door.run(for: .milliseconds(999))
     #expect(door.world.bolt == .locked && door.latch == .moving)
     door.run(for: .hours(1))
@@ -21,7 +21,7 @@ struct LatchTests {
   func aJamIsReportedOnceWithinTwentySecondsAndMendsItself(retries: Int, wanted: Position) throws {
     var door = try VirtualDoor("[latch]\nretries = \(retries)", light: wanted == .locked ? 900 : 40)
     door.apply([.jam(true)])
-    door.tell(.manual(wanted, duration: nil))
+    door.tell(.manual(wanted, Term()))
     door.run(for: .seconds(20))
     #expect(door.latch == .jammed && door.door.symptoms[.latch] != nil)
     door.run(for: .hours(1))
@@ -61,7 +61,7 @@ struct LatchTests {
 
   @Test func aMoveCutShortByACrashIsFinished() throws {
     var door = try VirtualDoor()
-    door.tell(.manual(.locked, duration: nil))
+    door.tell(.manual(.locked, Term()))
     door.run(for: .milliseconds(400))
     door.restart()
     door.run(for: .seconds(2))
@@ -105,7 +105,7 @@ struct LatchTests {
 
   @Test func aHeldRelayThatWasClosingAtARestartWaitsForTheFlapToo() throws {
     var door = try VirtualDoor(withFlap + "[latch]\ndriver = relay")
-    door.tell(.manual(.locked, duration: nil))
+    door.tell(.manual(.locked, Term()))
     door.restart()
     door.swing((.outward, 100, 900))
     door.run(for: .seconds(2))
@@ -142,7 +142,7 @@ struct LatchTests {
   @Test func aMoveThatFailsDuringCalibrationJustRests() throws {
     var door = try VirtualDoor()
     door.apply([.jam(true)])
-    door.tell(.manual(.locked, duration: nil))
+    door.tell(.manual(.locked, Term()))
     door.tell(.pause(true))
     door.run(for: .minutes(1))
     #expect(door.moves == [.locked] && door.latch == .unlocked)

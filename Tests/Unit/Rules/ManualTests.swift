@@ -27,7 +27,7 @@ struct ManualTests {
   @Test(arguments: [(true, 4), (false, 10)])
   func aTimedCommandKeepsItsEndOnlyWithAClock(isTrusted: Bool, minutesLeft: Int) throws {
     var door = try VirtualDoor(light: 40)
-    door.tell(.manual(.unlocked, duration: .minutes(10)))
+    door.tell(.manual(.unlocked, Term(length: .minutes(10))))
     door.run(for: .minutes(6))
     door.setClock(to: door.now.wall, isTrusted: isTrusted)
     door.restart()

@@ -23,6 +23,23 @@ struct ModelTests {
     #expect(tally.nightsShutOut == tally.nightsShutOutByBreakdown && tally.yearly(\.nightsLeftOpen) <= 3)
   }
 
+  @Test(arguments: [(Build.bolt(.flap, .reader, .insideReader), 1.0), (.oneWayCatch.with(.insideReader), 0)])
+  func houseRulesKeepTheKittenInAndNobodyOut(build: Build, mostShutOut: Double) throws {
+    var habits = Habits()
+    habits.hasKitten = true
+    habits.hasKeepIn = true
+    let tally = try Home.live(with: build, habits: habits, seeds: Self.years)
+    #expect(tally.yearly(\.nightsShutOut) <= mostShutOut)
+    #expect(tally.yearly(\.escapesAlone) <= 3 && tally.yearly(\.outings) > 1000)
+  }
+
+  @Test func aDoorThatIgnoresAnIndoorPetFails() throws {
+    var habits = Habits()
+    habits.hasKitten = true
+    let tally = try Home.live(with: .oneWayCatch, habits: habits, seeds: 0..<1) { $0.pets[2].isIndoor = false }
+    #expect(tally.escapesAlone > 500)
+  }
+
   @Test func aDoorThatTrustsItsCountOverATagFails() throws {
     let tally = try Home.live(with: .bolt(.flap, .reader), seeds: Self.years) { $0.reader.side = .both }
     #expect(tally.yearly(\.nightsShutOut) > 5)

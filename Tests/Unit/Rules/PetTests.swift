@@ -29,7 +29,7 @@ struct PetTests {
     var door = try VirtualDoor(withFlap + "pets = 2")
     door.swing((.outward, 0, 822), (.outward, 1088, 1300))
     door.run(for: .milliseconds(900))
-    door.tell(.manual(.locked, duration: nil))
+    door.tell(.manual(.locked, Term()))
     door.run(for: .milliseconds(2399))
     #expect(door.moves.isEmpty && door.latch == .unlocked)
     door.run(for: .seconds(2))
@@ -52,7 +52,7 @@ struct PetTests {
 
   @Test func aFlapThatMovesTurnsAClosingBoltRound() throws {
     var door = try VirtualDoor(withFlap)
-    door.tell(.manual(.locked, duration: nil))
+    door.tell(.manual(.locked, Term()))
     door.swing((.outward, 100, 900))
     door.run(for: .seconds(2))
     #expect(door.moves == [.locked, .unlocked] && door.world.bolt == .unlocked)

@@ -6,36 +6,40 @@ import Timekeeping
 
 struct RightsTests {
   enum Who: CaseIterable, Sendable {
-    case user, pairedPhone, openDoor, beforePairing, afterPairing, mqtt, trustedMQTT
+    case user, pairedPhone, openDoor, beforePairing, afterPairing, mqtt, trustedMQTT, guest
   }
 
   /// One column for each `Who`, on a door that is locked by hand.
   static let table: [(line: String, allowed: String)] = [
-    ("status", "x x x x - x x"),
-    ("help", "x x x x - - -"),
-    ("1", "x x x x - - x"),
-    ("0", "x x x x - - x"),
-    ("lock", "x x x - - x x"),
-    ("lock 1s", "x x x - - - x"),
-    ("unlock", "x x x - - - x"),
-    ("auto", "x x x - - - x"),
-    ("get light.margin", "x x x - - x x"),
-    ("get mqtt.user", "x - - - - - -"),
-    ("set light.margin 1", "x x x - - - x"),
-    ("set bluetooth.access open", "- - - - - - -"),
-    ("reset light.margin", "x x x - - - x"),
-    ("pets", "x x x - - x x"),
-    ("pet pet out", "x x x - - - x"),
-    ("history", "x x x - - - -"),
-    ("watch", "x - - - - x x"),
-    ("sim jam", "x - - - - - -"),
-    ("pair", "x - - - - - -"),
-    ("phones", "x - - - - - -"),
-    ("forget all", "x - - - - - -"),
-    ("pause", "x - - - - - -"),
-    ("jog 90", "x - - - - - -"),
-    ("reload", "x - - - - - -"),
-    ("via mqtt", "x - - - - x x"),
+    ("status", "x x x x - x x x"),
+    ("help", "x x x x - - - x"),
+    ("1", "x x x x - - x -"),
+    ("0", "x x x x - - x -"),
+    ("lock", "x x x - - x x -"),
+    ("lock 1s", "x x x - - - x -"),
+    ("unlock", "x x x - - - x -"),
+    ("auto", "x x x - - - x -"),
+    ("get light.margin", "x x x - - x x x"),
+    ("get mqtt.user", "x - - - - - - -"),
+    ("set light.margin 1", "x x x - - - x -"),
+    ("set bluetooth.access open", "- - - - - - - -"),
+    ("reset light.margin", "x x x - - - x -"),
+    ("pets", "x x x - - x x x"),
+    ("pet pet out", "x x x - - - x x"),
+    ("pet pet indoor", "x x x - - x x -"),
+    ("pet pet outdoor", "x x x - - x x -"),
+    ("keep-in", "x x x - - - x -"),
+    ("keep-in off", "x x x - - x x x"),
+    ("history", "x x x - - - - x"),
+    ("watch", "x - - - - x x -"),
+    ("sim jam", "x - - - - - - -"),
+    ("pair", "x - - - - - - -"),
+    ("phones", "x - - - - - - -"),
+    ("forget all", "x - - - - - - -"),
+    ("pause", "x - - - - - - -"),
+    ("jog 90", "x - - - - - - -"),
+    ("reload", "x - - - - - - -"),
+    ("via mqtt", "x - - - - x x -"),
   ]
 
   static func door(for who: Who) throws -> (RunningDoor, Origin) {
@@ -46,6 +50,7 @@ struct RightsTests {
     return switch who {
     case .user: (door, .user("ann"))
     case .pairedPhone, .openDoor, .beforePairing, .afterPairing: (door, .phone("AA", isPaired: who == .pairedPhone))
+    case .guest: (door, try door.pair("BB", "--guest"))
     case .mqtt, .trustedMQTT: (door, Origin(user: "petdoor-mqtt"))
     }
   }
@@ -76,6 +81,33 @@ struct RightsTests {
 
   @Test func mqttMayAskForAutoWhenThatLiftsNothing() throws {
     #expect(try RunningDoor().ask("auto", from: .mqtt).outcome == .done)
+  }
+
+  @Test(arguments: [
+    ("keep-in", ["keep-in", "keep-in 1s", "keep-in off", "auto"]), ("lock 1h", ["keep-in", "auto"]),
+    ("pet Tom indoor 1h", ["pet Tom indoor", "pet Tom outdoor"]), ("auto", ["pet Kit indoor", "pet Kit outdoor"]),
+  ])
+  func mqttCannotLiftOrTakeOverWhatWasSetElsewhere(owners: String, refused: [String]) throws {
+    let door = try RunningDoor(withTom + withKitten + "[mqtt]\nallow_unlock = yes")
+    try door.ask(owners)
+    let strict = Origin.mqtt.viaMQTT(mayUnlock: false).viaMQTT(mayUnlock: true)
+    for line in refused { #expect(try door.ask(line, from: strict).summary.hasPrefix("mqtt.allow_unlock is off")) }
+    for line in refused { #expect(try door.ask(line, from: .mqtt).outcome == .done) }
+  }
+
+  @Test(arguments: [("keep-in", "keep-in off"), ("keep-in 1h", "auto"), ("pet Tom indoor", "pet Tom outdoor")])
+  func mqttMayEndWhatItBeganEvenAfterARestart(start: String, end: String) throws {
+    let door = try RunningDoor(withTom)
+    #expect(try door.ask(start, from: .mqtt).outcome == .done && door.status.latch == .locked)
+    try door.start()
+    #expect(try door.ask(end, from: .mqtt).outcome == .done && door.status.reason == .clear)
+  }
+
+  @Test func theOriginalAppLeavesKeepInAlone() throws {
+    let (door, phone) = try Self.door(for: .beforePairing)
+    try door.ask("keep-in")
+    for digit in ["1", "0"] { #expect(try door.ask(digit, from: phone).fields.isEmpty) }
+    #expect(try door.status.mode == .auto && door.status.reason == .keepIn)
   }
 
   @Test func aFloodIsRefusedButCannotKeepAPetOut() throws {

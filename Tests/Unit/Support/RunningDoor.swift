@@ -30,6 +30,8 @@ final class Listener: Client {
 final class RunningDoor {
   let time = VirtualScheduler()
   var outputs: [ServiceOutput] = []
+  var clockAtBoot = utc(2026, 3, 2, 12)
+  var clockIsTrusted = true
   /// Stands in for a front end, which reacts to outputs as they come.
   var onOutput: (ServiceOutput) -> Void = { _ in }
   private(set) var service: DoorService!
@@ -55,7 +57,8 @@ final class RunningDoor {
     service = nil
     board = SimulatedBoard(settings: config.first.settings, bolt: board?.world.bolt ?? .unlocked, scheduler: time)
     service = DoorService(config: config, store: store, board: board, simulation: board, scheduler: time, zone: zone) {
-      [time] in Moment(uptime: time.now, wall: utc(2026, 3, 2, 12) + (time.now - .zero), clockIsTrusted: true)
+      [unowned self, time] in
+      Moment(uptime: time.now, wall: clockAtBoot + (time.now - .zero), clockIsTrusted: clockIsTrusted)
     }
     service.start { [unowned self] in
       outputs.append($0)
@@ -80,10 +83,12 @@ final class RunningDoor {
     return reply
   }
 
-  func pair(_ address: String) throws {
-    try begin("pair")
+  @discardableResult
+  func pair(_ address: String, _ arguments: String = "") throws -> Origin {
+    try begin("pair \(arguments)")
     service.paired(address, name: nil)
     time.run(for: .zero)
+    return stored.phones.last!.origin
   }
 
   var status: Status { get throws { try JSON.decode(Status.self, from: begin("status --json").reply!.lines[0]) } }

@@ -27,6 +27,9 @@ let withMia = "[rfid]\ndevice = /dev/serial0\n[pet Mia]\ntag = \(miaTag)\n"
 let readsThroughDoor = "[rfid]\nside = both\n"
 let withOutside = "[outside]\ngpio = 26\n"
 let withTom = "[pet Tom]\ntag = \(tomTag)\n"
+let kitTag = "0F00A1B2C5"
+let withKitten = "[pet Kit]\ntag = \(kitTag)\nindoor = yes\n"
+let withInsideReader = "[rfid]\ninside_device = /dev/ttyUSB0\n"
 
 extension VirtualDoor {
   /// A door that has been running for a few seconds.
@@ -55,8 +58,17 @@ extension VirtualDoor {
   }
 
   mutating func command(_ position: Position?, for duration: Span? = nil) {
-    tell(.manual(position, duration: duration))
+    tell(.manual(position, Term(length: duration)))
     run(for: .seconds(2))
+  }
+
+  /// As an owner would type it. Returns the reply's lines.
+  @discardableResult
+  mutating func order(_ line: String) throws -> [String] {
+    let override = try Override(Command(line), by: .owner, on: door, at: now)!
+    tell(override.events)
+    defer { run(for: .seconds(2)) }
+    return narrator.reply(to: override).lines
   }
 
   /// Switch closures as (direction, from, to) in milliseconds from now.

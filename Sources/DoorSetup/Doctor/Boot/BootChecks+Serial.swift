@@ -14,8 +14,28 @@ extension BootChecks {
 
   private func port(at device: String) -> String? { tree.resolve(device)?.split(separator: "/").last.map(String.init) }
 
-  mutating func checkSerial(_ device: String) {
-    if let number = (1...5).first(where: { device == "/dev/ttyAMA\($0)" }), model != nil { checkExtraPort(number) }
+  mutating func checkReaders() {
+    let reader = settings.wiring.reader
+    if let device = reader.device { checkSerial(device, key: "rfid.device") }
+    guard let inside = reader.insideDevice else { return }
+    let ports = reader.devices.map { Self.builtInPorts.contains($0) && model != nil ? headerPort : port(at: $0) ?? $0 }
+    guard Set(ports).count == ports.count else {
+      let advice = "Give the inside reader a USB serial adapter, and name it by its link in /dev/serial/by-path."
+      return fail(.serial, "rfid.device and rfid.inside_device cannot both use \(ports[0])", cure: .advise(advice))
+    }
+    checkSerial(inside, key: "rfid.inside_device")
+    if reader.devices.count(where: { $0.hasPrefix("/dev/ttyUSB") }) > 1 {
+      findings.append(
+        .warning(
+          "serial", "two USB adapters can change numbers at a boot, which would swap inside and outside",
+          cure: .advise("Name each in the config by its link:", "ls -l /dev/serial/by-path")))
+    }
+  }
+
+  private mutating func checkSerial(_ device: String, key: String) {
+    if let number = (1...5).first(where: { device == "/dev/ttyAMA\($0)" }), model != nil {
+      checkExtraPort(number, key: key)
+    }
     guard Self.builtInPorts.contains(device), model != nil || device == "/dev/serial0" else {
       if let port = port(at: device) { checkConsole(on: port) }
       return
@@ -26,7 +46,7 @@ extension BootChecks {
     let isRight = [rightName, "/dev/\(port)"].contains(device) || self.port(at: device) == port
     if !isRight {
       let user = isPi5 && device == "/dev/serial0" ? "the debug socket" : "Bluetooth's port"
-      fail(.serial, "\(device) is \(user), not the header's", cure: .advise("Set rfid.device = \(rightName)."))
+      fail(.serial, "\(device) is \(user), not the header's", cure: .advise("Set \(key) = \(rightName)."))
     }
     if !tree.exists(rightName) {
       let line = isPi5 ? "dtparam=uart0=on" : "enable_uart=1"
@@ -38,12 +58,12 @@ extension BootChecks {
   }
 
   /// A Pi 4 or 5 has more ports, each numbered after the overlay that turns it on.
-  private mutating func checkExtraPort(_ number: Int) {
+  private mutating func checkExtraPort(_ number: Int, key: String) {
     let overlay = config.overlays.last { $0.isVariant(of: "uart\(number)") }
     guard let overlay, let pin = overlay.claim(on: model).pins.last, tree.exists("/dev/ttyAMA\(number)") else {
       let usual = model == .pi5 ? "/dev/ttyAMA0" : "/dev/serial0"
       let advice =
-        "Set rfid.device = \(usual), as in the wiring guide. On a Pi 4 or 5, dtoverlay=uart\(number) adds it."
+        "Set \(key) = \(usual), as in the wiring guide. On a Pi 4 or 5, dtoverlay=uart\(number) adds it."
       return fail(.serial, "/dev/ttyAMA\(number) reaches no pin", cure: .advise(advice))
     }
     checkReceiver(at: pin, of: overlay.name)

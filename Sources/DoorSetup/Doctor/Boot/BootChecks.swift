@@ -41,7 +41,7 @@ struct BootChecks {
     if settings.rules.latch.driver == .servo { checkAudio() }
     if settings.rules.temperature.sensor.isEnabled { checkOneWire() }
     if settings.rules.latch.driver == .servo { checkPWM() }
-    if let device = settings.wiring.reader.device { checkSerial(device) }
+    checkReaders()
     if usesHeaderPins { checkPins() }
   }
 

@@ -1,5 +1,6 @@
 import DoorConfig
 import DoorProtocol
+import DoorText
 import LinuxSystem
 
 /// What bluetoothd's main.conf must say for phones to get on with the door.

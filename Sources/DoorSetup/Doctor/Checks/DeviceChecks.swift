@@ -1,5 +1,6 @@
 import DoorConfig
 import DoorCore
+import DoorText
 import LinuxSystem
 import PlainText
 
@@ -24,6 +25,7 @@ struct DeviceChecks {
       (true, .latch, .pwm, rules.latch.hasSwitch ? reed : "no switch confirms its moves"),
       (rules.flap.isFitted, .flap, nil, "its switches can be read"),
       (rules.reader.isFitted, .reader, .serial, "its port can be opened; only a tag shows that it reads"),
+      (rules.reader.hasInside, .insideReader, .serial, "its port can be opened; petdoorctl watch shows what it reads"),
       (rules.outside.isFitted, .outside, nil, "can be read; petdoorctl watch shows what trips it"),
       (wiring.release.pin != nil, .release, nil, "is not active"),
       (wiring.button.pin != nil, .button, nil, "can be read"),
@@ -91,6 +93,9 @@ struct DeviceChecks {
         "Check that the bolt slides, that its \(settings.rules.latch.driver.rawValue) has power, and that the magnet reaches the reed switch. Then:",
         "sudo petdoorctl calibrate")
     case .reader: return .advise("Check rfid.device, rfid.format and the reader's wires.")
+    case .insideReader:
+      return .advise(
+        "Check rfid.inside_device, rfid.format and the wires, and that no tag is in range of both antennas.")
     case .outside: return .advise("Check the sensor's power, its wire to outside.gpio, its view, and outside.active.")
     case .flap:
       return .advise("Check that each switch is closed only while the flap swings its way; or reverse flap.active.")

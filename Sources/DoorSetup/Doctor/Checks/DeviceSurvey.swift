@@ -40,8 +40,8 @@ struct DeviceSurvey {
         _ = try ChipSearch.gpio(wiring.gpioChip, on: board)
       }
     }
-    if let device = wiring.reader.device {
-      attempt(.reader) {
+    for device in wiring.reader.devices {
+      attempt(device == wiring.reader.device ? .reader : .insideReader) {
         try ChipSearch.checkSerialPort(device, in: board.files)
         _ = try board.openSerial(device) { _ in }
       }

@@ -20,8 +20,8 @@ struct PermissionCheck {
     let denied = Machine.asServiceUser { deniedPaths }
     guard !denied.isEmpty else { return .good("permissions", "user \(Machine.user) can open the devices") }
     let hasRules = ["/usr/lib", "/lib", "/etc"].contains { Files.exists("\($0)/udev/rules.d/\(Self.rules)") }
-    let subsystems = ["spidev", "gpio", "pwm"] + (settings.rules.reader.isFitted ? ["tty"] : [])
-    let isReader = settings.wiring.reader.device.map(denied.contains) == true
+    let subsystems = ["spidev", "gpio", "pwm"] + (settings.wiring.reader.devices.isEmpty ? [] : ["tty"])
+    let isReader = settings.wiring.reader.devices.contains(where: denied.contains)
     let advice = [
       hasRules ? nil : "\(Self.rules) is missing: install the package again.",
       isReader ? "The reader's port must belong to group dialout, with no login console on it (raspi-config)." : nil,
@@ -46,7 +46,7 @@ struct PermissionCheck {
     if rules.light.sensor.isEnabled { attempt { _ = try Descriptor(opening: wiring.light.device, flags: O_RDWR) } }
     attempt { _ = try Descriptor(opening: ChipSearch.gpio(wiring.gpioChip, on: board), flags: O_RDWR) }
     if rules.latch.driver == .servo { attempt { try PWMChannel(wiring.servo, files: board.files).checkAccess() } }
-    if let port = wiring.reader.device { attempt { _ = try Descriptor(opening: port, flags: O_RDONLY | O_NONBLOCK) } }
+    for port in wiring.reader.devices { attempt { _ = try Descriptor(opening: port, flags: O_RDONLY | O_NONBLOCK) } }
     return denied
   }
 }

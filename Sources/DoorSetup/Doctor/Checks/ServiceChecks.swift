@@ -1,5 +1,6 @@
 import DoorClient
 import DoorProtocol
+import DoorText
 import Glibc
 import LinuxSystem
 

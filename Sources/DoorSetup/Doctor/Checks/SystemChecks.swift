@@ -1,4 +1,5 @@
 import DoorConfig
+import DoorText
 import LinuxSystem
 
 enum SystemChecks {

@@ -8,6 +8,7 @@ public struct Build: Sendable, CustomStringConvertible {
     case reader
     case throughCoil = "a coil that reads through the door"
     case outside = "outside sensor"
+    case insideReader = "inside reader"
   }
 
   public let parts: [Part]
@@ -21,22 +22,27 @@ public struct Build: Sendable, CustomStringConvertible {
     .bolt(.flap, .outside), .bolt(.reader, .outside), .bolt(.flap, .reader, .outside), .oneWayCatch,
   ]
 
+  public func with(_ part: Part) -> Build { Build(parts: parts + [part], isOneWay: isOneWay) }
+
   public var description: String {
-    isOneWay ? "One-way catch" : (["Bolt"] + parts.map(\.rawValue)).joined(separator: ", ")
+    ([isOneWay ? "One-way catch" : "Bolt"] + parts.map(\.rawValue)).joined(separator: ", ")
   }
 
   static func tag(ofCat index: Int) -> String { "0F00A1B2C\(index)" }
 
   /// `edition` changes the cats' names, as an owner might.
-  func rules(cats: Int, edition: Int = 0) throws -> Rules {
+  func rules(for habits: Habits, edition: Int = 0) throws -> Rules {
     let hasReader = parts.contains(.reader) || parts.contains(.throughCoil)
     var text = isOneWay ? "[latch]\nblocks = exit\n" : ""
     if parts.contains(.flap) { text += "[flap]\nout_gpio = 23\nin_gpio = 24\n" }
     if parts.contains(.outside) { text += "[outside]\ngpio = 26\n" }
     if hasReader { text += "[rfid]\ndevice = /dev/serial0\n" }
     if parts.contains(.throughCoil) { text += "side = both\n" }
-    for index in 0..<cats {
-      text += "[pet Cat\(index)v\(edition)]\n" + (hasReader ? "tag = \(Self.tag(ofCat: index))\n" : "")
+    if parts.contains(.insideReader) { text += "[rfid]\ninside_device = /dev/ttyUSB0\n" }
+    for index in 0..<habits.allCats {
+      text += "[pet Cat\(index)v\(edition)]\n"
+      if hasReader || parts.contains(.insideReader) { text += "tag = \(Self.tag(ofCat: index))\n" }
+      if habits.isKitten(index) { text += "indoor = yes\n" }
     }
     return try ConfigFile(Array(text.utf8), path: "model").settings.rules
   }

@@ -8,6 +8,11 @@ public struct Habits: Sendable {
   /// Adds reloads, jams, downtime and crashes.
   public var hasUpsets: Bool = false
 
+  /// The owner gives `keep-in until` the next morning on some evenings.
+  public var hasKeepIn: Bool = false
+  /// One more cat, which is to stay in. It tries the flap as often as the others, but is kept from the front door.
+  public var hasKitten: Bool = false
+
   public var timeAtHome: Span = .hours(3)
   public var medianTrip: Span = .minutes(40)
   /// The standard deviation of the logarithm of a trip's length.
@@ -20,6 +25,10 @@ public struct Habits: Sendable {
   /// From Monday to Friday.
   public var ownerIsAtWork: Range<Span> = .hours(9)..<Span.hours(17)
   public var ownerNotices: Double = 0.3
+
+  public var keepInShare: Double = 1.0 / 7
+  public var keepInFrom: Span = .hours(17)
+  public var keepInUntil: Span = .hours(9)
 
   // Miscounts.
   public var frontDoorShare: Double = 0.03
@@ -36,6 +45,7 @@ public struct Habits: Sendable {
   public var collarLostFor: Span = .days(3)
   public var readInward: Double = 0.9
   public var readOutward: Double = 0.5
+  public var readInside: Double = 0.9
   public var seenOutside: Double = 0.8
 
   // Upsets.
@@ -48,4 +58,8 @@ public struct Habits: Sendable {
   public var writeTime: Span = .seconds(2)
 
   public init() {}
+
+  var allCats: Int { cats + (hasKitten ? 1 : 0) }
+
+  func isKitten(_ cat: Int) -> Bool { cat >= cats }
 }

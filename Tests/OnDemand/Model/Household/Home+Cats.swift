@@ -6,12 +6,11 @@ import Timekeeping
 extension Home {
   mutating func wantOut(_ cat: Int) {
     cats[cat].actsAt = now + dice.wait(mean: habits.timeAtHome)
-    if ownerIsAbout, miscounts(habits.frontDoorShare) { return move(cat) }
+    if ownerIsAbout, !habits.isKitten(cat), miscounts(habits.frontDoorShare) { return move(cat) }
     let readsIndoors = build.parts.contains(.throughCoil)
-    if readsIndoors {
-      show(cat, chance: habits.readOutward)
-      house.run(for: dice.milliseconds(1000...4000))
-    }
+    if readsIndoors { show(cat, chance: habits.readOutward) }
+    showInside(cat)
+    if readsIndoors || build.parts.contains(.insideReader) { house.run(for: dice.milliseconds(1000...4000)) }
     let onlyLooks = miscounts(habits.lookOutShare)
     push(.outward) { home in
       if !readsIndoors { home.show(cat, chance: home.habits.readOutward) }
@@ -28,7 +27,11 @@ extension Home {
     tripOutsideSensor()
     show(cat, chance: habits.readInward)
     house.run(for: dice.milliseconds(1000...4000))
-    push(.inward) { if !onlyLooks { $0.pass(cat) } }
+    push(.inward) { home in
+      guard !onlyLooks else { return }
+      home.pass(cat)
+      home.showInside(cat)
+    }
     guard cats[cat].isOutside else { return }
     if onlyLooks {
       cats[cat].actsAt = now + trip()
@@ -80,8 +83,13 @@ extension Home {
     tally.passages += 1
     let others = cats.indices.filter { $0 != cat && cats[$0].isOutside == cats[cat].isOutside }
     if !others.isEmpty, miscounts(habits.tailgatedShare) {
-      move(dice.pick(others))
+      let follower = dice.pick(others)
+      if habits.isKitten(follower), !cats[follower].isOutside { tally.escapesByFollowing += 1 }
+      move(follower)
       followerPushesToo = dice.happens(habits.ownSwingShare)
+    }
+    if !cats[cat].isOutside {
+      if habits.isKitten(cat) { tally.escapesAlone += 1 } else { tally.outings += 1 }
     }
     move(cat)
   }
@@ -100,6 +108,13 @@ extension Home {
 
   private mutating func show(_ cat: Int, chance: Double) {
     if dice.happens(chance), now >= cats[cat].collarIsBackAt { house.apply([.tag(Build.tag(ofCat: cat))]) }
+  }
+
+  private mutating func showInside(_ cat: Int) {
+    guard build.parts.contains(.insideReader), dice.happens(habits.readInside), now >= cats[cat].collarIsBackAt else {
+      return
+    }
+    house.apply([.tagInside(Build.tag(ofCat: cat))])
   }
 
   private mutating func tripOutsideSensor() {

@@ -5,7 +5,7 @@ extension Home {
   mutating func upset(_ occasion: Occasion) throws {
     switch occasion {
     case .reload where isRunning:
-      house.reconfigure(try build.rules(cats: habits.cats, edition: dice.roll(0...1)))
+      house.reconfigure(try build.rules(for: habits, edition: dice.roll(0...1)))
     case .jam:
       house.apply([.jam(true)])
       plan(.ownerChecksBolt, in: .hours(1))

@@ -1,4 +1,5 @@
 import DoorCore
+import DoorProtocol
 import DoorSimulator
 import Timekeeping
 
@@ -13,7 +14,7 @@ public struct Home {
   }
 
   enum Occasion {
-    case weather, nightCheck, stranger, strangerLeaves
+    case weather, nightCheck, evening, stranger, strangerLeaves
     case gust(Swing)
     case lostCollar
     case reload, jam, ownerChecksBolt, stop, powerCut, crash, start
@@ -31,13 +32,13 @@ public struct Home {
   private var climate: Climate
   private var agenda: [(time: Uptime, occasion: Occasion)] = []
   private var lastBreakdown: Uptime?
-  private var lastNightShutOut: Day?
+  private var nightsShutOut: Set<Day> = []
 
   /// Each seed is one year. `sabotage` changes the door's rules, but not the world.
   public static func live(
     with build: Build, habits: Habits = Habits(), seeds: Range<Int>, sabotage: (inout Rules) -> Void = { _ in }
   ) throws -> Tally {
-    var rules = try build.rules(cats: habits.cats)
+    var rules = try build.rules(for: habits)
     sabotage(&rules)
     var tally = Tally()
     for seed in seeds {
@@ -53,10 +54,11 @@ public struct Home {
     (self.build, self.habits, self.tally) = (build, habits, tally)
     (dice, climate) = (Dice(seed: seed), Climate(seed: ~seed))
     house = VirtualDoor(rules: rules, zone: .utc, at: Climate.start)
-    for _ in 0..<habits.cats { cats.append(Cat(actsAt: now + dice.wait(mean: habits.timeAtHome))) }
+    for _ in 0..<habits.allCats { cats.append(Cat(actsAt: now + dice.wait(mean: habits.timeAtHome))) }
     plan(.weather, in: .zero)
     plan(.nightCheck, in: .hours(2))
     for occasion in [Occasion.stranger, .gust(.inward), .gust(.outward), .lostCollar] { planAgain(occasion) }
+    if habits.hasKeepIn { plan(.evening, in: habits.keepInFrom) }
     guard habits.hasUpsets else { return }
     house.disk = VirtualDisk(writeTime: habits.writeTime)
     for occasion in [Occasion.reload, .jam, .stop, .powerCut, .crash] { planAgain(occasion) }
@@ -78,8 +80,7 @@ public struct Home {
   /// Called at each try of a cat that is waiting, whether or not this one succeeds.
   mutating func judgeWait(since start: Uptime) {
     let night = Climate.day(at: start + .hours(12))
-    guard now - start >= .hours(1), night != lastNightShutOut else { return }
-    lastNightShutOut = night
+    guard now - start >= .hours(1), nightsShutOut.insert(night).inserted else { return }
     tally.nightsShutOut += 1
     if let lastBreakdown, lastBreakdown >= start { tally.nightsShutOutByBreakdown += 1 }
   }
@@ -100,6 +101,12 @@ public struct Home {
     case .nightCheck:
       if house.world.bolt == .unlocked, !cats.contains(where: \.isOutside) { tally.nightsLeftOpen += 1 }
       plan(.nightCheck, in: .hours(26) - Climate.timeOfDay(at: now))
+    case .evening:
+      if dice.happens(habits.keepInShare), isRunning {
+        let order = try Override(.keepIn(.time(.clock(habits.keepInUntil))), by: .owner, on: house.door, at: house.now)
+        house.tell(order?.events ?? [])
+      }
+      plan(.evening, in: .days(1) + habits.keepInFrom - Climate.timeOfDay(at: now))
     case .stranger: strangerComes()
     case .strangerLeaves: strangerLeaves()
     case .gust(let way): push(way)
@@ -120,7 +127,7 @@ public struct Home {
       case .stop: habits.stopEvery
       case .powerCut: habits.powerCutEvery
       case .crash: habits.crashEvery
-      case .weather, .nightCheck, .strangerLeaves, .ownerChecksBolt, .start: nil
+      case .weather, .nightCheck, .evening, .strangerLeaves, .ownerChecksBolt, .start: nil
       }
     if let mean { plan(occasion, in: dice.wait(mean: mean)) }
   }

@@ -7,6 +7,12 @@ public struct Tally: Sendable {
   public var nightsShutOutByBreakdown: Int = 0
   /// The bolt was open at 2 am, though every cat was home.
   public var nightsLeftOpen: Int = 0
+  /// The kitten went out behind another cat, which no door can prevent.
+  public var escapesByFollowing: Int = 0
+  /// It found the flap free, or had it opened.
+  public var escapesAlone: Int = 0
+  /// Of the cats that may go out, through the flap.
+  public var outings: Int = 0
   public var passages: Int = 0
 
   public init() {}

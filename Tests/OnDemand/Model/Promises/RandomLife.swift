@@ -86,7 +86,7 @@ public struct RandomLife {
     default:
       let position: Position? = dice.pick([nil, nil, nil, nil, .locked, .locked, .unlocked])
       let duration = position != nil && dice.chance(60) ? Span.minutes(dice.roll(1...180)) : nil
-      house.tell(.manual(position, duration: duration))
+      house.tell(.manual(position, Term(length: duration)))
       timed = duration.map { (position == .locked, now + $0, now + $0, $0) }
       if duration == nil { standingLock = position == .locked }
     }

@@ -1,0 +1,143 @@
+import DoorCore
+import DoorProtocol
+import PlainText
+import Timekeeping
+
+/// Sentences about `keep-in`, indoor pets and guests: until when they hold, and what this build cannot do for them.
+extension Narrator {
+  public func reply(to override: Override) -> Reply {
+    var reply: Reply
+    switch override.command {
+    case .keepIn: reply = keepInReply
+    case .endKeepIn: reply = Reply(ok: "keep-in is off: \(outcome)")
+    case .indoor(let name, _): reply = indoorReply(for: name)
+    case .outdoor(let name): reply = Reply(ok: "\(name) may go out: \(outcome)")
+    case .digit: return manualReply(isDigit: true)
+    default: reply = manualReply()
+    }
+    if override.isShortened { reply.warn("what a guest sets ends within a day, and with the guest's access") }
+    return reply
+  }
+
+  var outcome: String { "\(decision.reason.rawValue), so the latch should be \(decision.position.rawValue)" }
+
+  /// Nil without an end, or a clock to trust.
+  func endOnTheClock(of period: Period) -> String? { now.clockIsTrusted ? period.end(seenFrom: now).map(clock) : nil }
+
+  /// "until 07:00 tomorrow", or without a clock "for 9 h".
+  func outlook(of period: Period?) -> String {
+    guard let period, let end = period.endsAt else { return "until further notice" }
+    return endOnTheClock(of: period).map { "until \($0)" } ?? "for \((end - now.uptime).spoken)"
+  }
+
+  /// Nil unless `keep-in` is in force.
+  var keepInOutlook: String? { door.keepIn.map(outlook) }
+
+  /// Nil for a pet that may go out.
+  func indoorOutlook(for pet: Pet) -> String? {
+    door.indoor.contains(pet.name) ? outlook(of: lastPeriod(of: pet)) : nil
+  }
+
+  /// Nil for an owner's phone.
+  public func role(of phone: Phone) -> String? { door.guests.access[phone.address].map { "guest \(outlook(of: $0))" } }
+
+  var whyIndoorPet: String {
+    let names = door.indoorPetsAtHome.map(\.name)
+    return "\(names.listed("and")) \(names.count == 1 ? "is" : "are") to stay in"
+  }
+
+  var endOfKeepIn: String? {
+    door.keepIn.map { when($0).map { "keep-in ends \($0)" } ?? "you give keep-in off or auto" }
+  }
+
+  var endOfIndoorRule: String? {
+    guard !door.indoorPetsAtHome.isEmpty else { return nil }
+    if !door.petsThatCanAskOut.isEmpty { return "\(door.petsThatCanAskOut.map(\.name).listed("or")) is read inside" }
+    return door.indoorPetsAtHome.map { pet in
+      lastPeriod(of: pet).flatMap(when).map { "\(pet.name) may go out again \($0)" }
+        ?? "you give pet \(pet.name) outdoor"
+    }.listed("and")
+  }
+
+  func indoorPetOutText(_ pets: Absentees) -> String {
+    "\(pets.are("outside")), and \(pets.names.count == 1 ? "is" : "are") meant to stay in"
+  }
+
+  /// Nil if it is the config that keeps this pet in.
+  private func lastPeriod(of pet: Pet) -> Period? {
+    door.indoor.isKeptInByFile(pet) ? nil : door.indoor.period(of: pet.name)
+  }
+
+  private func when(_ period: Period) -> String? {
+    endOnTheClock(of: period).map { "at \($0)" } ?? period.endsAt.map { "in \(($0 - now.uptime).spoken)" }
+  }
+
+  private var keepInReply: Reply {
+    var reply = Reply(ok: "keep-in \(keepInOutlook ?? "has ended")")
+    if rules.isBlindToPets {
+      reply.warn("this door has no way to notice a pet, so it cannot let one home; one that is outside is shut out")
+    }
+    for warning in limits + obstacles { reply.warn(warning) }
+    return reply
+  }
+
+  private func indoorReply(for name: String) -> Reply {
+    guard let pet = door.indoor.pets.first(where: { $0.name == name }), let outlook = indoorOutlook(for: pet) else {
+      return Reply(ok: "\(name) may go out: \(outcome)")
+    }
+    var reply = Reply(ok: "\(name) stays in \(outlook)")
+    if door.indoor.isKeptInByFile(pet), door.indoor.period(of: name)?.endsAt != nil {
+      reply.warn("the config says indoor = yes for \(name), so that does not end by itself")
+    }
+    if let warning = rules.warning(forIndoorPets: door.indoor.pets.map(\.name)) { reply.warn(warning) }
+    let held = rules.pets.filter { !door.indoor.contains($0.name) && !door.petsThatCanAskOut.contains($0) }.map(\.name)
+    if !held.isEmpty {
+      let cause = rules.reader.hasInside ? "with no tag to ask out" : "without an inside reader"
+      reply.warn("\(cause), \(held.listed("and")) \(held.count == 1 ? "is" : "are") kept in too")
+    }
+    if !door.petsThatCanAskOut.isEmpty, pet.tag == nil {
+      reply.warn("\(name) has no tag, so the door cannot tell when it is at the flap as another pet is let out")
+    }
+    if door.manual.position == .unlocked { reply.warn("the door is unlocked by hand, and \(manualOutlook)") }
+    for warning in limits + obstacles { reply.warn(warning) }
+    return reply
+  }
+
+  /// How a pet could still get out of this build, or fail to get home.
+  private var limits: [String] {
+    guard rules.latch.blocks == .both, !rules.isBlindToPets else { return [] }
+    let hasSensor = rules.outside.isFitted && !door.isSelective
+    let tagged = rules.reader.isFitted ? rules.pets.filter { $0.tag != nil } : []
+    let untagged = rules.pets.filter { !tagged.contains($0) }.map(\.name)
+    var all: [String] = []
+    if hasSensor {
+      all.append("the outside sensor unlocks for any animal, even with every pet home, and a pet can slip out then")
+    } else if !tagged.isEmpty {
+      all.append("a pet can slip out while another is let in")
+    }
+    if !tagged.isEmpty, rules.reader.side == .both, !rules.flap.isFitted {
+      all.append("the reader cannot tell the two sides apart, so a tag unlocks the door from indoors too")
+    }
+    guard !untagged.isEmpty else { return all }
+    if rules.flap.isFitted {
+      all.append("the door stays open while \(untagged.listed("or")) is outside, and the others can leave then")
+    }
+    if !hasSensor {
+      let how = rules.flap.isFitted ? " after leaving by another way than the flap" : ""
+      all.append("with no way to ask in, \(untagged.listed("or")) cannot be let home\(how)")
+    }
+    return all
+  }
+
+  /// What keeps the door from locking just now.
+  private var obstacles: [String] {
+    var all: [String] = []
+    if decision.reason == .petOutside {
+      all.append("\(whyWaitingForPets), so the door is open; it \(endOfWaitingForPets)")
+    }
+    if door.isReleased { all.append("the release input keeps the door unlocked") }
+    if door.latch.isJammed { all.append("the bolt is jammed") }
+    if door.isPaused { all.append("the latch will move when calibration ends") }
+    return all
+  }
+}
