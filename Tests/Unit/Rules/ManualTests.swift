@@ -24,14 +24,13 @@ struct ManualTests {
     #expect(door.door.decision == Decision(.locked, .manual) && door.door.manual.timed == nil)
   }
 
-  @Test(arguments: [(true, 4), (false, 10)])
-  func aTimedCommandKeepsItsEndOnlyWithAClock(isTrusted: Bool, minutesLeft: Int) throws {
+  @Test(arguments: [true, false]) func aTimedCommandKeepsItsEndAcrossARestart(isTrusted: Bool) throws {
     var door = try VirtualDoor(light: 40)
     door.tell(.manual(.unlocked, Term(length: .minutes(10))))
     door.run(for: .minutes(6))
     door.setClock(to: door.now.wall, isTrusted: isTrusted)
     door.restart()
-    door.run(for: .minutes(minutesLeft) - .seconds(1))
+    door.run(for: .minutes(4) - .seconds(1))
     #expect(door.reason == .manual)
     door.run(for: .seconds(1))
     #expect(door.reason == .dark)
