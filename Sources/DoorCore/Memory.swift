@@ -113,6 +113,7 @@ public struct Memory: Equatable, Codable, Sendable {
   public var tracking: Tracking?
   /// Pets whose tag has just been read.
   public var atDoor: [String] = []
+  public var presumedOut: [String]?
   public var animalIsAtDoor: Bool?
   public var isHeldOpen: Bool?
   public var decision: Decision?

@@ -11,7 +11,7 @@ extension Narrator {
     case .keepIn: reply = keepInReply
     case .endKeepIn: reply = Reply(ok: "keep-in is off: \(outcome)")
     case .indoor(let name, _): reply = indoorReply(for: name)
-    case .outdoor(let name): reply = Reply(ok: "\(name) may go out: \(outcome)")
+    case .outdoor(let name): reply = Reply(ok: "\(name) is not an indoor pet now")
     case .digit: return manualReply(isDigit: true)
     default: reply = manualReply()
     }
@@ -27,7 +27,9 @@ extension Narrator {
   /// "until 07:00 tomorrow", or without a clock "for 9 h".
   func outlook(of period: Period?) -> String {
     guard let period, let end = period.endsAt else { return "until further notice" }
-    return endOnTheClock(of: period).map { "until \($0)" } ?? "for \((end - now.uptime).spoken)"
+    // The clock's minutes would hide that a bare number was taken as seconds.
+    let time = end - now.uptime < .minutes(1) ? nil : endOnTheClock(of: period)
+    return time.map { "until \($0)" } ?? "for \((end - now.uptime).spoken)"
   }
 
   /// Nil unless `keep-in` is in force.
@@ -47,7 +49,7 @@ extension Narrator {
   }
 
   var endOfKeepIn: String? {
-    door.keepIn.map { when($0).map { "keep-in ends \($0)" } ?? "you give keep-in off or auto" }
+    door.keepIn.map { when($0).map { "keep-in ends \($0)" } ?? "keep-in is ended (keep-in off)" }
   }
 
   var endOfIndoorRule: String? {
@@ -55,7 +57,7 @@ extension Narrator {
     if !door.petsThatCanAskOut.isEmpty { return "\(door.petsThatCanAskOut.map(\.name).listed("or")) is read inside" }
     return door.indoorPetsAtHome.map { pet in
       lastPeriod(of: pet).flatMap(when).map { "\(pet.name) may go out again \($0)" }
-        ?? "you give pet \(pet.name) outdoor"
+        ?? "\(pet.name) may go out again (pet \(pet.name) outdoor)"
     }.listed("and")
   }
 
@@ -83,7 +85,7 @@ extension Narrator {
 
   private func indoorReply(for name: String) -> Reply {
     guard let pet = door.indoor.pets.first(where: { $0.name == name }), let outlook = indoorOutlook(for: pet) else {
-      return Reply(ok: "\(name) may go out: \(outcome)")
+      return Reply(ok: "\(name) is not an indoor pet now")
     }
     var reply = Reply(ok: "\(name) stays in \(outlook)")
     if door.indoor.isKeptInByFile(pet), door.indoor.period(of: name)?.endsAt != nil {

@@ -21,9 +21,22 @@ extension Rules {
         "with \(names.listed("and")) kept indoors, this two-way bolt stays locked day and night, and has no way to "
         + "notice a pet that wants to come home; \(cure)"
     }
-    let trustsTags = reader.isFitted && reader.side == .outside && pets.contains { $0.tag != nil }
-    guard latch.blocks == .both, flap.isFitted, !outside.isFitted, !trustsTags else { return nil }
-    return "with \(names.listed("and")) kept in, a pet that the flap switches miscount is shut out by day too; \(cure)"
+    guard latch.blocks == .both else { return nil }
+    let tagged = reader.isFitted ? pets.filter { $0.tag != nil }.map(\.name) : []
+    if !flap.isFitted, reader.side == .both, let name = names.first(where: tagged.contains) {
+      return "\(name) can let itself out, since the reader cannot tell indoors from outside; fit [flap] switches"
+    }
+    guard !outside.isFitted else { return nil }
+    if flap.isFitted {
+      guard tagged.isEmpty || reader.side == .both else { return nil }
+      return
+        "with \(names.listed("and")) kept in, a pet that the flap switches miscount is shut out by day too; \(cure)"
+    }
+    let untagged = pets.map(\.name).filter { !tagged.contains($0) }
+    guard !untagged.isEmpty else { return nil }
+    return
+      "with \(names.listed("and")) kept in, the bolt stays locked day and night against \(untagged.listed("and")); "
+      + "give every pet a tag, or fit an [outside] sensor"
   }
 }
 

@@ -11,6 +11,7 @@ extension Doorway {
       if tags.note(unknown: tag, at: now.uptime) { effects.append(.notice(.unknownTag(tag))) }
       return nil
     }
+    if rules.reader.side == .outside { presumedOut.remove(name) }
     if movement == nil { inside.listenForCrosstalk(from: name, isInside: false, at: now.uptime) }
     if tags.note(pet: name, rule: rules.reader, at: now.uptime) { effects.append(.notice(.knownTag(tag, pet: name))) }
     if requests.isStillArriving(name, at: now.uptime) { return nil }

@@ -31,6 +31,10 @@ extension Doorway {
 
   mutating func seeInside(_ name: String, at now: Moment) {
     guard household.member(name)?.mayBeOutside == true else { return }
+    // Nothing has come in since it seemed to leave, so that may have been another.
+    if presumedOut.contains(name) {
+      household.lose(because: household.doubt ?? .unclearExit, at: now) { $0.place == .home }
+    }
     correct(name, to: .home, at: now)
   }
 }

@@ -81,6 +81,7 @@ extension Doorway {
   mutating func withdrawPresumption(of name: String, rules: Rules, at now: Moment) {
     guard var passage = lastPassage, passage.presumed == name, let before = passage.before else { return }
     passage.presumed = nil
+    presumedOut.remove(name)
     household = before
     _ = applyExits(passage, rules: rules, at: now)
     lastPassage = passage
@@ -117,6 +118,7 @@ extension Doorway {
     if read.isEmpty, named == nil { passage.before = household }
     if let named { household.pass(named, to: .home, at: now) }
     let name = named ?? household.passUnnamed(to: .home, at: now) ?? (arrivals.count == 1 ? arrivals.first : nil)
+    presumedOut = name.map { presumedOut.subtracting([$0]) } ?? []
     requests.noteEntry(of: named, at: now.uptime)
     effects.append(.notice(.passage(.home, pet: name, isDoubtful: false, began: movement.began.uptime)))
   }
@@ -138,7 +140,10 @@ extension Doorway {
       passage.names = tags.pets(readSince: readsCount(from: movement, rules: rules))
     }
     passage.presumed = movement.waitingInside.flatMap { household.member($0)?.mayBeOutside == false ? $0 : nil }
-    if let name = passage.presumed { inside.forget(name) }
+    if let name = passage.presumed {
+      inside.forget(name)
+      if !passage.names.contains(name) { presumedOut.insert(name) }
+    }
     // It may have been a visitor, or a pet whose tag was not read while one sat by the antenna.
     let mayBeStranger = passage.names.isEmpty && tags.stranger(readSince: movement.began.uptime) != nil
     if mayBeStranger, atHome > 0 { household.doubt = household.doubt ?? .unclearExit }

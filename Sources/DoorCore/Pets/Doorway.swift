@@ -39,6 +39,8 @@ public struct Doorway: Sendable {
   var outside: OutsideSensor
   var movement: Movement?
   var lastPassage: Passage?
+  /// Pets that count as outside only because they were at the inside reader when something left.
+  var presumedOut: Set<String>
   /// The last pet that only the inside reader showed to be home.
   var foundHome: (name: String, at: Uptime)?
   private var blindSince: Uptime?
@@ -55,6 +57,7 @@ public struct Doorway: Sendable {
     requests = Requests(memory: memory, at: now.uptime)
     reader = ReaderHealth(rule: rules.reader, memory: memory, at: now.uptime)
     inside = InsideReader(rule: rules.reader, memory: memory.insideReader)
+    presumedOut = Set(memory.presumedOut ?? [])
     flapHealth = FlapHealth(rule: rules.flap, memory: memory.flap)
     outside = OutsideSensor(rule: rules.outside, memory: memory.outside)
     self.downtime = (downtime, memory.bolt.arrived == .locked && !memory.bolt.wasMoving)
@@ -69,6 +72,7 @@ public struct Doorway: Sendable {
     requests.remember(in: &memory)
     reader.remember(in: &memory, at: now.uptime, isExact: isExact)
     memory.insideReader = rules.reader.hasInside ? inside.memory(at: now.uptime, isExact: isExact) : nil
+    memory.presumedOut = presumedOut.isEmpty ? nil : presumedOut.sorted()
     memory.flap = flapHealth.memory(at: now.uptime, isExact: isExact)
     memory.outside = outside.memory(at: now.uptime, isExact: isExact)
   }
@@ -107,6 +111,7 @@ public struct Doorway: Sendable {
 
   mutating func correct(_ name: String, to place: Whereabouts, at now: Moment) {
     household.correct(name, to: place, at: now)
+    presumedOut.remove(name)
     lastPassage?.before = nil
   }
 

@@ -1,4 +1,5 @@
 import DoorCore
+import PlainText
 
 /// The words after a verb, read in the ways that commands need. Nil means that they have the wrong shape.
 public struct Arguments {
@@ -25,7 +26,8 @@ public struct Arguments {
       else { return nil }
       let name = words[..<index].joined(separator: " ")
       if words[index].lowercased() == "indoor" { return .indoor(name, try Until(words[(index + 1)...])) }
-      return index == words.count - 1 ? .outdoor(name) : nil
+      guard index == words.count - 1 else { throw InputError("outdoor takes no end; only indoor does") }
+      return .outdoor(name)
     }
   }
 

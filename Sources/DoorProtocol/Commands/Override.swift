@@ -17,7 +17,7 @@ public struct Override {
     var isShortened = false
     func resolve(_ until: Until?) throws -> Until? {
       term = try door.term(until, setter: setter, at: now)
-      isShortened = try until != nil && term.length != door.term(until, setter: .owner, at: now).length
+      isShortened = try term.length != door.term(until, setter: .owner, at: now).length
       return term.length.map(Until.after)
     }
     switch typed {

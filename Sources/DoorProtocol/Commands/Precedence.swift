@@ -9,8 +9,7 @@ extension Door {
     case .digit, .manual(.locked, _):
       return manualMode
     case .manual(.unlocked, _):
-      let pet = indoor.pets.first { indoor.period(of: $0.name) != nil }
-      return manualMode ?? keepingIn ?? pet.map { "the owner's order to keep \($0.name) in" }
+      return manualMode ?? keepingIn ?? indoorPetsAtHome.first.map { "the owner's order to keep \($0.name) in" }
     case .manual(nil, _):
       // With a lock of its own to end, a guest's `auto` leaves the owner's keep-in alone.
       return manualMode ?? (manual.setter == nil ? keepingIn : nil)

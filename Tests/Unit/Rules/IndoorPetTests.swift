@@ -97,6 +97,21 @@ struct IndoorPetTests {
     #expect(door.whereabouts == [.out, .home])
   }
 
+  @Test(arguments: [true, false]) func anExitThatTurnsOutNotToBeItsPetsIsNotForgotten(restarts: Bool) throws {
+    var door = try VirtualDoor(withFlap + withInsideReader + "[pet Mia]\n" + withTom, light: 40)
+    door.command(.unlocked, for: .minutes(1))
+    door.live(.seconds(5), .tagInside(tomTag))
+    door.live(.minutes(5), .goOut)
+    if restarts { door.restart(afterCrash: true) }
+    door.live(.minutes(1), .tagInside(tomTag))
+    #expect(door.members.map(\.mayBeOutside) == [true, false] && door.reason == .petOutside)
+  }
+
+  @Test func aReaderThatTheKittenCanWorkIsWarnedOf() throws {
+    #expect(
+      try parse(withMia + readsThroughDoor + withKitten).settings.warnings.contains { $0.hasPrefix("Kit can let") })
+  }
+
   @Test func aCommandHoldsOnTopOfTheFileUntilThatIsEdited() throws {
     var door = try VirtualDoor(withKitten)
     try door.order("pet kit outdoor")
@@ -113,7 +128,7 @@ struct IndoorPetTests {
   }
 
   @Test(arguments: [
-    ("", true), (withInsideReader, true), (withFlap, false), (withOutside, false), (withMia, false),
+    ("", true), (withInsideReader, true), (withFlap, false), (withOutside, false), (withMia + "[pet Max]\n", true),
     ("[latch]\nblocks = exit\n", false),
   ])
   func aBoltThatCannotNoticeAPetIsWarnedOf(parts: String, warns: Bool) throws {

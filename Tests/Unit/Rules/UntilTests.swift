@@ -16,7 +16,7 @@ struct UntilTests {
     arguments: commands,
     [
       (utc(2026, 3, 2, 21), "7am", utc(2026, 3, 3, 6), "07:00 tomorrow"),
-      (utc(2026, 3, 2, 5, 59), "07:00", utc(2026, 3, 2, 6), "07:00"),
+      (utc(2026, 3, 2, 5, 58), "07:00", utc(2026, 3, 2, 6), "07:00"),
       (utc(2026, 3, 2, 6), "07:00", utc(2026, 3, 3, 6), "07:00 tomorrow"),
       (utc(2026, 3, 2, 12), "midnight", utc(2026, 3, 2, 23), "00:00 tomorrow"),
       (utc(2026, 3, 28, 21), "7 AM", utc(2026, 3, 29, 5), "07:00 tomorrow"),
@@ -88,7 +88,7 @@ struct UntilTests {
     ("", true, "lock until 25:00", "is not a time such as"), ("", true, "lock until 7", "is not a time such as"),
     ("", true, "lock until", "until needs a time"), ("", true, "keep-in 7am", "say until 7am"),
     ("", true, "pet Tom indoor", "no pet is called"), (withTom, true, "pet Tim indoor", "did you mean Tom?"),
-    (withTom, true, "pet Tom outdoor 1h", "usage: pet"),
+    (withTom, true, "pet Tom outdoor 1h", "outdoor takes no end"),
   ])
   func aMistakeIsExplained(config: String, hasClock: Bool, line: String, cause: String) throws {
     var door = try VirtualDoor(config, clockIsTrusted: hasClock)
