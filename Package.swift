@@ -1,15 +1,26 @@
 // swift-tools-version:6.0
 import PackageDescription
 
+// The files of docs/phone, which petdoor-web has compiled in.
+let page: [String] = [
+  "index.html", "style.css", "icon.svg", "icon.png", "charts.js", "conversation.js", "dialogs.js", "door.js",
+  "gauges.js",
+  "history.js", "link.js", "main.js", "outings.js", "view.js", "weblink.js",
+]
+
 // docs/architecture.md gives each target's job. Each lists exactly what it imports, which Scripts/check-imports checks.
 let package = Package(
   name: "petdoord",
   targets: [
     // System libraries.
     .systemLibrary(name: "CBluetooth", pkgConfig: "bluez", providers: [.apt(["libbluetooth-dev"])]),
+    .systemLibrary(name: "CCurl", providers: [.apt(["libcurl4-openssl-dev"])]),
     .systemLibrary(name: "CDBus", pkgConfig: "dbus-1", providers: [.apt(["libdbus-1-dev"])]),
     .systemLibrary(name: "CGpiod", pkgConfig: "libgpiod", providers: [.apt(["libgpiod-dev"])]),
+    .systemLibrary(name: "CMicroHTTPD", providers: [.apt(["libmicrohttpd-dev"])]),
     .systemLibrary(name: "CMosquitto", pkgConfig: "libmosquitto", providers: [.apt(["libmosquitto-dev"])]),
+    .systemLibrary(name: "CNettle", providers: [.apt(["nettle-dev"])]),
+    .systemLibrary(name: "CQREncode", providers: [.apt(["libqrencode-dev"])]),
     .systemLibrary(name: "CSQLite", pkgConfig: "sqlite3", providers: [.apt(["libsqlite3-dev"])]),
     .systemLibrary(name: "CSystemd", pkgConfig: "libsystemd", providers: [.apt(["libsystemd-dev"])]),
     .target(name: "CLinux", dependencies: ["CGpiod"]),
@@ -20,6 +31,8 @@ let package = Package(
     .target(name: "LinuxSystem", dependencies: ["CLinux", "CSystemd", "PlainText", "Timekeeping"]),
     .target(name: "DBus", dependencies: ["CDBus", "LinuxSystem", "Timekeeping"]),
     .target(name: "BlueZ", dependencies: ["DBus", "LinuxSystem", "Timekeeping"]),
+    .target(name: "HTTPServer", dependencies: ["CMicroHTTPD", "LinuxSystem", "PlainText", "Timekeeping"]),
+    .target(name: "Tokens", dependencies: ["CNettle", "PlainText"]),
 
     // The door as values, with no input or output.
     .target(name: "DoorCore", dependencies: ["PlainText", "Timekeeping"]),
@@ -32,6 +45,7 @@ let package = Package(
       name: "DoorService",
       dependencies: [
         "DoorConfig", "DoorCore", "DoorDevices", "DoorProtocol", "DoorStore", "DoorText", "PlainText", "Timekeeping",
+        "Tokens",
       ]),
     .target(
       name: "DoorBluetooth",
@@ -55,6 +69,7 @@ let package = Package(
 
     // The other programs.
     .target(name: "DoorClient", dependencies: ["DoorConfig", "DoorProtocol", "LinuxSystem", "PlainText"]),
+    .target(name: "DoorAlerts", dependencies: ["DoorCore", "DoorProtocol", "Timekeeping"]),
     .target(
       name: "DoorReplay",
       dependencies: ["DoorConfig", "DoorCore", "DoorProtocol", "DoorSimulator", "PlainText", "Timekeeping"]),
@@ -67,14 +82,25 @@ let package = Package(
     .executableTarget(
       name: "petdoorctl",
       dependencies: [
-        "DoorClient", "DoorConfig", "DoorProtocol", "DoorReplay", "DoorSetup", "DoorText", "LinuxSystem", "PlainText",
-        "Timekeeping",
+        "CQREncode", "DoorClient", "DoorConfig", "DoorProtocol", "DoorReplay", "DoorSetup", "DoorText", "LinuxSystem",
+        "PlainText", "Timekeeping",
       ]),
     .executableTarget(
       name: "petdoor-mqtt",
       dependencies: [
         "CMosquitto", "DoorClient", "DoorConfig", "DoorCore", "DoorProtocol", "LinuxSystem", "PlainText", "Timekeeping",
       ]),
+    .executableTarget(
+      name: "petdoor-notify",
+      dependencies: [
+        "CCurl", "DoorAlerts", "DoorClient", "DoorConfig", "DoorCore", "DoorProtocol", "LinuxSystem", "PlainText",
+        "Timekeeping",
+      ]),
+    .executableTarget(
+      name: "petdoor-web",
+      dependencies: [
+        "DoorClient", "DoorConfig", "DoorProtocol", "HTTPServer", "LinuxSystem", "PlainText", "Timekeeping", "Tokens",
+      ], resources: page.map { .embedInCode("Page/\($0)") }),
 
     // Not shipped.
     .executableTarget(
@@ -93,9 +119,9 @@ let package = Package(
     .testTarget(
       name: "UnitTests",
       dependencies: [
-        "DoorClient", "DoorConfig", "DoorCore", "DoorDevices", "DoorProtocol", "DoorReplay", "DoorService", "DoorSetup",
-        "DoorSimulator", "DoorStore", "DoorText", "FuzzTargets", "LinuxSystem", "PlainText", "ShutOutModel",
-        "Timekeeping",
+        "DoorAlerts", "DoorClient", "DoorConfig", "DoorCore", "DoorDevices", "DoorProtocol", "DoorReplay",
+        "DoorService", "DoorSetup", "DoorSimulator", "DoorStore", "DoorText", "FuzzTargets", "LinuxSystem", "PlainText",
+        "ShutOutModel", "Timekeeping",
       ], path: "Tests/Unit"),
   ],
   swiftLanguageModes: [.v6]

@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2034
 # What a release is, however it is compiled. Source it after Scripts/lib/common.sh; it runs nothing.
 
-programs=(usr/sbin/petdoord usr/bin/petdoorctl usr/bin/petdoor-mqtt)
+programs=(usr/sbin/petdoord usr/bin/petdoorctl usr/bin/petdoor-mqtt usr/bin/petdoor-notify usr/bin/petdoor-web)
 
 # The linker strips, because GNU strip drops the read-only relocation segment from what lld wrote.
 release_flags=(--configuration release --static-swift-stdlib --disable-local-rpath -debug-info-format none

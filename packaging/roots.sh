@@ -64,6 +64,8 @@ need_build_root() {
       ln -s /usr/libexec/swift/lib/clang /opt/swift-arm64/clang && rm swiftlang_*.deb'
   fi
   for library in "$cxx" "${libraries[@]:?}"; do packages+=",$library,$library:arm64"; done
+  # The two architectures' libpsl-dev disagree about a manual page.
   need_root "build-$suite" "$suite" --architectures=amd64,arm64 --include="$packages" \
+    --dpkgopt='path-exclude=/usr/share/man/man3/*' \
     --customize-hook="chroot \"\$1\" sh -ec '$hook'"
 }

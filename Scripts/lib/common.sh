@@ -4,7 +4,8 @@
 project=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
 # Guests, toolchains and the Python environment are large, so they live outside the work tree.
 cache=${PETDOOR_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/petdoord}
-libraries=(libsystemd-dev libdbus-1-dev libgpiod-dev libbluetooth-dev libsqlite3-dev libmosquitto-dev)
+libraries=(libsystemd-dev libdbus-1-dev libgpiod-dev libbluetooth-dev libsqlite3-dev libmosquitto-dev
+  libcurl4-openssl-dev libmicrohttpd-dev libqrencode-dev nettle-dev)
 
 fail() {
   echo "${0##*/}: $*" >&2
@@ -44,4 +45,18 @@ need_python() {
     cp "$wanted" "$venv/requirements.txt"
   fi
   PATH=$venv/bin:$PATH
+}
+
+# Puts conda-forge's build of the ntfy server on PATH; Debian 12 has none. A .conda file is a zip of two archives.
+need_ntfy() {
+  local name=ntfy-2.21.0-h280c20c_0 sum=c88c565cafd9e4b8071235e84c0bd3b2eef76eb709e036fb71cc5ffc5a8f2b85
+  if [ ! -d "$cache/$name" ]; then
+    need_packages curl ca-certificates unzip zstd
+    mkdir -p "$cache/$name.new"
+    curl -fsSL --retry 3 -o "$cache/$name.conda" "https://conda.anaconda.org/conda-forge/linux-64/$name.conda"
+    sha256sum --quiet --check <<<"$sum  $cache/$name.conda"
+    unzip -p "$cache/$name.conda" "pkg-$name.tar.zst" | tar --zstd -x -C "$cache/$name.new" bin/ntfy
+    mv "$cache/$name.new" "$cache/$name"
+  fi
+  PATH=$cache/$name/bin:$PATH
 }

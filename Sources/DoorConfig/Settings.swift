@@ -1,5 +1,6 @@
 import DoorCore
 import PlainText
+import Timekeeping
 
 /// Everything in petdoor.conf, checked. The values here are the defaults: the reference wiring.
 public struct Settings: Equatable, Sendable {
@@ -8,6 +9,8 @@ public struct Settings: Equatable, Sendable {
   public var unit: TemperatureUnit = .celsius
   public var bluetooth: BluetoothSettings = BluetoothSettings()
   public var mqtt: MQTTSettings = MQTTSettings()
+  public var notify: NotifySettings = NotifySettings()
+  public var web: WebSettings = WebSettings()
   var petCount: Int = 1
   var namedPets: [Pet] = []
 
@@ -72,4 +75,35 @@ public struct MQTTSettings: Equatable, Sendable {
   public var allowsUnlock: Bool = false
   public var topic: String = "petdoor"
   public var discoveryPrefix: String = "homeassistant"
+}
+
+public struct NotifySettings: Equatable, Sendable {
+  public enum Format: String, CaseIterable, Sendable { case ntfy, json }
+
+  public var url: WebAddress?
+  public var urlFile: String?
+  public var format: Format = .ntfy
+  public var tokenFile: String?
+  public var caFile: String?
+  public var command: String?
+  public var alerts: [Alert] = Self.problems
+  public var heartbeatURL: WebAddress?
+  public var heartbeatURLFile: String?
+  public var heartbeatEvery: Span = .minutes(5)
+
+  static let problems: [Alert] = Alert.allCases.filter { !$0.isPassage }
+
+  public var passesAlertsOn: Bool { url != nil || urlFile != nil || command != nil }
+}
+
+public struct WebSettings: Equatable, Sendable {
+  public var listen: ListenAddress?
+  public var host: String?
+  public var certFile: String?
+  public var keyFile: String?
+
+  /// Where a phone finds the page. If it listens on every address and has no name, that is for the caller to fill in.
+  public var url: String? {
+    listen.map { "\(certFile == nil ? "http" : "https")://\(host ?? $0.hostInURL):\($0.port)/" }
+  }
 }

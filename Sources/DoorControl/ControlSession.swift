@@ -62,15 +62,17 @@ final class ControlSession: Client {
 
   func finish(_ reply: Reply) {
     guard isOpen else { return }
-    for line in reply.controlLines { output += line.bytes }
+    for line in reply.controlLines(withFields: origin?.invitedID != nil) { output += line.bytes }
     isAnswering = false
     pump()
   }
 
+  func become(_ origin: Origin) { self.origin = origin }
+
   func close(saying reason: String? = nil) {
     guard isOpen else { return }
     if let reason, output.isEmpty {
-      _ = try? socket.write(some: Reply(refused: reason).controlLines.flatMap(\.bytes)[...])
+      _ = try? socket.write(some: Reply(refused: reason).controlLines().flatMap(\.bytes)[...])
     }
     isOpen = false
     watch = nil
@@ -133,9 +135,7 @@ final class ControlSession: Client {
     isAnswering = true
     lastHeard = loop.now
     do {
-      let command = try Command(line)
-      if case .viaMQTT(let mayUnlock) = command { self.origin = origin.viaMQTT(mayUnlock: mayUnlock) }
-      handler.handle(command, from: origin, for: self)
+      handler.handle(try Command(line), from: origin, for: self)
     } catch {
       finish(Reply(refused: "\(error)", as: .usage))
     }

@@ -84,7 +84,7 @@ public struct Replay {
       _ = try configuration.set(name, to: value, light: door?.door.weather.light.value)
       applyRules()
     case .digit, .status, .get, .pets, .history, .watch, .sim, .pair, .phones, .forget, .help, .pause, .jog, .reload,
-      .viaMQTT:
+      .viaMQTT, .viaToken, .invite, .alerts, .report:
       throw InputError("\(command.verb.rawValue) cannot be replayed")
     }
   }

@@ -3,16 +3,18 @@ import DoorStore
 import PlainText
 import Timekeeping
 
-/// Takes each line of the door's story to history, to watchers and to the journal.
+/// Takes each line of the door's story to history, to watchers, to the outbox and to the journal.
 final class DoorLog {
   var output: (LogEntry) -> Void = { _ in }
   private let history: HistoryKeeper
   private let watchers: Watchers
+  private let outbox: Outbox
   private let clock: () -> Moment
 
-  init(history: HistoryKeeper, watchers: Watchers, clock: @escaping () -> Moment) {
+  init(history: HistoryKeeper, watchers: Watchers, outbox: Outbox, clock: @escaping () -> Moment) {
     self.history = history
     self.watchers = watchers
+    self.outbox = outbox
     self.clock = clock
   }
 
@@ -25,5 +27,6 @@ final class DoorLog {
     output(entry)
     history.add(record)
     watchers.show(record)
+    outbox.add(record)
   }
 }

@@ -18,31 +18,45 @@ extension DoorService: BluetoothHost {
 
   public func paired(_ address: String, name: String?) {
     guard let invitation = pairing.invitation else { return }
-    var phone = Phone(address: address, name: invitation.name ?? name, pairedAt: runner.now.wall)
-    phone.isGuest = invitation.isGuest ? true : nil
-    // The door hears first, because a guest's phone that it does not know of is dropped.
-    runner.tell(.guest(id: address, invitation.isGuest ? Term(length: invitation.length) : nil)) { pairing.keep(phone) }
+    let phone = Phone(address: address, name: invitation.name ?? name, pairedAt: runner.now.wall)
+    admit(phone, as: invitation)
     pairing.close(Reply(ok: "paired \(phone.label)" + (narrator.role(of: phone).map { " as a \($0)" } ?? "")))
   }
 
   public func learnName(_ name: String, ofPhone address: String) { pairing.learnName(name, ofPhone: address) }
 }
 
-/// Who may use the door over Bluetooth.
+/// Which phones may use the door.
 extension DoorService {
   var strangers: StrangerRights { StrangerRights(settings.bluetooth.access, hasEverPaired: store.state.hasEverPaired) }
   var access: Status.Access { !settings.bluetooth.isEnabled ? .off : strangers == .nothing ? .paired : .anyone }
 
   var phoneAccess: Snapshot.Access {
     Snapshot.Access(
-      settings: settings.bluetooth, strangers: strangers, phones: store.state.phones, isPairing: pairing.isOpen)
+      settings: settings.bluetooth, strangers: strangers, phones: store.state.phones.filter { !$0.isInvited },
+      isPairing: pairing.isOpen)
+  }
+
+  func admit(_ phone: Phone, as invitation: Invitation) {
+    var phone = phone
+    phone.isGuest = invitation.isGuest ? true : nil
+    // The door hears first, because a guest's phone that it does not know of is dropped.
+    runner.tell(.guest(id: phone.address, invitation.isGuest ? Term(length: invitation.length) : nil)) {
+      pairing.keep(phone)
+    }
+  }
+
+  /// Ends the connections of phones that have lost their access.
+  func sendAway(_ phones: [Phone]) {
+    output(.phonesForgotten(phones.filter { !$0.isInvited }.map(\.address)))
+    watchers.dismiss(where: isRevoked, saying: Self.wrongToken)
   }
 
   func dropGuestsWhoseTimeIsUp() {
     let gone = store.state.phones.filter { $0.isGuest == true && runner.door.guests.access[$0.address] == nil }
     guard !gone.isEmpty else { return }
     store.remember(phones: store.state.phones.filter { !gone.contains($0) })
-    output(.phonesForgotten(gone.map(\.address)))
+    sendAway(gone)
     log.add(
       gone.map { LogEntry(.bluetooth, "Guest access has ended for \($0.label)", priority: .notice, origin: "timer") })
   }

@@ -3,6 +3,7 @@ import DoorProtocol
 import DoorText
 import PlainText
 import Timekeeping
+import Tokens
 
 /// A command that changes something moves the latch first, is stored next, and is acknowledged last.
 extension DoorService: CommandHandler {
@@ -10,7 +11,9 @@ extension DoorService: CommandHandler {
     calibration.noteCommand(from: client)
     if let reason = refusal(of: command, from: origin) {
       logRefusal(of: command, from: origin, because: reason)
-      return client.finish(Reply(refused: reason))
+      var reply = Reply(refused: reason)
+      reply.isForbidden = true
+      return client.finish(reply)
     }
     do {
       try carryOut(command, from: origin, for: client)
@@ -21,6 +24,7 @@ extension DoorService: CommandHandler {
 
   public func clientLeft(_ client: any Client) {
     watchers.remove(client)
+    outbox.remove(client)
     matchPaceToAudience()
     pairing.cancel(ifOpenFor: client)
     calibration.end(ifHeldBy: client)
@@ -48,7 +52,7 @@ extension DoorService: CommandHandler {
       acknowledge(narrator.correctionReply(pet: name, place), to: client)
     case .history(let since, let form):
       let report = HistoryReport(history: store.history, narrator: narrator, client: client)
-      if origin.isLocal { try report.send(form, since: since) } else { report.sendLatest() }
+      if origin.isOverBluetooth { report.sendLatest() } else { try report.send(form, since: since) }
     case .watch(let json):
       runner.sampleIfStale()
       watchers.add(client, from: origin, json: json, showing: status, at: runner.now.wall)
@@ -60,6 +64,8 @@ extension DoorService: CommandHandler {
       client.finish(Reply(ok: "sim", lines: []))
     case .pair(let invitation):
       try pairing.open(invitation, for: client, from: origin, settings: settings.bluetooth, bluetooth: bluetooth)
+    case .invite(let invitation):
+      acknowledge(try invite(invitation, from: origin), to: client)
     case .phones:
       client.finish(narrator.reply(listing: store.state.phones))
     case .forget(let phone):
@@ -73,13 +79,22 @@ extension DoorService: CommandHandler {
       try calibration.jog(to: angle, for: client)
     case .reload:
       reload(then: client.finish)
-    case .viaMQTT:
-      // The front end has lowered the connection's origin.
+    case .viaMQTT(let mayUnlock):
+      client.become(origin.viaMQTT(mayUnlock: mayUnlock))
       client.finish(Reply(ok: "mqtt", lines: []))
+    case .viaToken(let token):
+      client.finish(logIn(client, with: Token(shown: token)))
+    case .alerts:
+      outbox.add(reader: client)
+    case .report(let report):
+      outbox.take(report)
+      refreshSoon()
+      client.finish(Reply(ok: "report", lines: []))
     }
   }
 
   private func refusal(of command: Command, from origin: Origin) -> String? {
+    if isRevoked(origin) { return Self.wrongToken }
     let rights = Rights(
       strangers: strangers, mqttMayUnlock: settings.mqtt.allowsUnlock, mode: Mode(runner.door.manual.position))
     if let reason = rights.refusal(of: command, from: origin, on: runner.door) { return reason }
@@ -117,7 +132,7 @@ extension DoorService: CommandHandler {
 
   private func forget(_ phone: String?, from origin: Origin) throws -> Reply {
     let gone = try pairing.forget(phone)
-    output(.phonesForgotten(gone.map(\.address)))
+    sendAway(gone)
     logChange(.forget(phone == nil ? nil : gone.first?.label), from: origin, tracedAs: nil)
     runner.tell(all: gone.map { .guest(id: $0.address, nil) })
     var reply = Reply(ok: gone.isEmpty ? "no phone was paired" : "forgot \(gone.map(\.label).joined(separator: ", "))")

@@ -24,6 +24,7 @@ extension DoorService {
 
   func apply(_ new: Configuration) {
     configuration = new
+    if settings.notify.passesAlertsOn { outbox.open() }
     store.remember(overrides: new.overrides)
     runner.configure(simulation?.wire(as: settings) ?? settings.wiring, rules: settings.rules)
   }
@@ -45,6 +46,7 @@ extension DoorService {
     log.add(LogEntry(.setting, "Reloaded the config: \(settings.summary)"))
     logConfigWarnings(droppedOverrides: dropped)
     store.keep(goodConfig: loaded.bytes)
+    if !settings.notify.passesAlertsOn { outbox.closeIfUnread() }
     apply(configuration)
     store.flush()
   }

@@ -16,6 +16,7 @@ public final class DoorService {
   let runner: DoorRunner
   let log: DoorLog
   let watchers: Watchers
+  let outbox: Outbox
   let pairing: Pairing
   let calibration: Calibration
   private(set) var output: (ServiceOutput) -> Void = { _ in }
@@ -62,7 +63,8 @@ public final class DoorService {
       rules: rules, memory: store.memory(for: rules.pets, at: clock()), downtime: store.downtime(until: clock()),
       zone: zone, board: board, scheduler: scheduler, clock: clock)
     watchers = Watchers(zone: zone)
-    log = DoorLog(history: store.history, watchers: watchers, clock: clock)
+    outbox = Outbox(store: store, zone: zone)
+    log = DoorLog(history: store.history, watchers: watchers, outbox: outbox, clock: clock)
     pairing = Pairing(store: store, log: log, scheduler: scheduler)
     calibration = Calibration(runner: runner, log: log, scheduler: scheduler)
   }
@@ -104,7 +106,18 @@ public final class DoorService {
       version: version, config: configSource.path, simulated: simulation != nil, advertising: bluetooth.isAdvertising)
     let narrator = narrator
     return narrator.status(
-      problems: problems(narrator), access: access, warnings: accessWarning.map { [$0] } ?? [], service: service)
+      problems: problems(narrator), access: access, warnings: accessWarning.map { [$0] } ?? [], alerts: delivery,
+      service: service)
+  }
+
+  private var delivery: Delivery {
+    let via =
+      (outbox.report?.passesAlertsOn == true ? ["petdoor-notify"] : [])
+      + (watchers.includeTheBridge ? ["petdoor-mqtt"] : [])
+    let isMissing = settings.notify.passesAlertsOn && !outbox.hasReader
+    return Delivery(
+      via: via,
+      problem: isMissing ? "alerts cannot be delivered: petdoor-notify is not running" : outbox.report?.problem)
   }
 
   /// For news that can arrive while an output is being handled.
@@ -128,6 +141,7 @@ public final class DoorService {
       show(narrator, problems: problems)
       if let sample = sampler.sample(of: narrator.door, at: narrator.now) { store.history.add(sample) }
     }
+    outbox.showSignOfLife(at: scheduler.now)
     matchPaceToAudience()
     if shutdown?.mayClose(runner, at: scheduler.now) == true { shutdownAlarm.set(scheduler.now) }
   }
@@ -154,7 +168,7 @@ public final class DoorService {
     if settings.bluetooth.isEnabled { battery.tick() }
     output(.snapshot(Snapshot(door, access: phoneAccess, charge: battery.charge, hasProblem: !problems.isEmpty)))
 
-    guard statusChanges.isWorthShowing(narrator, problems: problems, access: access) else { return }
+    guard statusChanges.isWorthShowing(narrator, problems: problems, access: access, alerts: delivery) else { return }
     let status = status
     output(.headline(status.headline))
     watchers.show(status, at: narrator.now.wall)

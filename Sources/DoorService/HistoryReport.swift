@@ -33,12 +33,37 @@ struct HistoryReport {
       send(events, from: start)
     case .trace:
       client.send([TraceRow.header]) { send(Self.trace(in: zone), from: start) }
+    case .chart:
+      send(Self.means(over: period, in: zone), from: start)
     case .text:
       let chart: Page = { [unit = narrator.unit] database, _ in
         let samples = try database.means(over: period, step: Chart.columnWidth(for: period))
         return (Chart(samples: samples, over: period).lines(unit: unit, zone: zone) + [""], nil)
       }
       send(chart, from: start) { send(events, from: start) }
+    }
+  }
+
+  private struct Mean: Encodable {
+    let time: String
+    let seconds: Int
+    @Nullable var light: Double?
+    @Nullable var temperature: Double?
+    let locked: Bool
+  }
+
+  /// Enough for a chart on a phone. A stretch without readings is left out.
+  private static func means(over period: Range<WallTime>, in zone: Zone) -> Page {
+    { database, _ in
+      let step = max(Span.seconds((period.upperBound - period.lowerBound).seconds / 288), .minutes(2))
+      let means = try database.means(over: period, step: step).map { sample in
+        Mean(
+          time: zone.iso(period.lowerBound + (sample.time - period.lowerBound).roundedDown(to: step)),
+          seconds: step.seconds,
+          light: sample.light?.rounded(), temperature: sample.temperature.map { ($0 * 10).rounded() / 10 },
+          locked: sample.isLocked)
+      }
+      return (means.map { JSON.text($0) }, nil)
     }
   }
 

@@ -5,7 +5,7 @@ import DoorText
 import PlainText
 import Timekeeping
 
-/// The pairing window, and the list of phones that came through it.
+/// The pairing window, and the list of phones that were paired or invited.
 final class Pairing {
   private struct Window {
     let client: any Client
@@ -48,12 +48,7 @@ final class Pairing {
     guard settings.isEnabled else { throw InputError("Bluetooth is off in the config") }
     if let problem = bluetooth.problem { throw InputError("Bluetooth is not working: \(problem)") }
     guard !isOpen else { throw InputError("a pairing window is open already") }
-    guard phones.count < Self.mostPhones else {
-      throw InputError("\(Self.mostPhones) phones are paired; forget one first")
-    }
-    if let name = invitation.name, !phones(called: name).isEmpty {
-      throw InputError("a phone is called \(name.quoted) already; forget it first, or choose another name")
-    }
+    try checkRoom(for: invitation)
     if invitation.isGuest, settings.access == .open {
       throw InputError("with bluetooth.access = open every phone may do anything; for a guest, set it to guarded")
     }
@@ -70,6 +65,15 @@ final class Pairing {
     log.add(
       LogEntry(.bluetooth, "A pairing window was opened by \(origin.name)", priority: .notice, origin: origin.name))
     onChange()
+  }
+
+  func checkRoom(for invitation: Invitation) throws {
+    guard phones.count < Self.mostPhones else {
+      throw InputError("\(Self.mostPhones) phones are paired; forget one first")
+    }
+    if let name = invitation.name, !phones(called: name).isEmpty {
+      throw InputError("a phone is called \(name.quoted) already; forget it first, or choose another name")
+    }
   }
 
   func invite() {
@@ -117,7 +121,7 @@ final class Pairing {
   }
 
   private func phone(meantBy typed: String) throws -> Phone {
-    if let phone = phones.first(where: { $0.address == typed.uppercased() }) { return phone }
+    if let phone = phones.first(where: { $0.address.uppercased() == typed.uppercased() }) { return phone }
     let named = phones(called: typed).isEmpty ? phones(called: typed.unquoted) : phones(called: typed)
     guard named.count <= 1 else {
       throw InputError("\(named.count) phones are called \(typed.quoted); give \(named.map(\.address).listed("or"))")

@@ -18,6 +18,7 @@ struct StatusChanges {
     let pets: [Household.Member]
     let warnings: [String]
     let access: Status.Access
+    let alerts: Delivery
     let isPaused: Bool
     let unit: TemperatureUnit
     let celsius: Double?
@@ -33,13 +34,16 @@ struct StatusChanges {
   private static let lightStep: Double = 10
   private static let lightPatience: Span = .minutes(1)
 
-  mutating func isWorthShowing(_ narrator: Narrator, problems: [Fault: Problem], access: Status.Access) -> Bool {
+  mutating func isWorthShowing(
+    _ narrator: Narrator, problems: [Fault: Problem], access: Status.Access, alerts: Delivery
+  ) -> Bool {
     let door = narrator.door
     let facts = KeyFacts(
       latch: door.latch.state(door.rules.latch), sensed: door.latch.sensed, decision: door.decision,
       manual: door.manual, keepIn: door.keepIn, indoor: door.indoor, problems: problems,
       pets: door.doorway.household.members, warnings: narrator.petWarnings,
-      access: access, isPaused: door.isPaused, unit: narrator.unit, celsius: door.weather.temperature.value,
+      access: access, alerts: alerts, isPaused: door.isPaused, unit: narrator.unit,
+      celsius: door.weather.temperature.value,
       lightRule: door.rules.light, temperatureRule: door.rules.temperature)
     guard facts != shownFacts || hasMoved(light: door.weather.light.value, at: narrator.now.uptime) else {
       return false

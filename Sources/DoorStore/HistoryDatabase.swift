@@ -185,7 +185,7 @@ public final class HistoryDatabase {
     }
     let entry = LogEntry(
       kind, text, decision: decision, fault: row.text(6).flatMap(Fault.init), origin: row.text(7),
-      alert: row.text(8).flatMap(LogEntry.Alert.init), pet: row.text(9), trace: row.text(10))
+      alert: row.text(8).flatMap(Alert.init), pet: row.text(9), trace: row.text(10))
     return LogRecord(time: time(row), entry: entry)
   }
 }

@@ -49,12 +49,14 @@ public final class Store {
   }
 
   public func remember(overrides: [String: Configuration.Override]) { keeper.state.overrides = overrides }
+  public func remember(outbox: AlertBatch?) { keeper.state.outbox = outbox }
+
   public func keep(goodConfig bytes: [UInt8]) { keeper.keep(goodConfig: bytes) }
 
   public func remember(phones: [Phone]) {
     var new = state
     new.phones = phones
-    new.hasEverPaired = new.hasEverPaired || !phones.isEmpty
+    new.hasEverPaired = new.hasEverPaired || phones.contains { !$0.isInvited }
     keeper.state = new
   }
 

@@ -12,6 +12,8 @@ public struct StoredState: Equatable, Codable, Sendable {
   public var overrides: [String: Configuration.Override] = [:]
   public var phones: [Phone] = []
   public var hasEverPaired: Bool = false
+  /// Present while there is a `petdoor-notify` to take them.
+  public var outbox: AlertBatch?
   /// When it was written, for a door that tracks its pets.
   public var lastSeen: LifeSign?
   /// Why the state before this one could not be used, until the owner has seen to that.

@@ -103,11 +103,11 @@ extension Narrator {
     }
   }
 
-  private func alert(_ text: String, _ kind: LogEntry.Alert, pet: String? = nil) -> LogEntry {
+  private func alert(_ text: String, _ kind: Alert, pet: String? = nil) -> LogEntry {
     LogEntry(.alert, text, priority: .warning, alert: kind, pet: pet)
   }
 
-  private func faultAlert(_ fault: Fault, _ cause: String, _ kind: LogEntry.Alert) -> LogEntry {
+  private func faultAlert(_ fault: Fault, _ cause: String, _ kind: Alert) -> LogEntry {
     var entry = Self.entry(forFault: fault, cause)
     entry.alert = kind
     return entry

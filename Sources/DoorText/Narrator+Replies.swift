@@ -4,12 +4,16 @@ import PlainText
 import Timekeeping
 
 extension Narrator {
-  public func status(problems: [Fault: Problem], access: Status.Access, warnings: [String], service: Status.Service)
+  public func status(
+    problems: [Fault: Problem], access: Status.Access, warnings: [String], alerts: Delivery = Delivery(),
+    service: Status.Service
+  )
     -> Status
   {
     Status(
-      door, at: now, unit: unit, why: why(), next: next, warnings: petWarnings + warnings, problems: problems,
-      access: access,
+      door, at: now, unit: unit, why: why(), next: next,
+      warnings: petWarnings + warnings + [alerts.problem].compactMap { $0 }, problems: problems,
+      access: access, alerts: alerts,
       service: service)
   }
 
@@ -23,7 +27,7 @@ extension Narrator {
       Field("temperature", status.temperature.map { unit.show($0, degree: "") } ?? "--"),
     ]
     if let keepInOutlook { fields.append(Field("keep-in", keepInOutlook)) }
-    if case .guest(_, let id) = origin, let access = door.guests.access[id] {
+    if case .guest(let id) = origin?.setter, let access = door.guests.access[id] {
       fields.append(Field("guest", outlook(of: access)))
     }
     if !rules.light.sensor.isEnabled { fields.append(Field("unused", "light")) }
@@ -48,6 +52,7 @@ extension Narrator {
     if rules.flap.isFitted {
       rows.append(("Pets", members.map { "\($0.pet.name) \(place(of: $0))" }.joined(separator: ", ")))
     }
+    if status.alerts.problem == nil { rows.append(("Alerts", status.alerts.summary)) }
     rows += status.faults.map { ("Fault", "\($0.rawValue) (\(status.problems[$0.rawValue] ?? ""))") }
     rows += status.warnings.map { ("Warning", $0) }
     return Reply(ok: "status", fields: fields, lines: rows.map { "\($0):".padded(to: 13) + $1 })
@@ -103,7 +108,7 @@ extension Narrator {
 
   public func reply(listing phones: [Phone]) -> Reply {
     let lines = phones.map { phone in
-      let paired = "paired \(door.zone.local(phone.pairedAt).day.iso)"
+      let paired = "\(phone.isInvited ? "invited" : "paired") \(door.zone.local(phone.pairedAt).day.iso)"
       return [phone.address, paired, phone.name, role(of: phone)].compactMap { $0 }.joined(separator: "  ")
     }
     return Reply(ok: "phones", lines: lines.isEmpty ? ["No phone is paired."] : lines)

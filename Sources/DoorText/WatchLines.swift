@@ -25,3 +25,9 @@ extension EventReport {
 private func stamped(_ text: String, isoTime: String) -> String {
   String(isoTime.prefix(19).map { $0 == "T" ? " " : $0 }) + "  " + text
 }
+
+extension Delivery {
+  public var summary: String {
+    via.isEmpty ? "nothing passes them on; set [notify] in the config" : "passed on by \(via.listed("and"))"
+  }
+}

@@ -102,7 +102,8 @@ struct Discovery {
       (
         "event", "event",
         Entity(
-          name: "Event", stateTopic: topics.event, icon: "mdi:paw", eventTypes: LogEntry.Alert.allCases.map(\.rawValue))
+          name: "Event", stateTopic: topics.event, icon: "mdi:paw",
+          eventTypes: Alert.allCases.filter(\.isRaisedByDoor).map(\.rawValue))
       ),
     ]
     let numbers = Topics.thresholds.map { threshold -> (String, String, Entity) in

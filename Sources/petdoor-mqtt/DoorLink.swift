@@ -14,8 +14,7 @@ final class DoorLink {
   private let path: String
   private let mayUnlock: Bool
   private let loop: EventLoop
-  private var watch: Watch?
-  private var buffer: LineBuffer = LineBuffer()
+  private var connection: DoorConnection?
   private lazy var alarm: any Alarm = loop.makeAlarm { [unowned self] in connect() }
 
   init(path: String, mayUnlock: Bool, loop: EventLoop) {
@@ -26,9 +25,10 @@ final class DoorLink {
 
   func connect() {
     do {
-      let socket = try UnixSocket.connect(to: path, patience: 2)
-      try socket.write(Array("via mqtt\nwatch --json\n".utf8))
-      watch = try Watch(socket, on: loop) { [unowned self] _ in read(socket) }
+      connection = try DoorConnection(path: path, loop: loop, onLine: read) { [unowned self] in
+        lose("it closed the connection")
+      }
+      connection?.send("via mqtt\nwatch --json")
     } catch {
       lose("\(error)")
     }
@@ -47,23 +47,18 @@ final class DoorLink {
     }
   }
 
-  private func read(_ socket: Descriptor) {
-    guard let bytes = try? socket.read(upTo: 16384), !bytes.isEmpty else { return lose("it closed the connection") }
-    buffer.append(bytes)
-    while let line = buffer.next() {
-      guard case .output(let json) = ControlLine(line) else { continue }
-      if let new = try? JSON.decode(Status.self, from: json) {
-        status = new
-        onStatus()
-      } else if let event = try? JSON.decode(EventReport.self, from: json) {
-        onEvent(event)
-      }
+  private func read(_ line: ControlLine) {
+    guard case .output(let json) = line else { return }
+    if let new = try? JSON.decode(Status.self, from: json) {
+      status = new
+      onStatus()
+    } else if let event = try? JSON.decode(EventReport.self, from: json) {
+      onEvent(event)
     }
   }
 
   private func lose(_ cause: String) {
-    watch = nil
-    buffer = LineBuffer()
+    connection = nil
     status = nil
     whyAway = cause
     onStatus()

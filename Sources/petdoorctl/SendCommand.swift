@@ -20,10 +20,15 @@ func send(_ line: String, to socket: String) throws -> ExitStatus {
     try printLines(Help.about(verb).lines)
     return .done
   }
+  if command.verb == .invite { return try invite(line, through: ControlClient(path: socket)) }
   let mayStaySilent = command.verb == .pair || command.verb == .watch
   return try ControlClient(path: socket).run(line, mayStaySilent: mayStaySilent) { lines in
     try printLines(lines.compactMap { if case .output(let text) = $0 { text } else { nil } })
-    let prefix = lines.last == .end(.done) ? "" : "petdoorctl: "
-    for case .note(let text) in lines { Descriptor.standardError.say(prefix + text) }
+    showNotes(in: lines)
   }
+}
+
+func showNotes(in lines: [ControlLine]) {
+  let prefix = lines.last == .end(.done) ? "" : "petdoorctl: "
+  for case .note(let text) in lines { Descriptor.standardError.say(prefix + text) }
 }

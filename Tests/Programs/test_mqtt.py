@@ -6,7 +6,8 @@ import signal
 import subprocess
 
 import pytest
-from support.mqtt import Bridge, Broker, make_certificate
+from support.mqtt import Bridge, Broker
+from support.network import make_certificate
 from support.waiting import wait_until
 
 AVAILABILITY = "petdoor/availability"

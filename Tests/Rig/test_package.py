@@ -38,7 +38,7 @@ def test_first_install_leaves_the_servo_still_and_says_what_comes_next(guest, do
 
     steps = [shown.index(step) for step in ("petdoorctl doctor --fix", "reboot", "petdoorctl calibrate")]
     assert steps == sorted(steps)
-    for unit in ("petdoord", "petdoor-mqtt"):
+    for unit in ("petdoord", "petdoor-mqtt", "petdoor-notify", "petdoor-web"):
         assert guest.run(f"systemctl is-enabled {unit}", check=False).stdout.strip() == "disabled"
         assert guest.run(f"systemctl is-active {unit}", check=False).stdout.strip() == "inactive"
     assert_servo_kept_still(hardware, DRAWN)
@@ -51,7 +51,12 @@ def test_first_install_leaves_the_servo_still_and_says_what_comes_next(guest, do
 def test_package_holds_the_manual_and_marks_the_settings_as_the_owners(guest):
     files = guest.output("dpkg -L petdoord").splitlines()
 
-    for page in ("man8/petdoord.8", "man1/petdoorctl.1", "man5/petdoor.conf.5", "man8/petdoor-mqtt.8"):
+    for page in (
+        "man8/petdoord.8",
+        "man1/petdoorctl.1",
+        "man5/petdoor.conf.5",
+        *(f"man8/petdoor-{name}.8" for name in ("mqtt", "notify", "web")),
+    ):
         assert f"/usr/share/man/{page}.gz" in files
     assert "/usr/share/doc/petdoord/safety.md" in files
     assert guest.output("dpkg-query -W -f '${Conffiles}' petdoord").split()[0] == CONFIG

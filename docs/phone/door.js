@@ -32,7 +32,8 @@ class Door {
   #refreshing = false;
   #refreshAgain = false;
 
-  /** `change()` follows every field, `alert(text)` passes one on, `silence()` says that the door stopped answering. */
+  /** `change()` follows every field, `alert(text)` passes one on, `event()` says that history has grown,
+   * and `silence()` says that the door stopped answering. */
   constructor(handlers) {
     this.#handlers = handlers;
   }
@@ -91,6 +92,7 @@ class Door {
   }
 
   #hear(key, value) {
+    if (key === "alert" || key === "event") this.#handlers.event();
     if (key === "alert") {
       this.alerts = [{ text: value, time: new Date() }, ...this.alerts].slice(0, ALERTS_KEPT);
       this.#handlers.alert(value);

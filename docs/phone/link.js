@@ -72,6 +72,11 @@ class Link {
     this.#connect();
   }
 
+  /** The door has stopped answering. */
+  lose() {
+    this.restart();
+  }
+
   #use(device) {
     this.#hangUp();
     this.device = device;

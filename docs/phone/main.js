@@ -9,22 +9,31 @@ function start() {
     tellOfPet: (name, what) => perform(() => door.tellOfPet(name, what)),
     keepIndoors: (name) => performFor(`Keep ${name} indoors`, (end) => door.tellOfPet(name, `indoor ${end}`)),
   });
-  const link = new Link({
-    open: (conversation) => door.open(conversation),
+  const past = SERVED_BY && new HistoryView();
+  const link = new (SERVED_BY ? WebLink : Link)({
+    async open(conversation) {
+      await door.open(conversation);
+      past?.follow(conversation);
+    },
     notADoor: (name) => view.toast(`${name ?? "That device"} did not answer as a pet door. Choose another.`, true),
     change() {
-      if (link.state !== "connected") door.close();
-      if (link.state === "none") door = newDoor();
+      if (link.state !== "connected") {
+        door.close();
+        past?.follow(null);
+      }
+      if (link.state === "none" || link.state === "uninvited") door = newDoor();
       draw();
     },
   });
 
   function newDoor() {
-    return new Door({ change: draw, alert: (text) => view.toast(text), silence: () => link.restart() });
+    return new Door({ change: draw, alert: (text) => view.toast(text), event: () => past?.loadSoon(), silence: () => link.lose() });
   }
 
   function draw() {
-    view.draw(link, door, unit ?? door.status?.unit ?? "C");
+    const shown = unit ?? door.status?.unit ?? "C";
+    view.draw(link, door, shown);
+    past?.showAs(shown, door.status?.unused ?? []);
   }
 
   async function perform(command) {
@@ -72,7 +81,9 @@ function start() {
   link.recall();
 }
 
-if (navigator.bluetooth) start();
+// A page that is opened from a file may not ask for a manifest.
+if (SERVED_BY) document.head.append(Object.assign(element("link"), { rel: "manifest", href: "manifest.json" }));
+if (SERVED_BY || navigator.bluetooth) start();
 else {
   byId("unsupported").hidden = false;
   byId("insecure").hidden = isSecureContext;

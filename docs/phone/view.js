@@ -7,6 +7,8 @@ const LINK_WORDS = {
   connected: "Connected",
   "turned-away": "Not paired",
   paused: "Paused",
+  unreachable: "Cannot be reached",
+  uninvited: "Not invited",
 };
 const LATCH_WORDS = { locked: "Locked", unlocked: "Unlocked", moving: "Moving…", jammed: "Jammed" };
 const REASON_WORDS = {
@@ -112,7 +114,9 @@ class View {
     setText("door-name", link.device?.name ?? "Pet door");
     setText("link", LINK_WORDS[link.state]);
     byId("welcome").hidden = link.state !== "none";
-    byId("forget").hidden = link.state === "none";
+    byId("forget").hidden = link.state === "none" || Boolean(SERVED_BY);
+    byId("uninvited").hidden = link.state !== "uninvited";
+    byId("news").hidden = Boolean(SERVED_BY);
     for (const controls of document.querySelectorAll(".live")) {
       controls.hidden = !status;
       controls.disabled = !connected;
@@ -153,11 +157,15 @@ class View {
   #drawHero(status, linkState, unit) {
     Object.assign(byId("hero").dataset, { latch: status?.latch ?? "", reason: status?.reason ?? "" });
     byId("picture").classList.toggle("barred", Boolean(status) && status.latch !== "unlocked");
-    setText("latch", status ? (LATCH_WORDS[status.latch] ?? sentence(status.latch)) : this.#greeting.latch);
-    setText("reason", status ? headline(status) : this.#greeting.reason);
+    const latch = status && (LATCH_WORDS[status.latch] ?? sentence(status.latch));
+    const isStale = status && linkState === "unreachable";
+    setText("latch", isStale ? "Not known" : (latch ?? this.#greeting.latch));
+    setText("reason", isStale ? `Last seen: ${latch.toLowerCase()}` : status ? headline(status) : this.#greeting.reason);
     setText("why", sentence(inUnit(status?.why ?? "", unit).replace(/^by hand,? ?/, "")));
     setText("since", status?.since ? `Since ${status.since}` : "");
-    const searching = linkState === "connecting" && !status ? "Looking for the door. Is it in range?" : "";
+    const isLooking = linkState === "connecting" && !status && !SERVED_BY;
+    const lost = linkState === "unreachable" && `The door cannot be reached${status ? ", so this may be out of date" : ""}.`;
+    const searching = isLooking ? "Looking for the door. Is it in range?" : lost;
     const outdated = status && linkState !== "connected" ? "Not connected: this may be out of date." : "";
     setText("next", searching || outdated || sentence(inUnit(status?.next ?? "", unit)));
   }

@@ -71,6 +71,16 @@ extension Settings {
       if: mqtt.topic == mqtt.discoveryPrefix, "mqtt.topic", "mqtt.discovery_prefix",
       because: "mqtt.topic and mqtt.discovery_prefix must differ")
     refuse(
+      if: notify.url != nil && notify.urlFile != nil, "notify.url", "notify.url_file",
+      because: "give notify.url or notify.url_file, not both")
+    refuse(
+      if: notify.heartbeatURL != nil && notify.heartbeatURLFile != nil, "notify.heartbeat_url",
+      "notify.heartbeat_url_file",
+      because: "give notify.heartbeat_url or notify.heartbeat_url_file, not both")
+    refuse(
+      if: (web.certFile == nil) != (web.keyFile == nil), "web.cert_file", "web.key_file",
+      because: "web.cert_file and web.key_file are both needed for HTTPS")
+    refuse(
       if: rules.latch.isPulsed && !rules.latch.hasSwitch, "latch.relay_mode", "latch.switch_gpio",
       because:
         "latch.relay_mode = pulse needs latch.switch_gpio: each pulse reverses the door, so its position must be known")

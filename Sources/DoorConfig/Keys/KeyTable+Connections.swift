@@ -1,4 +1,5 @@
 import PlainText
+import Timekeeping
 
 private typealias F = Formats
 
@@ -59,6 +60,56 @@ extension Section where Owner == Settings {
         Key("mqtt.allow_unlock", .file, \.mqtt.allowsUnlock, F.flag, "let MQTT lift a lock and change settings"),
         Key("mqtt.topic", .file, \.mqtt.topic, F.topic, "the root of this door's topics"),
         Key("mqtt.discovery_prefix", .file, \.mqtt.discoveryPrefix, F.topic, "where Home Assistant looks for devices"),
+      ])
+  }
+
+  static var notify: Section {
+    let file = F.path.or("none")
+    return Section(
+      "Read by petdoor-notify. Its files must be readable by the group petdoor-notify.",
+      [
+        Key(
+          "notify.url", .file, \.notify.url, F.url.or("none"), "an ntfy topic or a webhook, for alerts",
+          example: "https://ntfy.example.org/my-door"),
+        Key("notify.url_file", .file, \.notify.urlFile, file, "holds a secret url, in place of that key"),
+        Key("notify.format", .file, \.notify.format, F.keyword(), "a sentence, or the event's object"),
+        Key(
+          "notify.token_file", .file, \.notify.tokenFile, file, "holds a bearer token for the url",
+          example: "/etc/petdoor-notify.token"),
+        Key("notify.ca_file", .file, \.notify.caFile, file, "to trust instead of the system's certificates"),
+        Key(
+          "notify.command", .file, \.notify.command, file, "a program that gets each alert's JSON on standard input",
+          detail: "It is run without a shell. Arguments may follow it, with spaces between them.",
+          example: "/usr/local/bin/tell-me"),
+        Key(
+          "notify.alerts", .file, \.notify.alerts, F.alerts, "problems, all, or a list of names",
+          detail: "The problems are all but came-in and went-out."),
+        Key(
+          "notify.heartbeat_url", .file, \.notify.heartbeatURL, F.url.or("none"), "fetched while the daemon answers",
+          example: "https://health.example.org/ping/my-door"),
+        Key("notify.heartbeat_url_file", .file, \.notify.heartbeatURLFile, file, "holds a secret heartbeat_url"),
+        Key(
+          "notify.heartbeat_every", .file, \.notify.heartbeatEvery, F.duration(.seconds(10) ... .days(1)), "how often"),
+      ])
+  }
+
+  static var web: Section {
+    let host = F.text("a host name") {
+      $0.allSatisfy { $0.isASCII && ($0.isLetter || $0.isNumber || ".-".contains($0)) }
+    }
+    return Section(
+      "Read by petdoor-web. Its files must be readable by the group petdoor-web.",
+      [
+        Key(
+          "web.listen", .file, \.web.listen, F.listen.or("none"), "where the page is served", example: "0.0.0.0:8080"),
+        Key(
+          "web.host", .file, \.web.host, host.or("auto"), "the Pi's name in invitations",
+          detail: "With auto it is the Pi's address. Over plain HTTP, no other name with a public ending is answered.",
+          example: "petdoor.local"),
+        Key(
+          "web.cert_file", .file, \.web.certFile, F.path.or("none"), "a certificate chain in PEM, for HTTPS",
+          example: "/etc/petdoor-web.crt"),
+        Key("web.key_file", .file, \.web.keyFile, F.path.or("none"), "its key", example: "/etc/petdoor-web.key"),
       ])
   }
 }

@@ -7,7 +7,9 @@ extension Section where Owner == Settings {
   /// The parts that an empty file drives.
   public static var referenceDoor: [Section] { [light, temperature, latch, gpio, bluetooth] }
   /// The parts that are off until they are set.
-  public static var additions: [Section] { [curfew, flap, rfid, outside, release, button, led, ibeacon, mqtt] }
+  public static var additions: [Section] {
+    [curfew, flap, rfid, outside, release, button, led, ibeacon, mqtt, notify, web]
+  }
 
   private typealias F = Formats
 

@@ -117,6 +117,29 @@ enum Formats {
 
   static var path: ValueFormat<String> { text("a full path, beginning with /") { $0.hasPrefix("/") } }
 
+  static var url: ValueFormat<WebAddress> { ValueFormat(parse: WebAddress.init, show: \.shown) }
+
+  static var listen: ValueFormat<ListenAddress> {
+    ValueFormat(parse: ListenAddress.init, show: { "\($0.hostInURL):\($0.port)" })
+  }
+
+  static var alerts: ValueFormat<[Alert]> {
+    let groups = ["problems": NotifySettings.problems, "all": Alert.allCases]
+    return ValueFormat(
+      parse: { text in
+        let names = text.split { $0.isBlank || $0 == "," }.map(String.init)
+        guard !names.isEmpty else { throw InputError("give problems, all, or the names of alerts") }
+        let chosen = try names.flatMap { name in
+          if let group = groups[name.folded] { return group }
+          if let alert = Alert.allCases.first(where: { $0.rawValue.folded == name.folded }) { return [alert] }
+          throw InputError(
+            "\(name.quoted) is not an alert; \(name.hint(among: groups.keys.sorted() + Alert.allCases.map(\.rawValue)))"
+          )
+        }
+        return Alert.allCases.filter(chosen.contains)
+      }, show: { alerts in groups.first { $0.value == alerts }?.key ?? alerts.map(\.rawValue).joined(separator: ", ") })
+  }
+
   static var topic: ValueFormat<String> {
     var format = text("a topic of letters, digits, _, - and /", longest: 64) { topic in
       topic.split(separator: "/", omittingEmptySubsequences: false).allSatisfy { level in

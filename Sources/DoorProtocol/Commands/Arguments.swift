@@ -39,6 +39,11 @@ public struct Arguments {
     return .pet(words.dropLast().joined(separator: " "), place)
   }
 
+  var via: Command? {
+    if words.count == 2, words[0].lowercased() == "token" { return .viaToken(words[1]) }
+    return ["mqtt": true, "mqtt strict": false][text.lowercased()].map(Command.viaMQTT)
+  }
+
   var history: Command? {
     get throws {
       var rest = words.flatMap { $0.lowercased().split(separator: "=", maxSplits: 1).map(String.init) }[...]
@@ -52,6 +57,7 @@ public struct Arguments {
           since = try Since(value.joined(separator: " "))
         case ("--json", true, .text): form = .json
         case ("--trace", true, .text): form = .trace
+        case ("--chart", true, .text): form = .chart
         default: return nil
         }
       }

@@ -4,7 +4,7 @@ import Timekeeping
 
 /// The one command language, for the control socket, the UART, MQTT and traces.
 public enum Command: Equatable, Sendable {
-  public enum HistoryForm: Equatable, Sendable { case text, json, trace }
+  public enum HistoryForm: Equatable, Sendable { case text, json, trace, chart }
 
   case status(json: Bool)
   /// `lock`, `unlock` or, with nil, `auto`.
@@ -24,6 +24,7 @@ public enum Command: Equatable, Sendable {
   case watch(json: Bool)
   case sim(WorldEvent)
   case pair(Invitation)
+  case invite(Invitation)
   case phones
   /// A name or an address, or nil for all.
   case forget(String?)
@@ -35,6 +36,10 @@ public enum Command: Equatable, Sendable {
   case reload
   /// Gives the rest of this connection the rights of MQTT, or less if the bridge's own config says so.
   case viaMQTT(mayUnlock: Bool)
+  /// Gives it the rights of an invited phone, or with a wrong token none.
+  case viaToken(String)
+  case alerts
+  case report(DeliveryReport)
 
   public static let longestOverride: Span = .days(366)
 
@@ -75,7 +80,10 @@ public enum Command: Equatable, Sendable {
     case .pause: .pause
     case .jog: .jog
     case .reload: .reload
-    case .viaMQTT: .via
+    case .viaMQTT, .viaToken: .via
+    case .invite: .invite
+    case .alerts: .alerts
+    case .report: .report
     }
   }
 
@@ -91,7 +99,8 @@ public enum Command: Equatable, Sendable {
     case .set(let key, let value): arguments = [key, value]
     case .pet(let name, let place): arguments = [name, place.rawValue]
     case .forget(let phone): arguments = [phone ?? "all"]
-    case .status, .get, .pets, .history, .watch, .sim, .pair, .phones, .help, .pause, .jog, .reload, .viaMQTT:
+    case .status, .get, .pets, .history, .watch, .sim, .pair, .phones, .help, .pause, .jog, .reload, .viaMQTT,
+      .viaToken, .invite, .alerts, .report:
       return nil
     }
     return ([verb.rawValue] + arguments.compactMap { $0 }).joined(separator: " ")

@@ -1,7 +1,7 @@
 import PlainText
 
 /// One `key:value` of a reply over the UART.
-public struct Field: Equatable, Sendable {
+public struct Field: Equatable, Encodable, Sendable {
   public let key: String
   public let value: String
 
@@ -22,6 +22,9 @@ public struct Reply: Equatable, Sendable {
   /// On standard error.
   public var notes: [String] = []
 
+  /// It was refused for who gave it.
+  public var isForbidden: Bool = false
+
   public init(ok summary: String, fields: [Field] = [], lines: [String]? = nil) {
     outcome = .done
     self.summary = summary
@@ -41,8 +44,9 @@ public struct Reply: Equatable, Sendable {
   }
 
   public var uartFields: [Field] { fields + [Field(outcome == .done ? "ok" : "error", summary)] }
-  public var controlLines: [ControlLine] {
-    lines.map(ControlLine.output) + notes.map(ControlLine.note) + [.end(outcome)]
+  public func controlLines(withFields: Bool = false) -> [ControlLine] {
+    let fields = withFields ? (isForbidden ? [Field("forbidden", "yes")] : []) + uartFields : []
+    return lines.map(ControlLine.output) + notes.map(ControlLine.note) + fields.map(ControlLine.field) + [.end(outcome)]
   }
 }
 

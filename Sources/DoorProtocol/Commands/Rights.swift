@@ -31,17 +31,41 @@ public struct Rights {
   }
 
   private static let onlyLocal: String = "that works only in petdoorctl"
+  private static let notifierVerbs: [Verb] = [.status, .get, .pets, .history, .watch, .help, .alerts, .report]
   private static let unlockIsOff: String = "mqtt.allow_unlock is off"
 
   /// Why this origin may not give the command, or nil if it may. With a `door`, what others have set there counts too.
   public func refusal(of command: Command, from origin: Origin, on door: Door? = nil) -> String? {
+    origin.isLocal ? nil : refusal(ofVerbIn: command, from: origin, on: door) ?? refusal(ofKeyIn: command)
+  }
+
+  /// Wiring and access are for those on the Pi itself.
+  private func refusal(ofKeyIn command: Command) -> String? {
+    switch command {
+    case .get(let name?): Self.fileKey(name).map { "\($0) is shown only by petdoorctl" }
+    case .set(let name, _):
+      Self.fileKey(name).map { "\($0) is wiring or access, which can be changed only in the config file" }
+    default: nil
+    }
+  }
+
+  private static func fileKey(_ typed: String) -> String? {
+    (try? Key.named(typed)).flatMap { $0.scope == .file ? $0.name : nil }
+  }
+
+  private func refusal(ofVerbIn command: Command, from origin: Origin, on door: Door?) -> String? {
     switch origin {
     case .user: return nil
+    case .notifier: return Self.notifierVerbs.contains(command.verb) ? nil : "petdoor-notify may only read"
+    case .webServer: return if case .viaToken = command { nil } else { "show a token first" }
+    case .web where command.verb == .watch: return nil
+    case .web(_, _, isGuest: false): return refusal(of: command, fromPhoneWith: .full)
     case .phone(_, let isPaired): return refusal(of: command, fromPhoneWith: isPaired ? .full : strangers)
-    case .guest:
+    case .guest, .web:
       if door?.guests.admit(origin.setter) == false { return "this guest's access has ended" }
       return refusal(fromGuest: command) ?? door?.whatGuestWouldLift(by: command).map { "a guest cannot lift \($0)" }
     case .bridge(let mayUnlock):
+      if case .viaToken = command { return Self.onlyLocal }
       if command.verb.declaration.mqtt == .never { return Self.onlyLocal }
       if mayUnlock, mqttMayUnlock { return nil }
       guard isOpenToAnyBridge(command) else { return Self.unlockIsOff }

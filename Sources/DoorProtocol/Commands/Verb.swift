@@ -5,8 +5,8 @@ import PlainText
 public enum Verb: String, CaseIterable, Sendable {
   case status
   case keepIn = "keep-in"
-  case lock, unlock, auto, get, set, reset, pets, pet, history, watch, replay, sim, pair, phones, forget
-  case doctor, calibrate, help, pause, jog, reload, via
+  case lock, unlock, auto, get, set, reset, pets, pet, history, watch, replay, sim, pair, invite, phones, forget
+  case doctor, calibrate, help, pause, jog, reload, via, alerts, report
 
   /// What people also type.
   private static let synonyms: [String: Verb] = [
@@ -71,10 +71,10 @@ public enum Verb: String, CaseIterable, Sendable {
       ) { try $0.pet }
     case .history:
       Declaration(
-        "[--since WHEN] [--json|--trace]", "what has happened",
+        "[--since WHEN] [--json|--trace|--chart]", "what has happened",
         detail:
           "A chart and the events of the last day, or since a DURATION ago, today, yesterday, a time or a date such as "
-          + "2026-03-01. --trace prints CSV for replay, by default of the last week.",
+          + "2026-03-01. --trace prints CSV for replay, by default of the last week, and --chart the means of the readings as JSON.",
         phones: .paired
       ) { try $0.history }
     case .watch:
@@ -92,8 +92,13 @@ public enum Verb: String, CaseIterable, Sendable {
         "[NAME] [--guest] [DURATION]", "let one phone pair, within two minutes",
         detail: "History shows the name. A guest has fewer rights, which end after DURATION if that is given."
       ) { try Invitation($0.words).map(Command.pair) }
+    case .invite:
+      Declaration(
+        "NAME [--guest] [DURATION]", "show a QR code that opens the door's page on a phone",
+        detail: "It needs [web]. Whoever has the code or its address has that access, until you forget NAME."
+      ) { try Invitation($0.words).flatMap { $0.name == nil ? nil : .invite($0) } }
     case .phones:
-      Declaration("list the paired phones", means: .phones)
+      Declaration("list the paired and invited phones", means: .phones)
     case .forget:
       Declaration(
         "NAME|ADDRESS|all", "revoke a phone", detail: "Forgetting the last one does not open the door to everyone."
@@ -124,9 +129,15 @@ public enum Verb: String, CaseIterable, Sendable {
       Declaration("read the config again", isForPrograms: true, means: .reload)
     case .via:
       Declaration(
-        "mqtt [strict]", "lower this connection's rights to those of MQTT",
+        "mqtt [strict]|token TOKEN", "lower this connection's rights to those of MQTT, or of an invited phone",
         detail: "With strict, they are as if mqtt.allow_unlock were off.", mqtt: .always, isForPrograms: true
-      ) { ["mqtt": true, "mqtt strict": false][$0.text.lowercased()].map(Command.viaMQTT) }
+      ) { $0.via }
+    case .alerts:
+      Declaration("follow the alerts that petdoor-notify has yet to take", isForPrograms: true, means: .alerts)
+    case .report:
+      Declaration("JSON", "say which alerts were taken, and whether they can be delivered", isForPrograms: true) {
+        (try? JSON.decode(DeliveryReport.self, from: $0.text)).map(Command.report)
+      }
     }
   }
 

@@ -4,6 +4,8 @@ import PlainText
 public enum ControlLine: Equatable, Sendable {
   case output(String)
   case note(String)
+  /// The reply as a phone would get it; only for a connection that has shown a token.
+  case field(Field)
   case end(ExitStatus)
 
   public static let defaultSocket: String = "/run/petdoor/control"
@@ -15,6 +17,11 @@ public enum ControlLine: Equatable, Sendable {
     switch String(decoding: bytes[..<colon], as: UTF8.self) {
     case "out": self = .output(text)
     case "err": self = .note(text)
+    case "key":
+      let key = text.utf8.prefix { $0 != UInt8(ascii: ":") }
+      self = .field(
+        Field(String(decoding: key, as: UTF8.self), String(decoding: text.utf8.dropFirst(key.count + 1), as: UTF8.self))
+      )
     case "exit": self = .end(Int32(text).flatMap(ExitStatus.init) ?? .failed)
     default: return nil
     }
@@ -24,6 +31,7 @@ public enum ControlLine: Equatable, Sendable {
     switch self {
     case .output(let text): Array("out:\(text.printable)\n".utf8)
     case .note(let text): Array("err:\(text.printable)\n".utf8)
+    case .field(let field): Array("key:\(field.key.printable):\(field.value.printable)\n".utf8)
     case .end(let status): Array("exit:\(status.rawValue)\n".utf8)
     }
   }

@@ -11,13 +11,20 @@ public protocol Client: AnyObject {
   /// Lines ahead of the reply. `next` runs once the client has taken them.
   func send(_ lines: [String], then next: (() -> Void)?)
   func finish(_ reply: Reply)
+  /// Its later commands come from this origin.
+  func become(_ origin: Origin)
+}
+
+extension Client {
+  /// Only a connection to the control socket can.
+  public func become(_ origin: Origin) {}
 }
 
 /// What would be lost if a client were dropped.
 public enum ClientRole: Sendable {
   case ordinary
   case watching
-  /// It holds the pairing window or a calibration.
+  /// It holds the pairing window, a calibration or the alerts.
   case holding
 }
 

@@ -39,13 +39,16 @@ public struct Snapshot: Equatable, Sendable {
   }
 }
 
-/// A phone that paired inside a pairing window. It is stored, so a field may be added only as an optional.
+/// A phone that paired inside a pairing window, or was invited to the web page. It is stored, so a field may be added only as an optional.
 public struct Phone: Equatable, Codable, Sendable {
+  /// For an invited one, a made-up id.
   public var address: String
   public var name: String?
   public var pairedAt: WallTime
   /// The door's `Guests` know for how long.
   public var isGuest: Bool?
+  /// Present if it was invited.
+  public var tokenHash: String?
 
   public init(address: String, name: String?, pairedAt: WallTime) {
     self.address = address
@@ -53,7 +56,11 @@ public struct Phone: Equatable, Codable, Sendable {
     self.pairedAt = pairedAt
   }
 
-  public var label: String { address + (name.map { " (\($0))" } ?? "") }
+  public var isInvited: Bool { tokenHash != nil }
+  public var label: String { isInvited ? name ?? address : address + (name.map { " (\($0))" } ?? "") }
   /// For a link that has proved to be this phone's.
-  public var origin: Origin { isGuest == true ? .guest(label, id: address) : .phone(label, isPaired: true) }
+  public var origin: Origin {
+    if isInvited { return .web(label, id: address, isGuest: isGuest == true) }
+    return isGuest == true ? .guest(label, id: address) : .phone(label, isPaired: true)
+  }
 }

@@ -4,15 +4,17 @@ import Timekeeping
 /// An entry as `watch --json` and `history --json` print it.
 public struct EventReport: Codable, Equatable, Sendable {
   public var type: String = "event"
-  public let time: String
+  public var time: String
   public let kind: LogEntry.Kind
   public let text: String
   public let wanted: Position?
   public let reason: Reason?
   public let fault: Fault?
   public let origin: String?
-  public let alert: LogEntry.Alert?
+  public let alert: Alert?
   public let pet: String?
+  /// Where the owner said that the pet was.
+  public let `where`: Whereabouts?
 
   public init(_ entry: LogEntry, at time: WallTime, in zone: Zone) {
     self.time = zone.iso(time)
@@ -23,6 +25,12 @@ public struct EventReport: Codable, Equatable, Sendable {
     fault = entry.fault
     origin = entry.origin
     alert = entry.alert
-    pet = entry.pet
+    if entry.kind == .command, case .pet(let name, let place)? = entry.trace.flatMap({ try? Command($0) }) {
+      pet = name
+      `where` = place
+    } else {
+      pet = entry.pet
+      `where` = nil
+    }
   }
 }

@@ -7,21 +7,6 @@ public struct LogEntry: Equatable, Sendable {
     case decision, command, fault, recovery, latch, passage, tag, outside, alert, setting, bluetooth, service
   }
 
-  public enum Alert: String, Codable, CaseIterable, Sendable {
-    case cameIn = "came-in"
-    case wentOut = "went-out"
-    case stillOut = "still-out"
-    case triedLockedDoor = "tried-locked-door"
-    case unknownTag = "unknown-tag"
-    case jam
-    case sensorFailed = "sensor-failed"
-    case lockedTooLong = "locked-too-long"
-    case flapOpen = "flap-open"
-    case shutOut = "shut-out"
-    case longOut = "long-out"
-    case indoorPetOut = "indoor-pet-out"
-  }
-
   /// The values are syslog's.
   public enum Priority: Int, Sendable {
     case error = 3

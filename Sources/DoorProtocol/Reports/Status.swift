@@ -69,11 +69,12 @@ public struct Status: Codable, Equatable, Sendable {
   public let access: Access
   public let paused: Bool
   public let warnings: [String]
+  public let alerts: Delivery
   public let service: Service
 
   private enum CodingKeys: String, CodingKey {
     case type, latch, wanted, mode, reason, light, temperature, faults, problems, causes, since, until, why, next
-    case `switch`, unit, thresholds, pets, access, paused, warnings, service
+    case `switch`, unit, thresholds, pets, access, paused, warnings, alerts, service
     case keepIn = "keep_in"
   }
 
@@ -84,7 +85,7 @@ public struct Status: Codable, Equatable, Sendable {
   /// `why`, `next` and `warnings` are sentences for people.
   public init(
     _ door: Door, at now: Moment, unit: TemperatureUnit, why: String, next: String, warnings: [String],
-    problems: [Fault: Problem], access: Access, service: Service
+    problems: [Fault: Problem], access: Access, alerts: Delivery, service: Service
   ) {
     let decision = door.decision ?? Decision(.unlocked, .clear)
     latch = door.latch.state(door.rules.latch)
@@ -116,6 +117,7 @@ public struct Status: Codable, Equatable, Sendable {
     self.access = access
     paused = door.isPaused
     self.warnings = warnings
+    self.alerts = alerts
     self.service = service
   }
 }

@@ -52,6 +52,7 @@ struct Examination {
       settings.bluetooth.isEnabled
       ? BluetoothChecks(settings: settings.bluetooth, status: service.status, boot: boot, bluez: bluez) : nil
     findings += bluetooth?.findings ?? []
+    findings += [ReachChecks.alerts(service.status?.alerts), ReachChecks.web(settings.web)].compactMap { $0 }
     findings += [SystemChecks.clock(hasCurfew: !settings.rules.curfew.windows.isEmpty), SystemChecks.journal]
     // The boot files come last, so that the last word is to reboot.
     if config.settings != nil { repairs = (bluetooth?.repairs ?? []) + (boot?.repairs ?? []) }

@@ -10,6 +10,13 @@ public enum UnixSocket {
     return socket
   }
 
+  /// It never waits, not even for a listener whose queue is full.
+  public static func connectWithoutBlocking(to path: String) throws -> Descriptor {
+    let socket = try make(path, flags: Int32(SOCK_NONBLOCK.rawValue))
+    try call("connect to", socket, Glibc.connect)
+    return socket
+  }
+
   /// Makes reads fail after this many seconds of silence.
   public static func limitSilence(on socket: Descriptor, seconds: Int) { limit(socket, SO_RCVTIMEO, seconds: seconds) }
 

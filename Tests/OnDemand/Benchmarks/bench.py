@@ -11,10 +11,11 @@ import idle
 import latency
 import replay
 import table
+import together
 import writes
 from contenders import CORES, Floor, Petdoord, Python
 
-PARTS = {"latency", "start", "idle", "writes", "history", "replay"}
+PARTS = {"latency", "start", "idle", "together", "writes", "history", "replay"}
 
 
 def print_load() -> None:
@@ -40,6 +41,9 @@ def main(weather: Path, parts: set[str]) -> None:
                 latency.measure_start(contenders, runs=21)
             if "idle" in parts:
                 idle.measure(contenders, door, seconds=60)
+    if "together" in parts:
+        together.measure(seconds=60)
+        together.measure_alerts(runs=51)
     if parts & {"writes", "history"}:
         table.heading("Measure", "petdoord", "Target", "")
     if "writes" in parts:

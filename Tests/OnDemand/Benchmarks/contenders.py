@@ -131,7 +131,7 @@ class Petdoord(Contender):
         super().__init__()
         self.state = state or self.directory / "state"
         self.socket = self.directory / "control"
-        config = self.directory / "petdoor.conf"
+        self.config = config = self.directory / "petdoor.conf"
         config.write_text(
             f"[light]\ndevice = {self.board.adc}\n{light}\n[temperature]\nsensor = {self.board.probe.parent.name}\n"
             f"[latch]\npwm_chip = {self.board.number}\nswitch_gpio = none\n{settings}"

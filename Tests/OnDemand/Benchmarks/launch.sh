@@ -11,7 +11,7 @@ need_release() {
   source "${project:?}/packaging/release.sh"
   need_build_tools
   local program
-  for program in petdoord petdoorctl; do
+  for program in "${programs[@]##*/}"; do
     swift build --product "$program" --package-path "$project" "${release_flags[@]}" >&2
   done
   bin=$project/.build/release
@@ -21,7 +21,7 @@ need_release() {
 # no real device is in reach.
 launch() {
   local here=${project:?}/Tests/OnDemand/Benchmarks shim dbus
-  need_packages gcc libc6-dev pkg-config libdbus-1-dev dbus-daemon e2fsprogs time
+  need_packages gcc libc6-dev pkg-config libdbus-1-dev dbus-daemon e2fsprogs time mosquitto openssl
   need_python
   need_release
   # Not /tmp, which may be in memory.

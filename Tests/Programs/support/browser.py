@@ -1,16 +1,19 @@
-"""Debian's Chromium, showing the phone page on a phone-sized screen."""
+"""Debian's Chromium and WebKit, showing the phone page on a phone-sized screen."""
 
 import contextlib
 import functools
 import http.server
 import os
 import shutil
+import subprocess
 import threading
 from collections.abc import Iterator
+from pathlib import Path
 
 from selenium import webdriver
 from selenium.common.exceptions import StaleElementReferenceException
 from selenium.webdriver.common.by import By
+from selenium.webdriver.remote.webdriver import WebDriver
 from selenium.webdriver.remote.webelement import WebElement
 
 from support.door import PROJECT
@@ -19,6 +22,7 @@ from support.waiting import wait_until
 PAGE = PROJECT / "docs/phone"
 # Asking the browser for an element's role and name is slow, so only likely ones are asked about.
 CANDIDATES = {"button": "button", "slider": "[type=range]", "radio": "[type=radio]", "meter": "[role=meter]"}
+NO_BUS = {"DBUS_SYSTEM_BUS_ADDRESS": "unix:path=/nonexistent", "DBUS_SESSION_BUS_ADDRESS": "unix:path=/nonexistent"}
 
 
 class QuietHandler(http.server.SimpleHTTPRequestHandler):
@@ -51,15 +55,71 @@ def start_chromium() -> webdriver.Chrome:
         "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     ):
         options.add_argument(argument)
-    no_bus = {"DBUS_SYSTEM_BUS_ADDRESS": "unix:path=/nonexistent", "DBUS_SESSION_BUS_ADDRESS": "unix:path=/nonexistent"}
-    return webdriver.Chrome(options, webdriver.ChromeService(driver, env=os.environ | no_bus))
+    return webdriver.Chrome(options, webdriver.ChromeService(driver, env=os.environ | NO_BUS))
 
 
-class Tab:
+@contextlib.contextmanager
+def start_webkit() -> Iterator[webdriver.WebKitGTK]:
+    """Safari's engine. It has no headless mode, so it gets a display of its own."""
+    driver = shutil.which("WebKitWebDriver")
+    assert driver, "the web page's tests need the packages webkit2gtk-driver and xvfb"
+    screen = ["Xvfb", "-displayfd", "1", "-screen", "0", "800x1000x24", "-nolisten", "tcp"]
+    with subprocess.Popen(screen, stdout=subprocess.PIPE, text=True) as display:
+        try:
+            options = webdriver.WebKitGTKOptions()
+            options.binary_location = str(next(Path("/usr/lib").glob("*/webkit2gtk-4.1/MiniBrowser")))
+            options.add_argument("--automation")
+            environment = (
+                os.environ
+                | NO_BUS
+                | {"DISPLAY": f":{display.stdout.readline().strip()}", "WEBKIT_DISABLE_COMPOSITING_MODE": "1"}
+            )
+            with webdriver.WebKitGTK(options, webdriver.WebKitGTKService(driver, env=environment)) as browser:
+                yield browser
+        finally:
+            display.terminate()
+
+
+class Page:
+    """What a test does to a page, in any browser."""
+
+    def __init__(self, driver: WebDriver) -> None:
+        self.driver = driver
+
+    def find(self, selector: str) -> WebElement:
+        return self.driver.find_element(By.CSS_SELECTOR, selector)
+
+    def text(self, selector: str = "body") -> str:
+        """What is on show in the element; nothing if it is hidden."""
+        script = "const e = document.querySelector(arguments[0]); return e?.checkVisibility() ? e.innerText : ''"
+        return self.driver.execute_script(script, selector)
+
+    def wait_for(self, selector: str, text: str) -> None:
+        wait_until(lambda: text in self.text(selector), lambda: f"{text!r} in {selector}; the page is:\n{self.text()}")
+
+    def controls(self, selector: str) -> list[WebElement]:
+        script = "return [...document.querySelectorAll(arguments[0])].filter(e => e.checkVisibility())"
+        return self.driver.execute_script(script, selector)
+
+    def control(self, role: str, name: str) -> WebElement:
+        def search() -> WebElement | None:
+            with contextlib.suppress(StaleElementReferenceException):
+                for element in self.controls(CANDIDATES[role]):
+                    if element.accessible_name == name and element.aria_role == role:
+                        return element
+            return None
+
+        return wait_until(search, lambda: f"the {role} {name!r}; the page is:\n{self.text()}")
+
+    def press(self, name: str) -> None:
+        self.control("button", name).click()
+
+
+class Tab(Page):
     """A new tab. Controls are found as a screen reader finds them: by role and name."""
 
     def __init__(self, driver: webdriver.Chrome, url: str) -> None:
-        self.driver = driver
+        super().__init__(driver)
         self.url = url
         self._blank = driver.current_window_handle
         driver.switch_to.new_window("tab")
@@ -90,34 +150,6 @@ class Tab:
         self.driver.execute_cdp_cmd("Emulation.setScrollbarsHidden", {"hidden": True})
         self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
         self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
-
-    def find(self, selector: str) -> WebElement:
-        return self.driver.find_element(By.CSS_SELECTOR, selector)
-
-    def text(self, selector: str = "body") -> str:
-        """What is on show in the element; nothing if it is hidden."""
-        script = "const e = document.querySelector(arguments[0]); return e?.checkVisibility() ? e.innerText : ''"
-        return self.driver.execute_script(script, selector)
-
-    def wait_for(self, selector: str, text: str) -> None:
-        wait_until(lambda: text in self.text(selector), lambda: f"{text!r} in {selector}; the page is:\n{self.text()}")
-
-    def controls(self, selector: str) -> list[WebElement]:
-        script = "return [...document.querySelectorAll(arguments[0])].filter(e => e.checkVisibility())"
-        return self.driver.execute_script(script, selector)
-
-    def control(self, role: str, name: str) -> WebElement:
-        def search() -> WebElement | None:
-            with contextlib.suppress(StaleElementReferenceException):
-                for element in self.controls(CANDIDATES[role]):
-                    if element.accessible_name == name and element.aria_role == role:
-                        return element
-            return None
-
-        return wait_until(search, lambda: f"the {role} {name!r}; the page is:\n{self.text()}")
-
-    def press(self, name: str) -> None:
-        self.control("button", name).click()
 
     def swipe(self, element: WebElement, across: int, down: int) -> None:
         """Drags a finger from the middle of the element."""

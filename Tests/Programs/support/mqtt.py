@@ -5,7 +5,6 @@ import json
 import os
 import shutil
 import signal
-import socket
 import subprocess
 import uuid
 from dataclasses import dataclass
@@ -14,25 +13,12 @@ from typing import Any
 
 from paho.mqtt.client import CallbackAPIVersion, Client
 
+from support.companion import Companion
 from support.door import NO_DELAYS, Door, Programs
+from support.network import LOOPBACK, free_port
 from support.waiting import PATIENCE, wait_until
 
-LOOPBACK = "127.0.0.1"
 QUICK_DOOR = NO_DELAYS + "[bluetooth]\nenabled = no\n[latch]\ntravel_time = 400ms\nretries = 0\n"
-
-
-def free_port() -> int:
-    with socket.create_server((LOOPBACK, 0)) as listener:
-        return listener.getsockname()[1]
-
-
-def make_certificate(directory: Path, name: str, valid_for: str = f"IP:{LOOPBACK}") -> Path:
-    """Self-signed, with its key beside it as NAME.key."""
-    path = directory / f"{name}.crt"
-    key = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-keyout", path.with_suffix(".key")]
-    names = ["-subj", f"/CN={name}", "-addext", f"subjectAltName={valid_for}"]
-    subprocess.run(["openssl", "req", "-x509", *key, *names, "-out", path], check=True, capture_output=True)
-    return path
 
 
 @dataclass
@@ -144,26 +130,6 @@ class Broker:
         return f"{QUICK_DOOR}{rest}\n[mqtt]\nhost = {LOOPBACK}\nport = {port or self.port}\n{mqtt}\n"
 
 
-class Bridge:
-    """A running petdoor-mqtt that shares its door's config file."""
-
+class Bridge(Companion):
     def __init__(self, programs: Programs, door: Door) -> None:
-        self._programs, self.door = programs, door
-        self._log = door.directory / "mqtt.log"
-        self.start()
-
-    def start(self) -> None:
-        with self._log.open("a") as log:
-            paths = ["--config", self.door.config, "--socket", self.door.socket]
-            self.process = self._programs.spawn("petdoor-mqtt", *paths, stderr=log)
-
-    def stop(self, how: signal.Signals = signal.SIGTERM) -> int:
-        self.process.send_signal(how)
-        return self.process.wait(PATIENCE)
-
-    @property
-    def log(self) -> str:
-        return self._log.read_text(encoding="utf-8")
-
-    def wait_for_log(self, text: str, count: int = 1) -> None:
-        wait_until(lambda: self.log.count(text) >= count, lambda: f"{text!r} in:\n{self.log}")
+        super().__init__(programs, door, "petdoor-mqtt")

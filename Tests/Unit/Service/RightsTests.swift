@@ -6,51 +6,59 @@ import Timekeeping
 
 struct RightsTests {
   enum Who: CaseIterable, Sendable {
-    case user, pairedPhone, openDoor, beforePairing, afterPairing, mqtt, trustedMQTT, guest
+    case user, pairedPhone, openDoor, beforePairing, afterPairing, mqtt, trustedMQTT, guest, web, webGuest, webServer,
+      notifier
   }
 
   /// One column for each `Who`, on a door that is locked by hand.
   static let table: [(line: String, allowed: String)] = [
-    ("status", "x x x x - x x x"),
-    ("help", "x x x x - - - x"),
-    ("1", "x x x x - - x -"),
-    ("0", "x x x x - - x -"),
-    ("lock", "x x x - - x x -"),
-    ("lock 1s", "x x x - - - x -"),
-    ("unlock", "x x x - - - x -"),
-    ("auto", "x x x - - - x -"),
-    ("get light.margin", "x x x - - x x x"),
-    ("get mqtt.user", "x - - - - - - -"),
-    ("set light.margin 1", "x x x - - - x -"),
-    ("set bluetooth.access open", "- - - - - - - -"),
-    ("reset light.margin", "x x x - - - x -"),
-    ("pets", "x x x - - x x x"),
-    ("pet pet out", "x x x - - - x x"),
-    ("pet pet indoor", "x x x - - x x -"),
-    ("pet pet outdoor", "x x x - - x x -"),
-    ("keep-in", "x x x - - - x -"),
-    ("keep-in off", "x x x - - x x x"),
-    ("history", "x x x - - - - x"),
-    ("watch", "x - - - - x x -"),
-    ("sim jam", "x - - - - - - -"),
-    ("pair", "x - - - - - - -"),
-    ("phones", "x - - - - - - -"),
-    ("forget all", "x - - - - - - -"),
-    ("pause", "x - - - - - - -"),
-    ("jog 90", "x - - - - - - -"),
-    ("reload", "x - - - - - - -"),
-    ("via mqtt", "x - - - - x x -"),
+    ("status", "x x x x - x x x x x - x"),
+    ("help", "x x x x - - - x x x - x"),
+    ("1", "x x x x - - x - x - - -"),
+    ("0", "x x x x - - x - x - - -"),
+    ("lock", "x x x - - x x - x - - -"),
+    ("lock 1s", "x x x - - - x - x - - -"),
+    ("unlock", "x x x - - - x - x - - -"),
+    ("auto", "x x x - - - x - x - - -"),
+    ("get light.margin", "x x x - - x x x x x - x"),
+    ("get mqtt.user", "x - - - - - - - - - - -"),
+    ("set light.margin 1", "x x x - - - x - x - - -"),
+    ("set bluetooth.access open", "- - - - - - - - - - - -"),
+    ("reset light.margin", "x x x - - - x - x - - -"),
+    ("pets", "x x x - - x x x x x - x"),
+    ("pet pet out", "x x x - - - x x x x - -"),
+    ("pet pet indoor", "x x x - - x x - x - - -"),
+    ("pet pet outdoor", "x x x - - x x - x - - -"),
+    ("keep-in", "x x x - - - x - x - - -"),
+    ("keep-in off", "x x x - - x x x x x - -"),
+    ("history", "x x x - - - - x x x - x"),
+    ("watch", "x - - - - x x - x x - x"),
+    ("sim jam", "x - - - - - - - - - - -"),
+    ("pair", "x - - - - - - - - - - -"),
+    ("invite Zoe", "x - - - - - - - - - - -"),
+    ("alerts", "x - - - - - - - - - - x"),
+    (#"report {"passesAlertsOn":true}"#, "x - - - - - - - - - - x"),
+    ("phones", "x - - - - - - - - - - -"),
+    ("forget all", "x - - - - - - - - - - -"),
+    ("pause", "x - - - - - - - - - - -"),
+    ("jog 90", "x - - - - - - - - - - -"),
+    ("reload", "x - - - - - - - - - - -"),
+    ("via mqtt", "x - - - - x x - - - - -"),
   ]
 
   static func door(for who: Who) throws -> (RunningDoor, Origin) {
     let config =
       who == .openDoor ? "[bluetooth]\naccess = open" : who == .trustedMQTT ? "[mqtt]\nallow_unlock = yes" : ""
-    let door = try RunningDoor(withFlap + config)
+    let door = try RunningDoor(withFlap + "[web]\nlisten = 8080\n" + config)
     if who != .beforePairing { try door.pair("AA") }
     return switch who {
     case .user: (door, .user("ann"))
     case .pairedPhone, .openDoor, .beforePairing, .afterPairing: (door, .phone("AA", isPaired: who == .pairedPhone))
     case .guest: (door, try door.pair("BB", "--guest"))
+    case .web, .webGuest:
+      (door, try door.logIn(with: door.ask(who == .web ? "invite Me" : "invite Me --guest").lines[0]))
+    case .webServer: (door, Origin(user: "petdoor-web"))
+    case .notifier: (door, Origin(user: "petdoor-notify"))
     case .mqtt, .trustedMQTT: (door, Origin(user: "petdoor-mqtt"))
     }
   }
@@ -108,6 +116,17 @@ struct RightsTests {
     try door.ask("keep-in")
     for digit in ["1", "0"] { #expect(try door.ask(digit, from: phone).fields.isEmpty) }
     #expect(try door.status.mode == .auto && door.status.reason == .keepIn)
+  }
+
+  @Test func aWrongTokenLeavesNoRightsAndAnInvitationDoesNotCloseBluetooth() throws {
+    let door = try RunningDoor("[web]\nlisten = 8080")
+    let invitation = try door.ask("invite Me").lines[0]
+    let me = try door.logIn(with: invitation)
+    #expect(try door.logIn(with: invitation + "x") == .webServer && door.ask("lock", from: me).outcome == .done)
+    #expect(try door.status.access == .anyone && door.snapshot?.access.phones == [])
+    #expect(try door.ask("via token \(invitation.suffix(43))", from: .mqtt).isForbidden)
+    try door.ask("forget me")
+    #expect(try door.ask("watch", from: me).isForbidden)
   }
 
   @Test func aFloodIsRefusedButCannotKeepAPetOut() throws {

@@ -16,12 +16,16 @@ final class Listener: Client {
   var lines: [String] = []
   var replies: [Reply] = []
 
+  var origin: Origin?
+
   var reply: Reply? { replies.last }
 
   func send(_ more: [String], then next: (() -> Void)?) {
     lines += more
     next?()
   }
+
+  func become(_ origin: Origin) { self.origin = origin }
 
   func finish(_ reply: Reply) { replies.append(reply) }
 }
@@ -89,6 +93,10 @@ final class RunningDoor {
     service.paired(address, name: nil)
     time.run(for: .zero)
     return stored.phones.last!.origin
+  }
+
+  func logIn(with invitation: String) throws -> Origin {
+    try begin("via token \(invitation.split(separator: "#")[1])").origin!
   }
 
   var status: Status { get throws { try JSON.decode(Status.self, from: begin("status --json").reply!.lines[0]) } }

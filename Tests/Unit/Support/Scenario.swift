@@ -83,7 +83,7 @@ extension VirtualDoor {
   var members: [Household.Member] { door.doorway.household.members }
 
   /// The journal's words for each alert of this kind so far.
-  func said(_ alert: LogEntry.Alert) -> [String] {
+  func said(_ alert: Alert) -> [String] {
     notices.map(narrator.entry).filter { $0.alert == alert }.map(\.text)
   }
 

@@ -1,0 +1,91 @@
+import DoorAlerts
+import DoorClient
+import DoorConfig
+import LinuxSystem
+import PlainText
+import Timekeeping
+
+/// Where `[notify]` says that things go, with its secrets read from their files.
+struct Destinations {
+  struct Outlet: Sendable {
+    /// `url` or `command`.
+    let key: String
+    let name: String
+    /// It blocks.
+    let deliver: @Sendable (Message) -> DeliveryFailure?
+  }
+
+  private(set) var outlets: [Outlet] = []
+  let heartbeat: HTTPRequest?
+
+  private static let commandPatience: Span = .seconds(20)
+
+  init(_ settings: Settings) throws {
+    let notify = settings.notify
+    if let path = notify.caFile { _ = try Self.secret(path, "ca_file") }
+    let pulse =
+      try notify.heartbeatURL ?? notify.heartbeatURLFile.map { try Self.address(in: $0, "heartbeat_url_file") }
+    heartbeat = pulse.map { HTTPRequest(address: $0, caFile: notify.caFile) }
+    if let address = try notify.url ?? notify.urlFile.map({ try Self.address(in: $0, "url_file") }) {
+      let login = try notify.tokenFile.map { ["Authorization: Bearer \(try Self.token(in: $0))"] } ?? []
+      let request = HTTPRequest(address: address, caFile: notify.caFile, headers: login)
+      let title = settings.bluetooth.name
+      outlets.append(
+        Outlet(key: "url", name: address.host) { Self.post($0, as: notify.format, title: title, with: request) })
+    }
+    if let command = notify.command {
+      // A path may have spaces in it.
+      let arguments = Files.exists(command) ? [command] : command.words
+      outlets.append(Outlet(key: "command", name: arguments[0]) { Self.run(arguments, with: $0) })
+    }
+  }
+
+  /// A pet's name is only ever in the body.
+  private static func post(_ message: Message, as format: NotifySettings.Format, title: String, with base: HTTPRequest)
+    -> DeliveryFailure?
+  {
+    var request = base
+    switch format {
+    case .json:
+      request.headers.append("Content-Type: application/json")
+      request.body = message.json
+    case .ntfy:
+      request.headers += [
+        "Content-Type: text/plain; charset=utf-8", "Title: \(title)", "Priority: \(message.priority)",
+        "Tags: \(message.name)",
+      ]
+      request.body = message.sentence
+    }
+    return request.perform()
+  }
+
+  private static func run(_ arguments: [String], with message: Message) -> DeliveryFailure? {
+    do {
+      let status = try OtherProcesses.run(
+        arguments, input: Array((message.json + "\n").utf8), patience: commandPatience)
+      guard let status else {
+        return DeliveryFailure("\(arguments[0]) was killed, or took over \(commandPatience.spoken)")
+      }
+      return status == 0 ? nil : DeliveryFailure("\(arguments[0]) ended with status \(status)")
+    } catch {
+      return DeliveryFailure("\(error)")
+    }
+  }
+
+  private static func secret(_ path: String, _ key: String) throws -> String {
+    try SecretFile(path, key: "notify.\(key)", group: "petdoor-notify").lines.first ?? ""
+  }
+
+  private static func address(in path: String, _ key: String) throws -> WebAddress {
+    let line = try secret(path, key)
+    do { return try WebAddress(line) } catch { throw ConfigError(problems: ["notify.\(key): \(path): \(error)"]) }
+  }
+
+  private static func token(in path: String) throws -> String {
+    let token = try secret(path, "token_file")
+    guard !token.isEmpty, token.utf8.allSatisfy({ (0x21...0x7E).contains($0) }) else {
+      throw ConfigError(problems: ["notify.token_file: \(path) must hold the token alone, with no spaces"])
+    }
+    return token
+  }
+}

@@ -1,0 +1,109 @@
+import DoorProtocol
+import HTTPServer
+import LinuxSystem
+import PlainText
+import Timekeeping
+import Tokens
+
+/// Everything under /api. The daemon judges each token and each command; this only carries them.
+final class API {
+  private let loop: EventLoop
+  private let journal: Journal
+  private let queue: CallQueue
+  private let streams: EventStreams
+  private var wrongTokens: WrongTokens = WrongTokens()
+  /// By address, the one request that is waiting out its penalty.
+  private var penalties: [String: any Alarm] = [:]
+  private var complaints: TokenBucket = TokenBucket(burst: 3, thenEvery: .minutes(10))
+
+  private static let methods: [String: String] = ["/api/status": "GET", "/api/events": "GET", "/api/command": "POST"]
+  private static let penalty: Span = .milliseconds(200)
+
+  init(socket: String, loop: EventLoop, journal: Journal) {
+    self.loop = loop
+    self.journal = journal
+    queue = CallQueue(socket: socket)
+    streams = EventStreams(queue: queue, loop: loop)
+  }
+
+  func handle(_ exchange: Exchange) {
+    let words = exchange.header("Authorization")?.words ?? []
+    guard words.count == 2, words[0].lowercased() == "bearer" else { return askForToken(exchange) }
+    let token = Token(shown: words[1])
+    guard token.isWellFormed else { return refuse(token, of: exchange) }
+    let address = exchange.address
+    guard wrongTokens.isOverLimit(address, at: loop.now), !wrongTokens.wasRight(token) else {
+      return serve(exchange, with: token)
+    }
+    guard penalties[address] == nil else { return slowDown(exchange) }
+    penalties[address] = loop.makeAlarm { [self] in
+      penalties[address] = nil
+      serve(exchange, with: token)
+    }
+    penalties[address]?.set(loop.now + Self.penalty)
+  }
+
+  private func serve(_ exchange: Exchange, with token: Token) {
+    let request = Self.command(for: exchange)
+    let call = DoorCall(token: token, command: try? request.get(), loop: loop)
+    let answer = CommandAnswer(to: exchange, call: call)
+    exchange.onClose = call.cancel
+    call.onLine = answer.add
+    call.onAdmitted = { [self] in
+      wrongTokens.noteRight(token)
+      exchange.isTrusted = true
+      if case .failure(let mistake) = request { return exchange.respond(mistake.status, mistake.text) }
+      if exchange.path == "/api/events" { streams.add(exchange, call: call, token: token) }
+    }
+    call.onEnd = { [self] ending in
+      switch ending {
+      case .wrongToken: refuse(token, of: exchange)
+      case .unreachable: answer.breakOff()
+      case .answered(let status): answer.finish(status)
+      }
+    }
+    queue.add(call, isUrgent: wrongTokens.wasRight(token))
+  }
+
+  private struct Mistake: Error {
+    let status: Int
+    let text: String
+  }
+
+  private static func command(for exchange: Exchange) -> Result<String, Mistake> {
+    guard let method = methods[exchange.path] else {
+      return .failure(Mistake(status: 404, text: "there is no such request"))
+    }
+    guard method == exchange.method else { return .failure(Mistake(status: 405, text: "use \(method)")) }
+    guard method == "POST" else { return .success(exchange.path == "/api/status" ? "status --json" : "watch --json") }
+    let line = String(decoding: exchange.body, as: UTF8.self).trimmed
+    guard !line.hasControlCharacters else {
+      return .failure(Mistake(status: 400, text: "give one command, on one line"))
+    }
+    guard (try? Command(line))?.verb != .watch else {
+      return .failure(Mistake(status: 400, text: "use GET /api/events"))
+    }
+    return .success(line)
+  }
+
+  private func refuse(_ token: Token, of exchange: Exchange) {
+    if complaints.take(at: loop.now) {
+      journal.write(
+        "A wrong or ended token came from \(exchange.address)", priority: LogEntry.Priority.warning.rawValue)
+    }
+    if wrongTokens.noteWrong(token, from: exchange.address, at: loop.now) {
+      askForToken(exchange)
+    } else {
+      slowDown(exchange)
+    }
+  }
+
+  private func askForToken(_ exchange: Exchange) {
+    exchange.respond(
+      401, "this needs the token of an invitation; run petdoorctl invite NAME", headers: ["WWW-Authenticate": "Bearer"])
+  }
+
+  private func slowDown(_ exchange: Exchange) {
+    exchange.respond(429, "too many wrong tokens", headers: ["Retry-After": "3"])
+  }
+}

@@ -1,0 +1,81 @@
+import DoorClient
+import DoorProtocol
+import LinuxSystem
+import Timekeeping
+import Tokens
+
+/// One connection to the daemon: it shows a token, and only if that is right gives one command.
+final class DoorCall {
+  enum Ending {
+    case wrongToken, unreachable
+    case answered(ExitStatus)
+  }
+
+  var onAdmitted: () -> Void = {}
+  var onLine: (ControlLine) -> Void = { _ in }
+  var onEnd: (Ending) -> Void = { _ in }
+  /// It has ended, or was cancelled.
+  var onDone: () -> Void = {}
+  /// For a `watch`, or a client that is slow: the daemon's silence is then no failure.
+  var isPatient: Bool = false { didSet { expectMore() } }
+  private(set) var isOver: Bool = false
+
+  private let token: Token
+  private let command: String?
+  private let loop: EventLoop
+  private var connection: DoorConnection?
+  private var isAdmitted: Bool = false
+  private lazy var alarm: any Alarm = loop.makeAlarm { [weak self] in self?.end(.unreachable) }
+
+  /// Longer than the daemon waits for its disk.
+  private static let patience: Span = .seconds(8)
+
+  /// Without a command it only checks the token.
+  init(token: Token, command: String?, loop: EventLoop) {
+    self.token = token
+    self.command = command
+    self.loop = loop
+    expectMore()
+  }
+
+  func start(socket: String) {
+    connection = try? DoorConnection(path: socket, loop: loop, onLine: read) { [self] in end(.unreachable) }
+    if let connection { connection.send("via token \(token.text)") } else { end(.unreachable) }
+  }
+
+  func pause(_ isPaused: Bool) {
+    connection?.isPaused = isPaused
+    isPatient = isPaused
+  }
+
+  func cancel() {
+    guard !isOver else { return }
+    let done = onDone
+    isOver = true
+    connection = nil
+    alarm.set(nil)
+    onAdmitted = {}
+    onLine = { _ in }
+    onEnd = { _ in }
+    onDone = {}
+    done()
+  }
+
+  private func expectMore() { alarm.set(isPatient || isOver ? nil : loop.now + Self.patience) }
+
+  private func read(_ line: ControlLine) {
+    expectMore()
+    guard case .end(let status) = line else { return isAdmitted ? onLine(line) : () }
+    guard !isAdmitted else { return end(.answered(status)) }
+    guard status == .done else { return end(.wrongToken) }
+    isAdmitted = true
+    onAdmitted()
+    if let command { connection?.send(command) } else { end(.answered(.done)) }
+  }
+
+  private func end(_ ending: Ending) {
+    let finish = onEnd
+    cancel()
+    finish(ending)
+  }
+}

@@ -1,0 +1,53 @@
+import DoorClient
+import DoorConfig
+import DoorProtocol
+import Glibc
+import HTTPServer
+import LinuxSystem
+import PlainText
+
+let help: String = """
+  Usage: petdoor-web [OPTIONS]
+  Serves the door's page to invited phones, as [web] in the config says.
+
+    --config FILE  the settings (default \(ConfigFile.defaultPath))
+    --socket PATH  petdoord's control socket (default \(ControlLine.defaultSocket))
+    --version, --help
+  """
+
+func pem(_ path: String, _ key: String) throws -> String {
+  try SecretFile(path, key: "web.\(key)", group: "petdoor-web").lines.joined(separator: "\n")
+}
+
+runProgram { arguments in
+  let flags = try checkingUsage {
+    try Flags(arguments, switches: ["--version", "--help", "-h"], options: ["--config", "--socket"]).alone()
+  }
+  if try answerAbout(flags, program: "petdoor-web", help: [help]) { return .done }
+  let path = flags["--config"] ?? ConfigFile.defaultPath
+  let settings = try ConfigFile.load(path).file.settings
+  guard let listen = settings.web.listen else {
+    throw ConfigError(problems: ["\(path): the page is off; set listen under [web], such as 0.0.0.0:8080"])
+  }
+  var tls: (certificate: String, key: String)?
+  if let certificate = settings.web.certFile, let key = settings.web.keyFile {
+    tls = (try pem(certificate, "cert_file"), try pem(key, "key_file"))
+  }
+  let loop = try EventLoop()
+  let journal = Journal(scheduler: loop)
+  for signal in [SIGTERM, SIGINT] { try loop.onSignal(signal) { journal.whenWritten(loop.exit) } }
+  let api = API(socket: flags["--socket"] ?? ControlLine.defaultSocket, loop: loop, journal: journal)
+  let site = Site(settings: settings, api: api)
+  let listener = try Network.listen(on: listen.address, port: listen.port)
+  do {
+    _ = try HTTPServer(on: listener, tls: tls, commonHeaders: Site.headers, loop: loop, handle: site.handle)
+  } catch let error as InputError {
+    throw ConfigError(problems: ["\(path): [web]: \(error)"])
+  }
+  journal.write(
+    "Serving the page at \(settings.web.url ?? ""); petdoorctl invite NAME lets a phone in",
+    priority: LogEntry.Priority.info.rawValue)
+  Process.trimMemory()
+  try loop.run()
+  return .done
+}
