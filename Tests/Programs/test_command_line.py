@@ -51,7 +51,7 @@ def test_wrong_usage_is_64_even_without_a_daemon(programs, line):
     assert (result.returncode, result.stdout) == (64, "") and result.stderr
 
 
-@pytest.mark.parametrize("program", ["petdoord", "petdoorctl", "petdoor-mqtt"])
+@pytest.mark.parametrize("program", ["petdoord", "petdoorctl", "petdoor-mqtt", "petdoor-notify", "petdoor-web"])
 def test_help_and_version(programs, program):
     assert programs.run(program, "--help").stdout.startswith(f"Usage: {program}")
     assert programs.run(program, "--version").stdout.startswith(f"{program} 1.")
@@ -83,7 +83,7 @@ def test_the_demo_shows_a_day_and_ends_by_itself():
     environment = os.environ | {"PETDOOR_BIN": str(BINARIES)}
     demo = subprocess.run([PROJECT / "Scripts/demo"], env=environment, capture_output=True, text=True, timeout=240)
     assert demo.returncode == 0, demo.stderr
-    for line in ["Locked: dark", "Locked: cold", "Locked: manual", "Fault: latch (jammed", "Recovered: latch"]:
+    for line in ["Locked: dark", "Locked: cold", "Locked: keep-in", "Fault: latch (jammed", "Recovered: latch"]:
         assert f"journal: {line}" in demo.stdout
     assert demo.stdout.count("journal: Unlocked: let-in (Mia is at the door)") == 2
     assert "journal: Unlocked: let-in (an animal is at the door)" in demo.stdout
@@ -92,7 +92,7 @@ def test_the_demo_shows_a_day_and_ends_by_itself():
 @pytest.mark.parametrize("words", ["help lock", "lock --help"])
 def test_help_about_one_command_needs_no_daemon(programs, words):
     result = programs.run("petdoorctl", "--socket", "/no/such", *words.split())
-    assert result.stdout.startswith("Usage: petdoorctl lock [DURATION]\n") and "unlock" not in result.stdout
+    assert result.stdout.startswith("Usage: petdoorctl lock [DURATION|until TIME]\n") and "unlock" not in result.stdout
 
 
 def test_history_since_a_day(start_door):
@@ -113,7 +113,7 @@ def test_a_right_to_left_override_in_a_name_never_reaches_the_terminal(start_doo
     assert "\u202e" not in door.ctl("status", "--json") and door.status()["pets"][0]["name"] == name
 
 
-@pytest.mark.parametrize("program", ["petdoord", "petdoorctl", "petdoor-mqtt"])
+@pytest.mark.parametrize("program", ["petdoord", "petdoorctl", "petdoor-mqtt", "petdoor-notify", "petdoor-web"])
 def test_arguments_survive_a_preloaded_library_that_sets_a_variable(programs, tmp_path, program):
     source = '#include <stdlib.h>\n__attribute__((constructor)) void set(void) { setenv("ADDED", "1", 1); }'
     library = tmp_path / "sets.so"

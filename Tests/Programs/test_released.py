@@ -32,6 +32,8 @@ def test_what_it_stored_opens_whole(release, bluez, programs, start_door, tmp_pa
     for _ in range(2):
         door.wait_for(latch="locked", faults=[])
         now = released.what_is_stored(door)
+        fields = then["status"]["pets"][0].keys()
+        now["status"]["pets"] = [{field: pet[field] for field in fields} for pet in now["status"]["pets"]]
         assert (now["status"], now["phones"]) == (then["status"], then["phones"])
         for part in "settings", "events", "trace":
             assert [line for line in then[part] if line not in now[part]] == []
