@@ -11,7 +11,8 @@ final class CourierTests {
   var attempts: [Uptime] = []
   var delivered: [Message] = []
   var now: WallTime { clockAtBoot + time.now.sinceBoot }
-  lazy var courier = Courier(backlog: AlertBatch(), scheduler: time, clock: { [unowned self] in now }, zone: .utc) {
+  lazy var clock = { [unowned self] in now }
+  lazy var courier = Courier(backlog: AlertBatch(), scheduler: time, clock: clock, zone: .utc) {
     [unowned self] message, finish in
     attempts.append(time.now)
     if failure(message) == nil { delivered.append(message) }
