@@ -35,7 +35,10 @@ def test_what_it_stored_opens_whole(release, bluez, programs, start_door, tmp_pa
         fields = then["status"]["pets"][0].keys()
         now["status"]["pets"] = [{field: pet[field] for field in fields} for pet in now["status"]["pets"]]
         assert (now["status"], now["phones"]) == (then["status"], then["phones"])
-        for part in "settings", "events", "trace":
+        today = [json.loads(line) for line in now["events"]]
+        for event in map(json.loads, then["events"]):
+            assert any(event.items() <= other.items() for other in today), event
+        for part in "settings", "trace":
             assert [line for line in then[part] if line not in now[part]] == []
         door.restart()
 
