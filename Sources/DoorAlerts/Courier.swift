@@ -17,6 +17,12 @@ public struct DeliveryFailure: Error, Equatable, Sendable, CustomStringConvertib
 public final class Courier {
   public typealias Send = (Message, _ finish: @escaping (DeliveryFailure?) -> Void) -> Void
 
+  private enum Parcel: Equatable {
+    case alert(id: String)
+    /// With every event in it, it can be too large for a webhook.
+    case summary(listsEvents: Bool)
+  }
+
   public private(set) var backlog: AlertBatch
   public private(set) var failure: DeliveryFailure?
   /// The backlog or the failure has changed.
@@ -29,6 +35,10 @@ public final class Courier {
   private var isSending: Bool = false
   /// What is waiting has been held up, by a failure or a restart.
   private var isHeldUp: Bool
+  /// What has been refused for what it is, in this round of attempts.
+  private var refused: [Parcel] = []
+  /// These are from an earlier run, whose clock may well have been right.
+  private let inherited: Set<String>
   private var backoff: Span = .zero
   private var notBefore: Uptime = .zero
   /// When the wall clock said that this machine had booted, at the last look.
@@ -51,6 +61,7 @@ public final class Courier {
     self.zone = zone
     self.send = send
     isHeldUp = !backlog.alerts.isEmpty
+    inherited = Set(backlog.alerts.map(\.id))
     bootTime = clock() - scheduler.now.sinceBoot
     // Time for the daemon to hand over what it has kept, which belongs in the same summary.
     alarm.set(scheduler.now + .milliseconds(500))
@@ -70,39 +81,54 @@ public final class Courier {
     let step = (clock() - scheduler.now.sinceBoot) - bootTime
     bootTime = bootTime + step
     guard step.magnitude > .seconds(5) else { return }
-    for index in backlog.alerts.indices {
+    for index in backlog.alerts.indices where !inherited.contains(backlog.alerts[index].id) {
       backlog.alerts[index].at = backlog.alerts[index].at + step
       backlog.alerts[index].event.time = zone.iso(backlog.alerts[index].at)
     }
   }
 
-  private func sendNext() {
-    followClock()
-    guard !isSending, let first = backlog.alerts.first else { return }
+  /// What is left to try, in order.
+  private var parcels: [Parcel] {
+    guard let first = backlog.alerts.first else { return [] }
     let isLate = isHeldUp || clock() - first.at > Self.stale
-    let sendsAll = backlog.dropped > 0 || (isLate && backlog.alerts.count > Self.mostSingly)
-    let sent = sendsAll ? backlog : AlertBatch(alerts: [first])
-    let message =
-      sendsAll
-      ? Message(summarising: sent.alerts, dropped: sent.dropped, at: clock(), in: zone)
-      : Message(first, at: clock(), in: zone)
-    isSending = true
-    send(message) { [weak self] in self?.finish(sent, failure: $0) }
+    var all = backlog.alerts.map { Parcel.alert(id: $0.id) }
+    if backlog.dropped > 0 || (isLate && backlog.alerts.count > Self.mostSingly) {
+      let urgent = backlog.alerts.reversed().sorted { $0.priority > $1.priority }.prefix(Self.mostSingly)
+      all = [.summary(listsEvents: true), .summary(listsEvents: false)] + urgent.map { .alert(id: $0.id) }
+    }
+    return all.filter { !refused.contains($0) }
   }
 
-  private func finish(_ sent: AlertBatch, failure new: DeliveryFailure?) {
-    let wasSent = backlog.alerts.filter { alert in sent.alerts.contains { $0.id == alert.id } }
+  private func sendNext() {
+    followClock()
+    guard !isSending else { return }
+    if parcels.isEmpty { refused = [] }
+    guard let parcel = parcels.first else { return }
+    var sent = backlog
+    let message: Message
+    switch parcel {
+    case .alert(let id):
+      sent = AlertBatch(alerts: backlog.alerts.filter { $0.id == id })
+      message = Message(sent.alerts[0], at: clock(), in: zone)
+    case .summary(let listsEvents):
+      message = Message(summarising: sent, listsEvents: listsEvents, at: clock(), in: zone)
+    }
+    isSending = true
+    send(message) { [weak self, sent] in self?.finish(parcel, sent, failure: $0) }
+  }
+
+  private func finish(_ parcel: Parcel, _ sent: AlertBatch, failure new: DeliveryFailure?) {
     isSending = false
     failure = new
     isHeldUp = new != nil
-    if new == nil || new?.isAboutMessage == true { backlog.alerts.removeAll(where: wasSent.contains) }
     if let new {
-      // It goes to the back, where it holds up no other.
-      if new.isAboutMessage { backlog.alerts += wasSent }
+      if new.isAboutMessage { refused.append(parcel) }
       backoff = (backoff * 2).clamped(to: .seconds(1)...Self.longestBackoff)
       notBefore = scheduler.now + (new.wait ?? .milliseconds(500))
-      alarm.set(max(scheduler.now + backoff, notBefore))
+      let hasAnother = new.isAboutMessage && !parcels.isEmpty
+      alarm.set(hasAnother ? notBefore : max(scheduler.now + backoff, notBefore))
     } else {
+      backlog.alerts.removeAll { alert in sent.alerts.contains { $0.id == alert.id } }
       backlog.dropped -= sent.dropped
       backoff = .zero
       alarm.set(scheduler.now)

@@ -34,7 +34,9 @@ public struct Message: Equatable, Sendable {
   }
 
   /// It leads with the most urgent, and says what the door did last, since that may have put it right.
-  public init(summarising alerts: [PendingAlert], dropped: Int, at now: WallTime, in zone: Zone) {
+  public init(summarising batch: AlertBatch, listsEvents: Bool, at now: WallTime, in zone: Zone) {
+    let alerts = batch.alerts
+    let dropped = batch.dropped
     priority = alerts.map(\.priority).max() ?? 3
     let worst = alerts.last { [priority] in $0.priority == priority }
     let counts = Alert.allCases.compactMap { kind in
@@ -44,12 +46,14 @@ public struct Message: Equatable, Sendable {
     let since = alerts.first.map { Self.time(of: $0, at: now, in: zone) } ?? ""
     var text = "\(alerts.count + dropped) alerts since \(since) could not be sent sooner ("
     text += (counts + (dropped > 0 ? ["\(dropped) not kept"] : [])).joined(separator: ", ") + ")"
-    if let worst { text += "; most urgent: \(Self.quote(worst, at: now, in: zone))" }
+    if let worst { text += "; most urgent: \(Self.quote(worst, at: now, in: zone))\(worst.advice)" }
     if let last = alerts.last, last != worst { text += "; latest: \(Self.quote(last, at: now, in: zone))" }
     sentence = text + "; check the door and its history."
     name = "summary"
     json = JSON.text(
-      Event(time: zone.iso(now), alert: name, text: sentence, events: alerts.map(\.event), dropped: dropped))
+      Event(
+        time: zone.iso(now), alert: name, text: sentence, events: listsEvents ? alerts.map(\.event) : nil,
+        dropped: dropped))
   }
 
   public init(testAt now: WallTime, in zone: Zone) {
@@ -71,7 +75,7 @@ public struct Message: Equatable, Sendable {
 }
 
 extension PendingAlert {
-  fileprivate var priority: Int { event.alert.map { Self.handling(of: $0).priority } ?? 3 }
+  var priority: Int { event.alert.map { Self.handling(of: $0).priority } ?? 3 }
   fileprivate var advice: String { event.alert.flatMap { Self.handling(of: $0).advice }.map { "; \($0)" } ?? "" }
 
   private static func handling(of alert: Alert) -> (priority: Int, advice: String?) {

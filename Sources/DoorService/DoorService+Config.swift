@@ -25,6 +25,7 @@ extension DoorService {
   func apply(_ new: Configuration) {
     configuration = new
     if settings.notify.passesAlertsOn { outbox.open() }
+    outbox.passagesAreWanted = settings.notify.alerts.contains(where: \.isPassage)
     store.remember(overrides: new.overrides)
     runner.configure(simulation?.wire(as: settings) ?? settings.wiring, rules: settings.rules)
   }

@@ -20,7 +20,7 @@ extension DoorService {
     log.add(LogEntry(.command, "Command from \(origin.name): \(text)", priority: .notice, origin: origin.name))
     var reply = Reply(ok: text, lines: ["\(url)#\(token.text)"])
     reply.notes = [
-      "\(text.capitalised). Whoever has this code or address has that access, until: forget \(phone.label)"
+      "\(text.capitalised). Whoever has this code or address has that access, until you forget that name."
     ]
     return reply
   }

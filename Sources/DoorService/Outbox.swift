@@ -6,6 +6,7 @@ import Timekeeping
 final class Outbox {
   /// What the reader last said of itself.
   private(set) var report: DeliveryReport?
+  var passagesAreWanted: Bool = false
 
   private let store: Store
   private let zone: Zone
@@ -32,7 +33,9 @@ final class Outbox {
     guard record.entry.alert != nil, var outbox = store.state.outbox else { return }
     let alert = PendingAlert(record.entry, at: record.time, in: zone)
     outbox.alerts.append(alert)
-    outbox.dropped += outbox.alerts.trim(to: Self.mostAlerts)
+    let makesRoomUnmissed = !passagesAreWanted && outbox.alerts.contains { $0.event.alert?.isPassage == true }
+    let dropped = outbox.alerts.trim(to: Self.mostAlerts)
+    if !makesRoomUnmissed { outbox.dropped += dropped }
     store.remember(outbox: outbox)
     send(AlertBatch(alerts: [alert]), to: readers)
   }

@@ -76,6 +76,12 @@ extension Settings {
       "\($0)'s tag is what a reader sends by mistake, so it counts as none; enrol the real one"
     }
     if rules.light.sensor.isEnabled, rules.light.threshold > 0, let neverDark { all.append(neverDark) }
+    if notify.passesAlertsOn, !notify.alerts.contains(.shutOut) {
+      all.append("notify.alerts leaves out shut-out, so nobody is told of a pet that cannot get in")
+    }
+    if let command = notify.command, ["/home/", "/root/"].contains(where: command.hasPrefix) {
+      all.append("petdoor-notify sees no home directory; move notify.command to /usr/local/bin")
+    }
     return all + pinWarnings
   }
 

@@ -26,6 +26,20 @@ public enum Process {
     _exit(status)
   }
 
+  /// Runs this program again in the same process. If that fails it ends, and systemd starts it.
+  public static func startAfresh() {
+    execvp(arguments.first ?? "", arguments.map { strdup($0) } + [nil])
+    end(status: 1)
+  }
+
+  /// Does nothing unless this is root and there is such a user.
+  public static func giveUpRoot(for name: String) throws {
+    guard geteuid() == 0, let user = getpwnam(name)?.pointee else { return }
+    try attempt("become", name) { initgroups(name, user.pw_gid) }
+    try attempt("become", name) { setgid(user.pw_gid) }
+    try attempt("become", name) { setuid(user.pw_uid) }
+  }
+
   /// Hands memory that start-up or a large reply has freed back to the kernel.
   public static func trimMemory() { pd_trim_heap() }
 

@@ -66,9 +66,13 @@ struct Destinations {
       guard let status else {
         return DeliveryFailure("\(arguments[0]) was killed, or took over \(commandPatience.spoken)")
       }
-      return status == 0 ? nil : DeliveryFailure("\(arguments[0]) ended with status \(status)")
+      var failure = DeliveryFailure("\(arguments[0]) ended with status \(status)")
+      failure.isAboutMessage = true
+      return status == 0 ? nil : failure
     } catch {
-      return DeliveryFailure("\(error)")
+      let hint =
+        Files.exists(arguments[0]) ? "; check its rights, its #! line, and that its lines do not end in CRLF" : ""
+      return DeliveryFailure("\(error)\(hint)")
     }
   }
 

@@ -54,6 +54,7 @@ struct HTTPRequest: Sendable {
     case CURLE_OPERATION_TIMEDOUT: "does not answer within \(patience.spoken)"
     case CURLE_PEER_FAILED_VERIFICATION:
       "has a certificate that cannot be verified; check its name and the Pi's clock, or set notify.ca_file"
+    case CURLE_SSL_CONNECT_ERROR: "does not take TLS; if it has no certificate, begin the address with http://"
     default: "failed: \(String(cString: curl_easy_strerror(result)))"
     }
   }

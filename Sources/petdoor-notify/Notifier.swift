@@ -56,8 +56,17 @@ final class Notifier {
     log(places.isEmpty ? "Keeping the heartbeat only" : "Passing alerts on to \(places.listed("and"))", .info)
   }
 
-  func run() throws {
-    for signal in Self.stopSignals { try loop.onSignal(signal) { [self] in stop() } }
+  /// At a SIGHUP it starts afresh, unless `checkConfig` throws.
+  func run(checkConfig: @escaping () throws -> Void) throws {
+    for signal in Self.stopSignals { try loop.onSignal(signal) { [self] in stop(then: loop.exit) } }
+    try loop.onSignal(SIGHUP) { [self] in
+      do {
+        try checkConfig()
+        stop(then: Process.startAfresh)
+      } catch {
+        log("The settings stay as they were: \(error)", .error)
+      }
+    }
     for (_, courier) in couriers { courier.onChange = { [self] in changed() } }
     heartbeat?.onChange = { [self] in changed() }
     heartbeat?.askDoor = { [self] in feed.report(report, answered: $0) }
@@ -146,8 +155,8 @@ final class Notifier {
       })
   }
 
-  private func stop() {
-    disk.run({ [file = contents, path] in _ = file.save(to: path) }, then: { [self] in journal.whenWritten(loop.exit) })
+  private func stop(then end: @escaping () -> Void) {
+    disk.run({ [file = contents, path] in _ = file.save(to: path) }, then: { [self] in journal.whenWritten(end) })
   }
 
   private func log(_ text: String, _ priority: LogEntry.Priority) {

@@ -2,6 +2,7 @@ import DoorAlerts
 import DoorClient
 import DoorConfig
 import DoorProtocol
+import Glibc
 import LinuxSystem
 import PlainText
 import Timekeeping
@@ -17,17 +18,19 @@ let help: String = """
     --version, --help
   """
 
-func sendTest(to outlets: [Destinations.Outlet]) throws -> ExitStatus {
-  var status = ExitStatus.done
-  for outlet in outlets {
-    if let failure = outlet.deliver(Message(testAt: .now, in: .system)) {
-      Descriptor.standardError.say("petdoor-notify: the test was not delivered: \(failure)".printable)
-      status = .failed
+func sendTest(to destinations: Destinations) throws -> ExitStatus {
+  var results = destinations.outlets.map { ("test", $0.name, $0.deliver(Message(testAt: .now, in: .system))) }
+  if let heartbeat = destinations.heartbeat {
+    results.append(("heartbeat", heartbeat.address.host, heartbeat.perform()))
+  }
+  for (kind, place, failure) in results {
+    if let failure {
+      Descriptor.standardError.say("petdoor-notify: the \(kind) was not delivered: \(failure)".printable)
     } else {
-      try printLines(["Sent a test to \(outlet.name)."])
+      try printLines(["Sent a \(kind) to \(place)."])
     }
   }
-  return status
+  return results.allSatisfy { $0.2 == nil } ? .done : .failed
 }
 
 runProgram { arguments in
@@ -38,17 +41,19 @@ runProgram { arguments in
   }
   if try answerAbout(flags, program: "petdoor-notify", help: [help]) { return .done }
   let path = flags["--config"] ?? ConfigFile.defaultPath
+  EventLoop.block(flags.has("--test") ? [] : Notifier.stopSignals + [SIGHUP])
+  // Root could read and run what the service cannot.
+  if flags.has("--test"), path == ConfigFile.defaultPath { try Process.giveUpRoot(for: "petdoor-notify") }
   let settings = try ConfigFile.load(path).file.settings
   let destinations = try Destinations(settings)
-  guard !destinations.outlets.isEmpty || (destinations.heartbeat != nil && !flags.has("--test")) else {
+  guard !destinations.outlets.isEmpty || destinations.heartbeat != nil else {
     throw ConfigError(problems: ["\(path): alerts have nowhere to go; set url or command under [notify]"])
   }
   HTTPRequest.prepare()
-  if flags.has("--test") { return try sendTest(to: destinations.outlets) }
-  EventLoop.block(Notifier.stopSignals)
+  if flags.has("--test") { return try sendTest(to: destinations) }
   try Notifier(
     settings.notify, destinations: destinations, socket: flags["--socket"] ?? ControlLine.defaultSocket,
     directory: flags["--state-dir"] ?? BacklogFile.defaultDirectory
-  ).run()
+  ).run { _ = try Destinations(ConfigFile.load(path).file.settings) }
   return .done
 }

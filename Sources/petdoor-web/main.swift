@@ -15,8 +15,12 @@ let help: String = """
     --version, --help
   """
 
-func pem(_ path: String, _ key: String) throws -> String {
-  try SecretFile(path, key: "web.\(key)", group: "petdoor-web").lines.joined(separator: "\n")
+func certificate(of web: WebSettings) throws -> (certificate: String, key: String)? {
+  func pem(_ path: String, _ key: String) throws -> String {
+    try SecretFile(path, key: "web.\(key)", group: "petdoor-web").lines.joined(separator: "\n")
+  }
+  guard let certificate = web.certFile, let key = web.keyFile else { return nil }
+  return (try pem(certificate, "cert_file"), try pem(key, "key_file"))
 }
 
 runProgram { arguments in
@@ -25,17 +29,23 @@ runProgram { arguments in
   }
   if try answerAbout(flags, program: "petdoor-web", help: [help]) { return .done }
   let path = flags["--config"] ?? ConfigFile.defaultPath
+  EventLoop.block([SIGHUP])
   let settings = try ConfigFile.load(path).file.settings
   guard let listen = settings.web.listen else {
     throw ConfigError(problems: ["\(path): the page is off; set listen under [web], such as 0.0.0.0:8080"])
   }
-  var tls: (certificate: String, key: String)?
-  if let certificate = settings.web.certFile, let key = settings.web.keyFile {
-    tls = (try pem(certificate, "cert_file"), try pem(key, "key_file"))
-  }
+  let tls = try certificate(of: settings.web)
   let loop = try EventLoop()
   let journal = Journal(scheduler: loop)
   for signal in [SIGTERM, SIGINT] { try loop.onSignal(signal) { journal.whenWritten(loop.exit) } }
+  try loop.onSignal(SIGHUP) {
+    do {
+      _ = try certificate(of: ConfigFile.load(path).file.settings.web)
+      journal.whenWritten(Process.startAfresh)
+    } catch {
+      journal.write("The settings stay as they were: \(error)".printable, priority: LogEntry.Priority.error.rawValue)
+    }
+  }
   let api = API(socket: flags["--socket"] ?? ControlLine.defaultSocket, loop: loop, journal: journal)
   let site = Site(settings: settings, api: api)
   let listener = try Network.listen(on: listen.address, port: listen.port)

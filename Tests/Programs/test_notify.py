@@ -139,7 +139,9 @@ def test_secrets_work_from_files_and_are_shown_nowhere(ntfy, start, try_out, tmp
     refused = try_out(url_file=files["url_file"])
     assert refused.returncode == 1 and "403, not allowed; check notify.token_file" in refused.stderr
     assert try_out(**files).returncode == 0 and "test" in ntfy.wait_for(1)[0]["message"]
-    door, notifier = start(**files, heartbeat_url=f"http://me:hush@127.0.0.1:{ntfy.port}/none/none/?hush")
+    door, notifier = start(
+        **files, heartbeat_url=f"http://me:hush@127.0.0.1:{ntfy.port}/none/hush/?hush", command="/bin/true hush"
+    )
     wait_for_problem(door, "heartbeat")
     shown = refused.stderr + notifier.log + door.log + door.ctl("get") + door.ctl("status") + door.run("doctor").stdout
     assert not any(secret in shown for secret in (token, ntfy.url, "hush"))
@@ -167,6 +169,9 @@ def test_tls_is_verified(try_out, tmp_path):
         ({"url": "ntfy.example.org/hush"}, 78, "begins with https://"),
         ({"url": "http://127.0.0.1:1/", "token_file": "/nonexistent"}, 78, "notify.token_file"),
         ({"command": "/bin/true", "alerts": "shutout"}, 78, "did you mean shut-out?"),
+        ({"url": "http://me:hush/hush@127.0.0.1:1/"}, 78, "%2F"),
+        ({"url": "http://127.0.0.1:1/", "token_file": "tk_hush"}, 78, "full path"),
+        ({"heartbeat_url": "http://127.0.0.1:1/hush"}, 1, "the heartbeat was not delivered"),
         ({"command": "/nonexistent"}, 1, "No such file"),
         ({"command": "/bin/false"}, 1, "status 1"),
     ],
@@ -253,3 +258,17 @@ def test_a_door_that_tells_nobody_says_so(start_door):
     door = start_door("[bluetooth]\nenabled = no\n")
     assert door.status()["alerts"] == {"via": [], "problem": None}
     assert all("nothing passes them on" in door.run(command).stdout for command in ("status", "doctor"))
+
+
+def test_a_reload_is_followed_unless_the_config_is_bad(hook, start):
+    door, notifier = start(url=f"{hook.url}/old", format="json")
+    good = door.config.read_text().replace("/old", "/new")
+    door.config.write_text("[nonsense]\n")
+    notifier.process.send_signal(signal.SIGHUP)
+    notifier.wait_for_log("The settings stay as they were")
+    door.config.write_text(good)
+    notifier.process.send_signal(signal.SIGHUP)
+    wait_until(lambda: notifier.log.count("Passing alerts on") == 2, "the new start")
+    shut_out(door)
+    hook.wait_for("shut-out")
+    assert [request.path.rsplit("/")[-1] for request in hook.requests] == ["new"]

@@ -44,6 +44,8 @@ def test_an_alert_outlasts_a_dead_server_and_a_restart(guest, door, afterwards):
     finally:
         receiver.kill()
     door.wait_for(alerts={"via": ["petdoor-notify"], "problem": None})
+    guest.run("chmod 600 /etc/petdoor-notify.token")
+    assert "readable by group petdoor-notify" in guest.run("petdoor-notify --test", check=False).stderr
     assert json.loads(guest.output(f"{as_user('petdoor-notify')} status --json"))["mode"] == "locked"
     assert guest.run(f"{as_user('petdoor-notify')} auto", check=False).status == 1
 
@@ -59,5 +61,7 @@ def test_an_invited_phone_moves_the_bolt_and_the_server_alone_cannot(guest, door
     assert "0.0.0.0" not in address and guest.output(f"{COMMAND} {token} keep-in").strip() == "200"
     hardware.wait_for_bolt(THROWN)
     assert door.wait_for_entry("keep-in", kind="command", origin="web Me")
+    guest.run("systemctl reload petdoord")
+    wait_for(lambda: guest.output("journalctl -u petdoor-web"), "the reload", lambda log: log.count("Serving") == 2)
     door.ctl("forget", "Me")
     assert guest.output(f"{COMMAND} {token} auto").strip() == "401"

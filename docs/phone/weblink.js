@@ -86,7 +86,6 @@ class WebLink {
 
   recall() {
     this.#token = location.hash.match(/^#(\w+)$/)?.[1] ?? this.#token ?? memory.get("token");
-    memory.set("token", this.#token);
     // An iPhone's home screen shares no storage with Safari, so there the token has to stay in the address.
     history.replaceState(null, "", navigator.standalone === false && this.#token ? `#${this.#token}` : location.pathname);
     this.restart();
@@ -115,6 +114,7 @@ class WebLink {
     let failure;
     try {
       await this.#handlers.open(conversation);
+      memory.set("token", this.#token);
       this.#failures = 0;
       this.#enter("connected");
       await conversation.listen();
@@ -123,6 +123,12 @@ class WebLink {
     }
     if (signal.aborted) return;
     if (!(failure instanceof Uninvited)) return this.lose();
+    // An old link must not cost this phone the invitation that it has.
+    if (memory.get("token") && memory.get("token") !== this.#token) {
+      this.#token = null;
+      history.replaceState(null, "", location.pathname);
+      return this.recall();
+    }
     this.#hangUp();
     this.#enter("uninvited");
   }

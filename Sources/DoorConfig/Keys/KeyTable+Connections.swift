@@ -64,7 +64,7 @@ extension Section where Owner == Settings {
   }
 
   static var notify: Section {
-    let file = F.path.or("none")
+    let file = F.secretPath.or("none")
     return Section(
       "Read by petdoor-notify. Its files must be readable by the group petdoor-notify.",
       [
@@ -78,8 +78,9 @@ extension Section where Owner == Settings {
           example: "/etc/petdoor-notify.token"),
         Key("notify.ca_file", .file, \.notify.caFile, file, "to trust instead of the system's certificates"),
         Key(
-          "notify.command", .file, \.notify.command, file, "a program that gets each alert's JSON on standard input",
-          detail: "It is run without a shell. Arguments may follow it, with spaces between them.",
+          "notify.command", .file, \.notify.command, F.command.or("none"),
+          "a program that gets each alert's JSON on standard input",
+          detail: "It is run without a shell. Arguments may follow it, with spaces between them; quotes mean nothing.",
           example: "/usr/local/bin/tell-me"),
         Key(
           "notify.alerts", .file, \.notify.alerts, F.alerts, "problems, all, or a list of names",

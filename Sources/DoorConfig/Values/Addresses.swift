@@ -6,7 +6,7 @@ public struct WebAddress: Equatable, Sendable {
   public let whole: String
   /// With its port.
   public let host: String
-  /// Without a password or a query.
+  /// Without a password, a path or a query: any of them may be the secret.
   public let shown: String
 
   private static let longest: Int = 2000
@@ -22,9 +22,11 @@ public struct WebAddress: Equatable, Sendable {
       throw InputError("it must be an address with a host, of at most \(Self.longest) ASCII characters and no spaces")
     }
     let rest = text[authority.endIndex...]
-    shown =
-      scheme + (authority.contains("@") ? "…@" : "") + host + rest.prefix { $0 != "?" }
-      + (rest.contains("?") ? "?…" : "")
+    let port = host[(host.lastIndex(of: "]") ?? host.startIndex)...].drop { $0 != ":" }.dropFirst()
+    guard port.allSatisfy(\.isDigit) else {
+      throw InputError("its port is not a number; in a password, write / as %2F, ? as %3F and # as %23")
+    }
+    shown = scheme + (authority.contains("@") ? "…@" : "") + host + (rest.count > 1 ? "/…" : "")
   }
 }
 

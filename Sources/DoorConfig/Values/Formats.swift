@@ -117,6 +117,22 @@ enum Formats {
 
   static var path: ValueFormat<String> { text("a full path, beginning with /") { $0.hasPrefix("/") } }
 
+  /// For a key that a secret may be typed into by mistake, so that no message quotes it.
+  static var secretPath: ValueFormat<String> {
+    ValueFormat(
+      parse: { text in
+        guard let checked = try? path.parse(text) else {
+          throw InputError("it must be a full path, beginning with /, of at most 255 bytes")
+        }
+        return checked
+      }, show: { $0 })
+  }
+
+  /// Its arguments may be secrets.
+  static var command: ValueFormat<String> {
+    ValueFormat(parse: secretPath.parse, show: { $0.words.count > 1 ? "\($0.words[0]) …" : $0 })
+  }
+
   static var url: ValueFormat<WebAddress> { ValueFormat(parse: WebAddress.init, show: \.shown) }
 
   static var listen: ValueFormat<ListenAddress> {

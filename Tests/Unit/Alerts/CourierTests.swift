@@ -98,4 +98,39 @@ final class CourierTests {
     lookout.heardFromDoor()
     #expect(raised.map(\.event.alert) == [.doorDown, .doorUp] && raised.map(\.at) == [lastHeard, now])
   }
+
+  @Test func aSummaryThatIsTooLargeGoesWithoutItsEvents() {
+    var refusal = DeliveryFailure("413")
+    refusal.isAboutMessage = true
+    failure = { _ in DeliveryFailure("down") }
+    raise(.unknownTag, count: 60)
+    raise(.shutOut, "Mia is shut out")
+    failure = { $0.json.utf8.count > 4096 ? refusal : nil }
+    time.run(for: .seconds(5))
+    #expect(delivered.map(\.name) == ["summary"] && courier.backlog.alerts.isEmpty)
+    #expect(delivered[0].sentence.contains("Mia is shut out (02:00); open the door"))
+  }
+
+  @Test(arguments: [1, 50]) func aReceiverThatTakesOnlyShutOutGetsItAtOnce(others: Int) {
+    var refusal = DeliveryFailure("status 1")
+    refusal.isAboutMessage = true
+    failure = { $0.name == "shut-out" ? nil : refusal }
+    raise(.unknownTag, count: others)
+    time.run(for: .minutes(10))
+    raise(.shutOut)
+    time.run(for: .seconds(2))
+    #expect(delivered.map(\.name) == ["shut-out"] && attempts.count < 200)
+  }
+
+  @Test func anAlertFromAnEarlierRunKeepsItsTimeWhenTheClockIsSet() {
+    let old = PendingAlert(LogEntry(.alert, "Old", alert: .jam), at: utc(2026, 3, 2, 1), in: .utc)
+    var sentences: [String] = []
+    let courier = Courier(backlog: AlertBatch(alerts: [old]), scheduler: time, clock: clock, zone: .utc) {
+      sentences.append($0.sentence)
+      $1(nil)
+    }
+    clockAtBoot = clockAtBoot + .hours(5)
+    time.run(for: .seconds(1))
+    #expect(sentences == ["Old (01:00); free the bolt by hand."] && courier.backlog.alerts.isEmpty)
+  }
 }

@@ -11,8 +11,8 @@ enum ReachChecks {
       return .failure(
         "alerts", problem,
         cure: .advise(
-          "The first of these explains a failure, and the second starts the service:", "sudo petdoor-notify --test",
-          "sudo systemctl enable --now petdoor-notify"))
+          "These explain a failure, start the service, and show what it says:", "sudo petdoor-notify --test",
+          "sudo systemctl enable --now petdoor-notify", "sudo journalctl -u petdoor-notify -n 5"))
     }
     guard delivery.via.isEmpty else { return .good("alerts", "are \(delivery.summary)") }
     return .warning(
