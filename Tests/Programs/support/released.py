@@ -68,6 +68,8 @@ def programs_and_socket(programs: Programs, door: Door) -> dict[str, list[str]]:
     for program in "petdoord", "petdoorctl", "petdoor-mqtt":
         seen[f"{program} flags"] = re.findall(r"--[a-z-]+", programs.run(program, "--help").stdout)
     seen["commands"] = [f"{each} {ask_socket(door, each)}" for each in re.split(r"; |\n", COMMANDS.strip())]
+    # The press is debounced, so it could otherwise come after the lock.
+    door.wait_for_log("Command from the button")
     door.ctl("lock", "1h")
     seen["status"] = list(fields(door.wait_for(latch="locked")))
     seen["pets"] = list(fields(json.loads(door.ctl("pets", "--json"))))
