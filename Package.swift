@@ -3,9 +3,9 @@ import PackageDescription
 
 // The files of docs/phone, which petdoor-web has compiled in.
 let page: [String] = [
-  "index.html", "style.css", "icon.svg", "icon.png", "charts.js", "conversation.js", "dialogs.js", "door.js",
+  "index.html", "style.css", "icon.svg", "icon.png", "charts.js", "conversation.js", "dialogs.js", "days.js", "door.js",
   "gauges.js",
-  "history.js", "link.js", "main.js", "outings.js", "view.js", "weblink.js",
+  "history.js", "link.js", "main.js", "view.js", "weblink.js",
 ]
 
 // docs/architecture.md gives each target's job. Each lists exactly what it imports, which Scripts/check-imports checks.
@@ -32,20 +32,23 @@ let package = Package(
     .target(name: "DBus", dependencies: ["CDBus", "LinuxSystem", "Timekeeping"]),
     .target(name: "BlueZ", dependencies: ["DBus", "LinuxSystem", "Timekeeping"]),
     .target(name: "HTTPServer", dependencies: ["CMicroHTTPD", "LinuxSystem", "PlainText", "Timekeeping"]),
-    .target(name: "Tokens", dependencies: ["CNettle", "PlainText"]),
+    .target(name: "Tokens", dependencies: ["CNettle", "PlainText", "Timekeeping"]),
 
     // The door as values, with no input or output.
     .target(name: "DoorCore", dependencies: ["PlainText", "Timekeeping"]),
     .target(name: "DoorConfig", dependencies: ["DoorCore", "PlainText", "Timekeeping"]),
     .target(name: "DoorProtocol", dependencies: ["DoorConfig", "DoorCore", "PlainText", "Timekeeping"]),
-    .target(name: "DoorText", dependencies: ["DoorConfig", "DoorCore", "DoorProtocol", "PlainText", "Timekeeping"]),
+    .target(name: "DoorStats", dependencies: ["DoorCore", "DoorProtocol", "Timekeeping"]),
+    .target(
+      name: "DoorText",
+      dependencies: ["DoorConfig", "DoorCore", "DoorProtocol", "DoorStats", "PlainText", "Timekeeping"]),
 
     // A running door.
     .target(
       name: "DoorService",
       dependencies: [
-        "DoorConfig", "DoorCore", "DoorDevices", "DoorProtocol", "DoorStore", "DoorText", "PlainText", "Timekeeping",
-        "Tokens",
+        "DoorConfig", "DoorCore", "DoorDevices", "DoorProtocol", "DoorStats", "DoorStore", "DoorText", "LinuxSystem",
+        "PlainText", "Timekeeping", "Tokens",
       ]),
     .target(
       name: "DoorBluetooth",
@@ -54,7 +57,9 @@ let package = Package(
     .target(name: "DoorDevices", dependencies: ["DoorConfig", "DoorCore", "LinuxSystem", "PlainText", "Timekeeping"]),
     .target(
       name: "DoorStore",
-      dependencies: ["CSQLite", "DoorConfig", "DoorCore", "DoorProtocol", "LinuxSystem", "PlainText", "Timekeeping"]),
+      dependencies: [
+        "CSQLite", "DoorConfig", "DoorCore", "DoorProtocol", "DoorStats", "LinuxSystem", "PlainText", "Timekeeping",
+      ]),
     .target(
       name: "DoorSimulator",
       dependencies: [
@@ -69,10 +74,13 @@ let package = Package(
 
     // The other programs.
     .target(name: "DoorClient", dependencies: ["DoorConfig", "DoorProtocol", "LinuxSystem", "PlainText"]),
+    .target(
+      name: "DoorBackup",
+      dependencies: ["DoorClient", "DoorConfig", "DoorProtocol", "LinuxSystem", "PlainText", "Timekeeping", "Tokens"]),
     .target(name: "DoorAlerts", dependencies: ["DoorCore", "DoorProtocol", "Timekeeping"]),
     .target(
       name: "DoorReplay",
-      dependencies: ["DoorConfig", "DoorCore", "DoorProtocol", "DoorSimulator", "PlainText", "Timekeeping"]),
+      dependencies: ["DoorConfig", "DoorCore", "DoorProtocol", "DoorSimulator", "DoorText", "PlainText", "Timekeeping"]),
     .target(
       name: "DoorSetup",
       dependencies: [
@@ -82,8 +90,8 @@ let package = Package(
     .executableTarget(
       name: "petdoorctl",
       dependencies: [
-        "CQREncode", "DoorClient", "DoorConfig", "DoorProtocol", "DoorReplay", "DoorSetup", "DoorText", "LinuxSystem",
-        "PlainText", "Timekeeping",
+        "CQREncode", "DoorBackup", "DoorClient", "DoorConfig", "DoorProtocol", "DoorReplay", "DoorSetup", "DoorText",
+        "LinuxSystem", "PlainText", "Timekeeping",
       ]),
     .executableTarget(
       name: "petdoor-mqtt",
@@ -113,8 +121,8 @@ let package = Package(
     .target(
       name: "FuzzTargets",
       dependencies: [
-        "DoorConfig", "DoorCore", "DoorDevices", "DoorProtocol", "DoorReplay", "DoorSimulator", "DoorStore", "DoorText",
-        "LinuxSystem", "PlainText", "Timekeeping",
+        "DoorBackup", "DoorConfig", "DoorCore", "DoorDevices", "DoorProtocol", "DoorReplay", "DoorSimulator",
+        "DoorStore", "DoorText", "LinuxSystem", "PlainText", "Timekeeping",
       ], path: "Tests/OnDemand/Fuzzer"),
     .testTarget(
       name: "UnitTests",

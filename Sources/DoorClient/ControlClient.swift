@@ -51,10 +51,10 @@ public final class ControlClient {
 
   /// The lines of a command that succeeds; one that fails throws what the daemon said.
   @discardableResult
-  public func expect(_ command: String) throws -> [String] {
+  public func expect(_ command: String, mayStaySilent: Bool = false) throws -> [String] {
     var output = [String]()
     var notes = [String]()
-    let status = try run(command) { lines in
+    let status = try run(command, mayStaySilent: mayStaySilent) { lines in
       for case .output(let text) in lines { output.append(text) }
       for case .note(let text) in lines { notes.append(text) }
     }

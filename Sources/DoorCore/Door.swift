@@ -110,6 +110,17 @@ public struct Door: Sendable {
     }
   }
 
+  /// Takes readings that can change no condition, so that no `advance` need follow. Returns false for any others.
+  public mutating func takeIfUneventful(light: Double, celsius: Double, at now: Moment) -> Bool {
+    guard weather.isUnmoved(byLight: light, rules.light), weather.isUnmoved(byCelsius: celsius, rules.temperature)
+    else {
+      return false
+    }
+    weather.record(light: .good(light), at: now.uptime)
+    weather.record(temperature: .good(celsius), at: now.uptime)
+    return true
+  }
+
   public mutating func reconfigure(_ new: Rules, at now: Moment) {
     doorway.reconfigure(from: rules, to: new, at: now)
     indoor.reconfigure(new, effects: &pending)

@@ -136,3 +136,15 @@ public struct Memory: Equatable, Codable, Sendable {
     tracking = Tracking(doubt: .lostState)
   }
 }
+
+extension Memory.Timed {
+  public init(_ position: Position, for duration: Span, from start: WallTime) {
+    self.init(position: position, duration: duration, end: start + duration)
+  }
+}
+
+extension Memory.Resident {
+  public init(_ name: String, at place: Whereabouts, isCertain: Bool, since: WallTime) {
+    self.init(name: name, place: place, isCertain: isCertain, since: since)
+  }
+}

@@ -89,7 +89,9 @@ public final class Hardware {
     for input in Input.allCases {
       contacts[input, default: Slot()].fill(input.place(in: wiring)) { place in
         if input == .button { buttonWasUp = false }
-        return Contact(place, on: board, scheduler: scheduler) { [weak self] in self?.changed(input, to: $0) }
+        return Contact(place, isEager: input == .outside, on: board, scheduler: scheduler) { [weak self] in
+          self?.changed(input, to: $0)
+        }
       }
     }
     mover.fill(moverPlan) { _ in

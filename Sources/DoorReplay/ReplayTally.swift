@@ -1,4 +1,5 @@
 import DoorCore
+import PlainText
 import Timekeeping
 
 /// What a replay came to, for people.
@@ -8,7 +9,7 @@ public struct ReplayTally {
   /// Moves that were reversed in less than five minutes.
   public private(set) var undone: Int = 0
   public private(set) var reached: WallTime?
-  private var began: WallTime?
+  private(set) var began: WallTime?
   private var current: (decision: Decision, since: WallTime)?
   private var lastMove: WallTime?
   private var lockedFor: [Reason: Span] = [:]
@@ -33,19 +34,23 @@ public struct ReplayTally {
     current = (decision, time)
   }
 
-  public var summary: [String] {
-    guard let began, let reached, let current else { return ["The trace has no rows."] }
+  /// Up to the last row.
+  var timeLocked: [Reason: Span] {
     var whole = self
-    whole.decided(current.decision, at: reached)
-    let reasons = Reason.allCases.compactMap { reason in
-      whole.lockedFor[reason].map { "\(reason.rawValue) \($0.spoken)" }
-    }
+    if let current, let reached { whole.decided(current.decision, at: reached) }
+    return whole.lockedFor
+  }
+
+  public var summary: [String] {
+    guard let began, let reached, current != nil else { return ["The trace has no rows."] }
+    let locked = timeLocked
+    let reasons = Reason.allCases.compactMap { reason in locked[reason].map { "\(reason.rawValue) \($0.spoken)" } }
     return [
-      "Replayed \((reached - began).spoken) in \(rows) \(rows == 1 ? "row" : "rows"): "
-        + "\(moves) \(moves == 1 ? "move" : "moves"), \(undone) undone within \(Self.soon.spoken).",
+      "Replayed \((reached - began).spoken) in \(rows.counting("row")): "
+        + "\(moves.counting("move")), \(undone) undone within \(Self.soon.spoken).",
       reasons.isEmpty
         ? "Never locked."
-        : "Locked for \(whole.lockedFor.values.reduce(.zero, +).spoken): \(reasons.joined(separator: ", ")).",
+        : "Locked for \(locked.values.reduce(.zero, +).spoken): \(reasons.joined(separator: ", ")).",
     ]
   }
 }

@@ -18,12 +18,16 @@ final class DoorLog {
     self.clock = clock
   }
 
-  func add(_ entries: [LogEntry]) { for entry in entries { add(entry) } }
+  /// A step's entries share its time, or they would be dated after the checkpoint that follows from them.
+  func add(_ entries: [LogEntry], at time: WallTime) { for entry in entries { add(entry, at: time) } }
 
-  func add(_ entry: LogEntry) {
+  func add(_ entries: [LogEntry]) { add(entries, at: clock().wall) }
+  func add(_ entry: LogEntry) { add(entry, at: clock().wall) }
+
+  private func add(_ entry: LogEntry, at time: WallTime) {
     var entry = entry
     entry.text = entry.text.printable
-    let record = LogRecord(time: clock().wall - entry.age, entry: entry)
+    let record = LogRecord(time: time - entry.age, entry: entry)
     output(entry)
     history.add(record)
     watchers.show(record)

@@ -46,8 +46,9 @@ final class DoorRunner {
   var servo: Servo? { hardware.actuator as? Servo }
 
   /// Also starts the door, the first time.
-  func configure(_ wiring: Wiring, rules: Rules) {
+  func configure(_ wiring: Wiring, rules: Rules, news: [Event] = []) {
     door.reconfigure(rules, at: now)
+    events += news
     hardware.configure(wiring, rules: rules)
     tick(isIdle: isIdle)
     step()

@@ -50,9 +50,20 @@ extension DoorService: CommandHandler {
         logChange(.pet(name, place), from: origin, tracedAs: .pet(name, place))
       }
       acknowledge(narrator.correctionReply(pet: name, place), to: client)
-    case .history(let since, let form):
+    case .history(let since, let form, let pet):
       let report = HistoryReport(history: store.history, narrator: narrator, client: client)
-      if origin.isOverBluetooth { report.sendLatest() } else { try report.send(form, since: since) }
+      if let pet {
+        try report.send(form, ofPet: pet, since: since, isBrief: origin.isOverBluetooth)
+      } else if origin.isOverBluetooth {
+        report.sendLatest()
+      } else {
+        try report.send(form, since: since)
+      }
+    case .stats(let since, let json):
+      let report = HistoryReport(history: store.history, narrator: narrator, client: client)
+      try report.sendStats(since: since, json: json, isBrief: origin.isOverBluetooth)
+    case .archive(let step):
+      archive(step, then: client.finish)
     case .watch(let json):
       runner.sampleIfStale()
       watchers.add(client, from: origin, json: json, showing: status, at: runner.now.wall)

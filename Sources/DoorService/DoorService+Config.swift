@@ -1,4 +1,5 @@
 import DoorConfig
+import DoorCore
 import DoorProtocol
 import DoorText
 import PlainText
@@ -13,7 +14,7 @@ extension DoorService {
       then: { [self] result in
         switch result {
         case .success(let loaded):
-          adopt(loaded)
+          adopt(loaded, overrides: configuration.overrides)
         case .failure(let error):
           refuseConfig(error as? ConfigError ?? ConfigError(problems: ["\(error)"]))
           refresh()
@@ -22,12 +23,12 @@ extension DoorService {
       })
   }
 
-  func apply(_ new: Configuration) {
+  func apply(_ new: Configuration, with news: [Event] = []) {
     configuration = new
     if settings.notify.passesAlertsOn { outbox.open() }
     outbox.passagesAreWanted = settings.notify.alerts.contains(where: \.isPassage)
     store.remember(overrides: new.overrides)
-    runner.configure(simulation?.wire(as: settings) ?? settings.wiring, rules: settings.rules)
+    runner.configure(simulation?.wire(as: settings) ?? settings.wiring, rules: settings.rules, news: news)
   }
 
   func refuseConfig(_ error: ConfigError) {
@@ -40,15 +41,16 @@ extension DoorService {
     log.add(settings.warnings.map { LogEntry(.service, "Warning: \($0)", priority: .warning) })
   }
 
-  private func adopt(_ loaded: ConfigSource.Loaded) {
+  /// `news` reaches the door together with the settings, so that the latch moves for neither alone.
+  func adopt(_ loaded: ConfigSource.Loaded, overrides: [String: Configuration.Override], with news: [Event] = []) {
     var dropped: [String] = []
-    configuration = Configuration(file: loaded.file, overrides: configuration.overrides, dropped: &dropped)
+    configuration = Configuration(file: loaded.file, overrides: overrides, dropped: &dropped)
     configProblem = nil
     log.add(LogEntry(.setting, "Reloaded the config: \(settings.summary)"))
     logConfigWarnings(droppedOverrides: dropped)
     store.keep(goodConfig: loaded.bytes)
     if !settings.notify.passesAlertsOn { outbox.closeIfUnread() }
-    apply(configuration)
+    apply(configuration, with: news)
     store.flush()
   }
 }

@@ -25,6 +25,7 @@ public final class DoorService {
   var configProblem: String?
   var bluetooth: BluetoothState = BluetoothState()
   var changeLimit: ChangeLimit = ChangeLimit()
+  var checkpointer: Checkpointer = Checkpointer()
   var composer: LogComposer = LogComposer()
   var shutdown: Shutdown?
   lazy var reloader: any Worker = scheduler.makeWorker(name: "reload")
@@ -130,7 +131,9 @@ public final class DoorService {
     store.remember(narrator.door, at: narrator.now, isExact: isClosing, expectsReturn: shutdown?.isForGood == false)
     dropGuestsWhoseTimeIsUp()
     let problems = problems(narrator)
-    if !isClosing { log.add(composer.entries(for: notices, problems: problems, narrator: narrator)) }
+    if !isClosing {
+      log.add(composer.entries(for: notices, problems: problems, narrator: narrator), at: narrator.now.wall)
+    }
     let hasWaitedEnough = narrator.door.hasHeardFromSensors || scheduler.now >= started + Self.longestStart
     if !isReady, narrator.door.decision != nil, hasWaitedEnough {
       isReady = true
@@ -139,11 +142,21 @@ public final class DoorService {
     }
     if isReady {
       show(narrator, problems: problems)
-      if let sample = sampler.sample(of: narrator.door, at: narrator.now) { store.history.add(sample) }
+      record(narrator.door, after: notices, at: narrator.now)
     }
     outbox.showSignOfLife(at: scheduler.now)
     matchPaceToAudience()
     if shutdown?.mayClose(runner, at: scheduler.now) == true { shutdownAlarm.set(scheduler.now) }
+  }
+
+  private func record(_ door: Door, after notices: [Notice], at now: Moment) {
+    let sample = sampler.sample(of: door, at: now)
+    if let sample { store.history.add(sample) }
+    guard shutdown == nil,
+      let record = checkpointer.note(
+        door, memory: store.state.door, notices: notices, isSampling: sample != nil, at: now)
+    else { return }
+    store.history.add(record)
   }
 
   func matchPaceToAudience() { runner.isWatched = bluetooth.hasListeners || watchers.includeAPerson }

@@ -5,7 +5,7 @@ import Timekeeping
 
 /// Sends `history` a page at a time, each only when the client has taken the last.
 struct HistoryReport {
-  private typealias Page =
+  typealias Page =
     @Sendable (HistoryDatabase, HistoryDatabase.Cursor) throws -> ([String], HistoryDatabase.Cursor?)
 
   let history: HistoryKeeper
@@ -23,24 +23,36 @@ struct HistoryReport {
     let now = narrator.now.wall
     let period = try (since ?? .ago(.days(form == .trace ? 7 : 1))).start(seenFrom: now, in: zone)..<now
     let start = HistoryDatabase.Cursor(from: period.lowerBound)
-    let events: Page = { database, cursor in
-      let (records, next) = try database.records(after: cursor)
-      let reports = records.map { EventReport($0.entry, at: $0.time, in: zone) }
-      return (reports.map { form == .json ? JSON.text($0) : $0.line }, next)
-    }
+    let events = Self.events(json: form == .json, in: zone)
     switch form {
     case .json:
       send(events, from: start)
     case .trace:
-      client.send([TraceRow.header]) { send(Self.trace(in: zone), from: start) }
+      let opening: Page = { [rules = narrator.door.rules] database, _ in
+        let state = try database.checkpoint(before: period.lowerBound, rules: rules)
+        let row = state.map { TraceRow.line(for: "state \(JSON.text($0))", at: period.lowerBound, in: zone) }
+        return ([TraceRow.header] + [row].compactMap { $0 }, nil)
+      }
+      send(opening, from: start) { send(Self.trace(until: now, in: zone), from: start) }
     case .chart:
       send(Self.means(over: period, in: zone), from: start)
     case .text:
       let chart: Page = { [unit = narrator.unit] database, _ in
-        let samples = try database.means(over: period, step: Chart.columnWidth(for: period))
-        return (Chart(samples: samples, over: period).lines(unit: unit, zone: zone) + [""], nil)
+        let timeline = Timeline(period: period)
+        let samples = try database.means(over: period, step: timeline.columnWidth)
+        return (Chart(samples: samples, on: timeline).lines(unit: unit, zone: zone) + [""], nil)
       }
       send(chart, from: start) { send(events, from: start) }
+    }
+  }
+
+  static func events(json: Bool, in zone: Zone, where isWanted: @escaping @Sendable (LogRecord) -> Bool = { _ in true })
+    -> Page
+  {
+    { database, cursor in
+      let (records, next) = try database.records(after: cursor)
+      let reports = records.filter(isWanted).map { EventReport($0.entry, at: $0.time, in: zone) }
+      return (reports.map { json ? JSON.text($0) : $0.line }, next)
     }
   }
 
@@ -67,20 +79,21 @@ struct HistoryReport {
     }
   }
 
-  private static func trace(in zone: Zone) -> Page {
+  /// Rows from after `end` were written by a clock that ran ahead.
+  private static func trace(until end: WallTime, in zone: Zone) -> Page {
     { database, cursor in
       let (items, next) = try database.trace(after: cursor)
-      let lines = items.map { item in
+      let lines = items.prefix { $0.time <= end }.map { item in
         switch item {
         case .sample(let sample): TraceRow.line(for: sample, in: zone)
         case .event(let event, let time): TraceRow.line(for: event, at: time, in: zone)
         }
       }
-      return (lines, next)
+      return (lines, lines.count < items.count ? nil : next)
     }
   }
 
-  private func send(_ page: @escaping Page, from cursor: HistoryDatabase.Cursor, then next: (() -> Void)? = nil) {
+  func send(_ page: @escaping Page, from cursor: HistoryDatabase.Cursor, then next: (() -> Void)? = nil) {
     history.query {
       try page($0, cursor)
     } then: { result in

@@ -42,7 +42,7 @@ extension DoorService {
     log.add(composer.flush())
     let state = runner.door.latch.state(settings.rules.latch).rawValue
     let text = "\(shutdown.isForGood ? "Stopped" : "Stopped for a restart"); the latch is \(state)"
-    log.add(LogEntry(.service, text, priority: .notice))
+    log.add(LogEntry(.service, text, priority: .notice, trace: "stop"))
     refresh()
     shutdownAlarm.set(scheduler.now + Shutdown.diskPatience)
     store.close { [shutdownAlarm, scheduler] in shutdownAlarm.set(scheduler.now) }

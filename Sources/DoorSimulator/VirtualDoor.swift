@@ -22,6 +22,40 @@ public struct VirtualDoor {
     connect()
   }
 
+  /// Carries on from where a real door was.
+  public init(rules: Rules, zone: Zone, from checkpoint: Checkpoint, at start: WallTime) {
+    now = Moment(uptime: .zero, wall: start, clockIsTrusted: true)
+    world = World(rules: rules, as: checkpoint)
+    door = Door(rules: rules, zone: zone, memory: checkpoint.door, at: now)
+    connect()
+  }
+
+  /// Takes a real door's word for everything but what these rules make of the weather.
+  public mutating func resume(from checkpoint: Checkpoint, rules: Rules) {
+    let own = stopped?.memory ?? door.memory(at: now, isExact: true)
+    var memory = checkpoint.door
+    memory.conditions = own.conditions
+    memory.inCurfew = own.inCurfew
+    memory.decision = own.decision
+    stopped = nil
+    world = World(rules: rules, as: checkpoint)
+    door = Door(rules: rules, zone: door.zone, memory: memory, at: now)
+    connect()
+  }
+
+  /// Most readings change nothing, and for those the rules need not run. Returns whether these were such.
+  public mutating func takeIfUneventful(light: WorldEvent?, temperature: WorldEvent?) -> Bool {
+    var level = world.light
+    var celsius = world.celsius
+    if case .light(let new) = light { level = new }
+    if case .temperature(let new) = temperature { celsius = new }
+    guard let level, let celsius, door.takeIfUneventful(light: Double(level), celsius: celsius, at: now) else {
+      return false
+    }
+    world.setWeather(light: level, celsius: celsius)
+    return true
+  }
+
   /// Several events at one moment are one change, not a sequence of them.
   public mutating func apply(_ events: [WorldEvent]) {
     // A reading has held until now, which is when its age begins if the next one fails.

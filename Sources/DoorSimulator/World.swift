@@ -20,6 +20,7 @@ public struct World: Sendable {
   private enum Step {
     case change(Change)
     case attempt(Swing)
+    case nextInLine
   }
 
   public var rules: Rules
@@ -35,11 +36,28 @@ public struct World: Sendable {
   public private(set) var target: Position?
   private var arrival: Uptime?
   private var steps: [(time: Uptime, step: Step)] = []
+  /// Pets that wait for the flap.
+  private var line: ArraySlice<Swing> = []
   private var flapIsFree: Uptime = .zero
 
   public init(rules: Rules, bolt: Position) {
     self.rules = rules
     self.bolt = bolt
+  }
+
+  init(rules: Rules, as checkpoint: Checkpoint) {
+    self.init(rules: rules, bolt: checkpoint.door.bolt.arrived ?? checkpoint.door.decision?.position ?? .unlocked)
+    if checkpoint.sensors.contains(.light) { light = checkpoint.light.map { Int(min(max($0, 0), 1023)) } }
+    if checkpoint.sensors.contains(.temperature) { celsius = checkpoint.celsius }
+    if checkpoint.sensors.contains(.reader) { readerWorks = checkpoint.door.readerPortWasOpen }
+    isJammed = checkpoint.door.bolt.jammedShortOf != nil
+    isReleased = checkpoint.isReleased
+    isSomeoneOutside = checkpoint.outsideIsActive
+  }
+
+  mutating func setWeather(light: Int, celsius: Double) {
+    self.light = light
+    self.celsius = celsius
   }
 
   public var nextChange: Uptime? { earliest(arrival, steps.first?.time) }
@@ -92,7 +110,10 @@ public struct World: Sendable {
     while let first = steps.first, first.time <= now {
       steps.removeFirst()
       switch first.step {
-      case .attempt(let swing): attempt(swing, at: now)
+      case .attempt(let swing):
+        line.append(swing)
+        if line.count == 1 { serveLine(at: now) }
+      case .nextInLine: serveLine(at: now)
       case .change(let change): if record(change) { return change }
       }
     }
@@ -115,12 +136,16 @@ public struct World: Sendable {
   }
 
   /// A pet waits for the one before it, and for a bolt that is drawing back.
-  private mutating func attempt(_ way: Swing, at now: Uptime) {
-    if now < flapIsFree { return schedule(.attempt(way), at: flapIsFree) }
-    if bars(way) {
-      if let arrival { schedule(.attempt(way), at: arrival) }
-      return
+  private mutating func serveLine(at now: Uptime) {
+    while let way = line.first {
+      if now < flapIsFree { return schedule(.nextInLine, at: flapIsFree) }
+      if bars(way), let arrival { return schedule(.nextInLine, at: arrival) }
+      line.removeFirst()
+      if !bars(way) { pass(way, at: now) }
     }
+  }
+
+  private mutating func pass(_ way: Swing, at now: Uptime) {
     let rule = rules.flap
     let gap = min(Span.milliseconds(100), .milliseconds(rules.flap.settleTime.milliseconds / 2))
     let swings: [(Swing, Span)] = [

@@ -56,6 +56,16 @@ final class Database {
     return items
   }
 
+  /// With SQLite's backup API, which changes the other database in one transaction.
+  func copy(to other: Database) throws {
+    guard let backup = sqlite3_backup_init(other.handle, "main", handle, "main") else {
+      return try other.check(sqlite3_errcode(other.handle))
+    }
+    let result = sqlite3_backup_step(backup, -1)
+    sqlite3_backup_finish(backup)
+    try other.check(result == SQLITE_DONE ? SQLITE_OK : result)
+  }
+
   func releaseMemory() { sqlite3_db_release_memory(handle) }
 
   private func prepared(_ sql: String, _ body: (OpaquePointer?) throws -> Void) throws {

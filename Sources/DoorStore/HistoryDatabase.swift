@@ -13,7 +13,21 @@ public struct LogRecord: Equatable, Sendable {
   }
 }
 
-/// The readings and events in history.db. Every method blocks on the disk.
+public struct CheckpointRecord: Equatable, Sendable {
+  /// Where it stands among the events.
+  public let time: WallTime
+  /// The events before it do not lead to it.
+  public let isBreak: Bool
+  public let checkpoint: Checkpoint
+
+  public init(time: WallTime, isBreak: Bool, checkpoint: Checkpoint) {
+    self.time = time
+    self.isBreak = isBreak
+    self.checkpoint = checkpoint
+  }
+}
+
+/// The readings, events and checkpoints in history.db. Every method blocks on the disk.
 public final class HistoryDatabase {
   /// Where a page of results ended.
   public struct Cursor: Equatable, Sendable {
@@ -33,13 +47,21 @@ public final class HistoryDatabase {
   public enum TraceItem: Equatable, Sendable {
     case sample(Sample)
     case event(String, at: WallTime)
+
+    public var time: WallTime {
+      switch self {
+      case .sample(let sample): sample.time
+      case .event(_, let time): time
+      }
+    }
   }
 
   public static let version: Int = 1
   public static let daysKept: Int = 400
   static let mostEvents: Int = 500_000
+  private static let mostCheckpoints: Int = 100_000
   private static let pageSize: Int = 200
-  private static let eventColumns: String = "time, id, kind, text, wanted, reason, fault, origin, alert, pet, trace"
+  static let eventColumns: String = "time, id, kind, text, wanted, reason, fault, origin, alert, pet, trace"
 
   let database: Database
 
@@ -57,7 +79,15 @@ public final class HistoryDatabase {
     if found < Self.version { try createTables() }
     try database.execute("SELECT time, light, temperature, locked FROM readings LIMIT 0")
     try database.execute("SELECT \(Self.eventColumns) FROM events LIMIT 0")
+    try addNewerTables()
     database.isCheckingFile = false
+  }
+
+  /// An earlier release neither has these nor minds them, so they need no new version.
+  private func addNewerTables() throws {
+    try database.execute(
+      "CREATE TABLE IF NOT EXISTS checkpoints (time INTEGER PRIMARY KEY, is_break INTEGER NOT NULL, state TEXT NOT NULL)"
+    )
   }
 
   private func createTables() throws {
@@ -74,8 +104,11 @@ public final class HistoryDatabase {
       """)
   }
 
-  public func append(samples: [Sample], records: [LogRecord]) throws {
+  public func append(samples: [Sample], records: [LogRecord], checkpoints: [CheckpointRecord] = []) throws {
     try transaction {
+      try database.execute(
+        "INSERT INTO checkpoints VALUES (?1, ?2, ?3) ON CONFLICT (time) DO UPDATE SET is_break = is_break OR ?2, state = ?3",
+        each: checkpoints.map { [Self.value($0.time), .integer($0.isBreak ? 1 : 0), .text(JSON.text($0.checkpoint))] })
       try database.execute(
         "INSERT OR REPLACE INTO readings VALUES (?, ?, ?, ?)",
         each: samples.map {
@@ -108,6 +141,10 @@ public final class HistoryDatabase {
     try transaction {
       try database.execute("DELETE FROM readings WHERE time < ?", each: oldest)
       try database.execute("DELETE FROM events WHERE time < ?", each: oldest)
+      try database.execute("DELETE FROM checkpoints WHERE time < ?", each: oldest)
+      try database.execute(
+        "DELETE FROM checkpoints WHERE time < (SELECT time FROM checkpoints ORDER BY time DESC LIMIT 1 OFFSET ?)",
+        each: [[.integer(Self.mostCheckpoints)]])
       try database.execute(
         "DELETE FROM events WHERE id <= (SELECT max(id) FROM events) - ?", each: [[.integer(Self.mostEvents)]])
     }
@@ -126,12 +163,14 @@ public final class HistoryDatabase {
     ).reversed()
   }
 
-  /// Readings and the events that `replay` understands, in order of time.
+  /// Readings, and the events and states that `replay` needs, in order of time.
   public func trace(after cursor: Cursor) throws -> ([TraceItem], Cursor?) {
     try page(
       """
       SELECT time, 0 AS id, light, temperature, locked, NULL FROM readings WHERE time > ?1
       UNION ALL SELECT time, id, NULL, NULL, 0, trace FROM events WHERE (time, id) > (?1, ?2) AND trace IS NOT NULL
+      UNION ALL SELECT time, \(Int.max), NULL, NULL, 0, 'state ' || state FROM checkpoints
+        WHERE time >= ?1 AND (time > ?1 OR ?2 < \(Int.max)) AND is_break
       ORDER BY time, id
       """, after: cursor
     ) { row in row.text(5).map { .event($0, at: Self.time(row)) } ?? .sample(Self.sample(row)) }
@@ -168,17 +207,17 @@ public final class HistoryDatabase {
     }
   }
 
-  private static func value(_ time: WallTime) -> Database.Value { .integer(time.sinceEpoch.milliseconds) }
+  static func value(_ time: WallTime) -> Database.Value { .integer(time.sinceEpoch.milliseconds) }
 
-  private static func time(_ row: Database.Row) -> WallTime {
+  static func time(_ row: Database.Row) -> WallTime {
     WallTime(sinceEpoch: Span.milliseconds(row.integer(0)).clamped(to: .zero ... .days(2_900_000)))
   }
 
-  private static func sample(_ row: Database.Row) -> Sample {
+  static func sample(_ row: Database.Row) -> Sample {
     Sample(time: time(row), light: row.real(2), temperature: row.real(3), isLocked: row.integer(4) != 0)
   }
 
-  private static func record(_ row: Database.Row) -> LogRecord? {
+  static func record(_ row: Database.Row) -> LogRecord? {
     guard let kind = row.text(2).flatMap(LogEntry.Kind.init), let text = row.text(3) else { return nil }
     let decision = row.text(4).flatMap(Position.init).flatMap { position in
       row.text(5).flatMap(Reason.init).map { Decision(position, $0) }

@@ -47,6 +47,7 @@ public final class HistoryKeeper {
   private lazy var alarm: any Alarm = scheduler.makeAlarm { [weak self] in self?.flush() }
   private var samples: [Sample] = []
   private var records: [LogRecord] = []
+  private var checkpoints: [CheckpointRecord] = []
   private var due: Uptime?
   private var isFlushing: Bool = false
   private var nextPrune: Uptime
@@ -73,6 +74,16 @@ public final class HistoryKeeper {
     }
   }
 
+  /// Puts another database's contents in place of all that is stored.
+  public func replace(with path: String, then finish: @escaping (Result<Void, any Error>) -> Void) {
+    query {
+      try $0.replaceContents(with: path)
+      return try $0.latestRecords(Self.recentCount)
+    } then: { [self] result in
+      finish(result.map { recent = $0 })
+    }
+  }
+
   public func add(_ sample: Sample) {
     if samples.count >= Self.mostHeld { samples.removeFirst() }
     samples.append(sample)
@@ -86,11 +97,19 @@ public final class HistoryKeeper {
     flush(within: records.count > Self.mostHeld / 4 && problem == nil ? .zero : Self.recordDelay)
   }
 
+  public func add(_ record: CheckpointRecord) {
+    if checkpoints.count >= Self.mostHeld / 10 { checkpoints.removeFirst() }
+    checkpoints.append(record)
+    flush(within: checkpoints.count > Self.mostHeld / 20 && problem == nil ? .zero : Self.sampleDelay)
+  }
+
   /// Sees everything added so far.
   public func query<Value: Sendable>(
     _ body: @escaping @Sendable (HistoryDatabase) throws -> Value,
     then finish: @escaping (Result<Value, any Error>) -> Void
   ) {
+    // The worker takes its jobs in order, so this write can queue behind one that is under way.
+    isFlushing = isFlushing && problem != nil
     flush()
     run(body, clearsProblem: false, then: finish)
   }
@@ -108,23 +127,25 @@ public final class HistoryKeeper {
 
   private func flush() {
     due = nil
-    guard !samples.isEmpty || !records.isEmpty else { return }
+    guard !samples.isEmpty || !records.isEmpty || !checkpoints.isEmpty else { return }
     guard !isFlushing else { return flush(within: .seconds(1)) }
-    let batch = (samples: samples, records: records)
+    let batch = (samples: samples, records: records, checkpoints: checkpoints)
     let prunes = scheduler.now >= nextPrune
     samples = []
     records = []
+    checkpoints = []
     isFlushing = true
     if prunes { nextPrune = scheduler.now + .days(1) }
     run { database in
       if prunes { try database.prune() }
-      try database.append(samples: batch.samples, records: batch.records)
+      try database.append(samples: batch.samples, records: batch.records, checkpoints: batch.checkpoints)
     } then: { [self] result in
       isFlushing = false
       Process.trimMemory()
       guard case .failure = result else { return }
       samples = (batch.samples + samples).suffix(Self.mostHeld)
       records = (batch.records + records).suffix(Self.mostHeld)
+      checkpoints = (batch.checkpoints + checkpoints).suffix(Self.mostHeld / 10)
       flush(within: Self.recordDelay)
     }
   }

@@ -7,7 +7,7 @@ import PlainText
 /// The files that the daemon keeps. Every method blocks on the disk.
 public struct StateDirectory: Sendable {
   public static let defaultPath: String = "/var/lib/petdoor"
-  private static let sizeLimit: Int = 256 * 1024
+  public static let sizeLimit: Int = 256 * 1024
   private static let block: Int = 4096
 
   public let path: String

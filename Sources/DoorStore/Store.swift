@@ -6,11 +6,13 @@ import Timekeeping
 /// All that a running door keeps: its state, its history and its signs of life. Only `init` and `downtime` wait for
 /// the disk.
 public final class Store {
+  public let directory: StateDirectory
   public let history: HistoryKeeper
   private let keeper: StateKeeper
   private let downtimeWatch: DowntimeWatch
 
   public init(directory: StateDirectory, lifeSignFile: LifeSignFile, scheduler: any Scheduler) {
+    self.directory = directory
     keeper = StateKeeper(directory: directory, scheduler: scheduler)
     history = HistoryKeeper(directory: directory, scheduler: scheduler)
     downtimeWatch = DowntimeWatch(file: lifeSignFile, scheduler: scheduler)
@@ -55,8 +57,16 @@ public final class Store {
 
   public func remember(phones: [Phone]) {
     var new = state
-    new.phones = phones
+    new.forget(state.phones.map(\.address), keeping: phones)
     new.hasEverPaired = new.hasEverPaired || phones.contains { !$0.isInvited }
+    keeper.state = new
+  }
+
+  /// Takes over who another state let in and who it had forgotten.
+  public func remember(phones: [Phone], andAccessOf other: StoredState) {
+    var new = state
+    new.forget(other.forgotten ?? [], keeping: phones)
+    new.hasEverPaired = new.hasEverPaired || other.hasEverPaired
     keeper.state = new
   }
 

@@ -11,6 +11,8 @@ public struct StoredState: Equatable, Codable, Sendable {
   public var door: Memory = Memory()
   public var overrides: [String: Configuration.Override] = [:]
   public var phones: [Phone] = []
+  /// The addresses of phones that have lost their access, so that no backup brings them back.
+  public var forgotten: [String]?
   public var hasEverPaired: Bool = false
   /// Present while there is a `petdoor-notify` to take them.
   public var outbox: AlertBatch?
@@ -19,5 +21,15 @@ public struct StoredState: Equatable, Codable, Sendable {
   /// Why the state before this one could not be used, until the owner has seen to that.
   public var lostBecause: String?
 
+  /// Far more than a household ever has, and few enough for the file's size limit.
+  private static let mostForgotten: Int = 2000
+
   public init() {}
+
+  mutating func forget(_ addresses: [String], keeping kept: [Phone]) {
+    var seen = Set(kept.map(\.address))
+    let all = ((forgotten ?? []) + addresses).filter { seen.insert($0).inserted }
+    forgotten = all.isEmpty ? nil : all.suffix(Self.mostForgotten)
+    phones = kept
+  }
 }

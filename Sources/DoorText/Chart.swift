@@ -5,33 +5,26 @@ import Timekeeping
 
 /// Light, temperature and locked periods, drawn for a terminal.
 public struct Chart: Sendable {
-  public static let columns: Int = 64
   private static let rows: Int = 3
-  private static let margin: Int = 12
 
-  private let period: Range<WallTime>
+  private let timeline: Timeline
   private let columns: [Sample?]
 
   /// Each sample is the mean of one column's time.
-  public init(samples: [Sample], over period: Range<WallTime>) {
-    self.period = period
-    let width = Self.columnWidth(for: period)
-    var columns = [Sample?](repeating: nil, count: Self.columns)
+  public init(samples: [Sample], on timeline: Timeline) {
+    self.timeline = timeline
+    var columns = [Sample?](repeating: nil, count: Timeline.columns)
     for sample in samples {
-      let index = (sample.time - period.lowerBound).milliseconds / width.milliseconds
+      let index = timeline.column(of: sample.time)
       if columns.indices.contains(index) { columns[index] = sample }
     }
     // Columns can be narrower than the minute between samples.
     for index in columns.indices.dropFirst() where columns[index] == nil {
-      if let before = columns[index - 1], period.lowerBound + width * index - before.time <= .minutes(1) {
+      if let before = columns[index - 1], timeline.start(of: index) - before.time <= .minutes(1) {
         columns[index] = before
       }
     }
     self.columns = columns
-  }
-
-  public static func columnWidth(for period: Range<WallTime>) -> Span {
-    .milliseconds((period.upperBound - period.lowerBound).milliseconds / columns + 1)
   }
 
   public func lines(unit: TemperatureUnit, zone: Zone) -> [String] {
@@ -42,8 +35,8 @@ public struct Chart: Sendable {
       lines += bars("temperature", temperatures, in: (low - 1).rounded(.down)...high.rounded(.up)) { unit.show($0) }
     }
     lines.append(
-      "locked".padded(to: Self.margin) + "│" + String(columns.map { $0.map { $0.isLocked ? "█" : "·" } ?? " " }))
-    return lines + axis(zone)
+      "locked".padded(to: Timeline.margin) + "│" + String(columns.map { $0.map { $0.isLocked ? "█" : "·" } ?? " " }))
+    return lines + timeline.axis(zone)
   }
 
   private func bars(_ name: String, _ values: [Double?], in range: ClosedRange<Double>, label: (Double) -> String)
@@ -63,21 +56,7 @@ public struct Chart: Sendable {
     return labels.enumerated().map { (row: Int, label: String) -> String in
       let below: Int = (Self.rows - 1 - row) * 8
       let cells: [Character] = heights.map { (height: Int) in blocks[min(max(height - below, 0), 8)] }
-      return "\(label.padded(to: Self.margin))│\(String(cells))"
+      return "\(label.padded(to: Timeline.margin))│\(String(cells))"
     }
-  }
-
-  private func axis(_ zone: Zone) -> [String] {
-    let step = 16
-    let showsDates = period.upperBound - period.lowerBound > .days(2)
-    let labels = stride(from: 0, through: Self.columns, by: step).map { column in
-      let (day, time) = zone.local(period.lowerBound + Self.columnWidth(for: period) * column)
-      return showsDates ? String(day.iso.dropFirst(5)) : time.clockFace
-    }
-    let rule = String(repeating: String(repeating: "─", count: step - 1) + "┴", count: Self.columns / step)
-    return [
-      "".padded(to: Self.margin) + "└" + rule,
-      "".padded(to: Self.margin - 2) + labels.map { $0.padded(to: step) }.joined().trimmed,
-    ]
   }
 }

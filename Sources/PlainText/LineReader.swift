@@ -78,17 +78,18 @@ private struct LineSplitter<Unit: FixedWidthInteger> {
   init(limit: Int) { self.limit = limit }
 
   mutating func split(_ units: [Unit], isLast: Bool, into take: ([Unit], Int) throws -> Void) throws {
-    for unit in units {
-      if unit == 0x0D || (unit == 0x0A && !followsReturn) {
-        try endLine(take)
-      } else if unit != 0x0A {
-        guard line.count < limit else {
-          number += 1
-          throw InputError("the line is longer than \(limit) bytes; is this a text file?")
-        }
-        line.append(unit)
+    var start = 0
+    while start < units.count {
+      var end = start
+      while end < units.count, units[end] != 0x0D, units[end] != 0x0A { end += 1 }
+      guard line.count + end - start <= limit else {
+        number += 1
+        throw InputError("the line is longer than \(limit) bytes; is this a text file?")
       }
-      followsReturn = unit == 0x0D
+      line += units[start..<end]
+      if end < units.count, units[end] == 0x0D || end > start || !followsReturn { try endLine(take) }
+      followsReturn = end < units.count && units[end] == 0x0D
+      start = end + 1
     }
     if isLast, !line.isEmpty { try endLine(take) }
   }

@@ -16,6 +16,9 @@ extension Double {
 }
 
 extension BinaryInteger {
+  /// "1 trip", "2 trips"
+  public func counting(_ noun: String) -> String { "\(self) \(noun)\(self == 1 ? "" : "s")" }
+
   public func zeroPadded(to width: Int, radix: Int = 10) -> String {
     let digits = String(self, radix: radix, uppercase: true)
     return String(repeating: "0", count: Swift.max(0, width - digits.utf8.count)) + digits

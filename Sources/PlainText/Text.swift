@@ -97,3 +97,15 @@ private func editDistance(_ first: [UInt8], _ second: [UInt8]) -> Int {
   }
   return row[second.count]
 }
+
+/// Rows as a table. The first columns are text, and the rest are numbers, which line up on the right.
+public func aligned(_ rows: [[String]], textColumns: Int = 1) -> [String] {
+  let widths = (rows.first ?? []).indices.map { column in rows.map { $0[column].count }.max() ?? 0 }
+  return rows.map { row in
+    let cells = zip(row.indices, widths).map { (column: Int, width: Int) -> String in
+      let gap = String(repeating: " ", count: width - row[column].count)
+      return column < textColumns ? "\(row[column])\(gap)" : "\(gap)\(row[column])"
+    }
+    return String(cells.joined(separator: "  ").reversed().drop(while: \.isBlank).reversed())
+  }
+}

@@ -31,6 +31,10 @@ public struct WallTime: Hashable, Comparable, Sendable, Codable {
   public static func - (left: WallTime, right: WallTime) -> Span { left.sinceEpoch - right.sinceEpoch }
 }
 
+extension Range<WallTime> {
+  public var length: Span { upperBound - lowerBound }
+}
+
 /// Both clocks, read together.
 public struct Moment: Equatable, Sendable {
   public var uptime: Uptime

@@ -1,5 +1,4 @@
-import CNettle
-import PlainText
+import Timekeeping
 
 /// A secret that gives access to whoever shows it.
 public struct Token: Equatable, Sendable {
@@ -19,11 +18,8 @@ public struct Token: Equatable, Sendable {
 
   /// SHA-256, in hex. A token is too long to guess, so it needs neither a salt nor a slow hash.
   public var hash: String {
-    var context = sha256_ctx()
-    var digest = [UInt8](repeating: 0, count: Int(SHA256_DIGEST_SIZE))
-    nettle_sha256_init(&context)
-    nettle_sha256_update(&context, text.utf8.count, text)
-    nettle_sha256_digest(&context, digest.count, &digest)
-    return digest.map { $0.zeroPadded(to: 2, radix: 16) }.joined().lowercased()
+    var sum = SHA256()
+    sum.add(Array(text.utf8))
+    return sum.hex
   }
 }

@@ -1,4 +1,5 @@
 import DoorClient
+import DoorText
 import LinuxSystem
 import PlainText
 

@@ -33,7 +33,7 @@ struct Page {
     case "/history.js": PackageResources.history_js
     case "/link.js": PackageResources.link_js
     case "/main.js": PackageResources.main_js
-    case "/outings.js": PackageResources.outings_js
+    case "/days.js": PackageResources.days_js
     case "/view.js": PackageResources.view_js
     case "/weblink.js": PackageResources.weblink_js
     default: nil

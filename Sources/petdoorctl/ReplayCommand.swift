@@ -6,22 +6,24 @@ import DoorText
 import LinuxSystem
 import Timekeeping
 
-/// `replay TRACE [--config FILE]`
+/// `replay TRACE`, with the flags of its declaration
 func replay(_ arguments: some Collection<String>) throws -> ExitStatus {
-  let flags = try checkingUsage { try Flags(arguments, options: ["--config"]) }
+  let flags = try checkingUsage { try Flags(arguments, options: ["--config", "--compare"] + TraceOptions.flags) }
+  let options = try checkingUsage { try TraceOptions { flags[$0] } }
   guard flags.rest.count == 1, let path = flags.rest.first, !path.hasPrefix("--") else {
     throw Failure(.usage, "usage: \(Verb.replay.synopsis)")
   }
-  var replay = Replay(file: try ConfigFile.load(flags["--config"]).file, zone: .system)
+  let other = try flags["--compare"].map { try ConfigFile.load($0).file }
+  var replay = Replay(file: try ConfigFile.load(flags["--config"]).file, other: other, zone: .system, options: options)
   var progress = Progress()
-  var rows = [Replay.header]
+  var rows = other == nil ? [Replay.header] : []
   do {
     let trace = path == "-" ? Descriptor.standardInput : try Descriptor(opening: path)
     var chunk: [UInt8]
     repeat {
       chunk = try trace.read(upTo: 65536)
       try replay.feed(chunk) { row in
-        rows.append(row)
+        if other == nil { rows.append(row) }
         // One row of a trace can span years of curfews.
         guard rows.count >= 1000, (try? printLines(rows)) != nil else { return }
         rows = []
@@ -41,7 +43,13 @@ func replay(_ arguments: some Collection<String>) throws -> ExitStatus {
     throw Failure(.badTrace, error.description)
   }
   progress.clear()
-  for line in replay.tally.summary { Descriptor.standardError.say(line) }
+  for line in replay.notes + (other == nil || replay.tally.rows == 0 ? replay.tally.summary : []) {
+    Descriptor.standardError.say(line)
+  }
+  if let comparison = replay.comparison, let otherTally = replay.otherTally {
+    let names = [flags["--config"] ?? ConfigFile.defaultPath, flags["--compare"] ?? ""]
+    try printLines(comparison.lines(names: names, tallies: [replay.tally, otherTally], zone: .system))
+  }
   return .done
 }
 

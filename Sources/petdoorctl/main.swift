@@ -19,6 +19,8 @@ runProgram { arguments in
   let rest = flags.rest.dropFirst()
   switch tool {
   case .replay: return try replay(rest)
+  case .backup: return try backup(rest, socket: socket)
+  case .restore: return try restore(rest, socket: socket)
   case .doctor: return try doctor(rest, socket: socket)
   case .calibrate: return try calibrate(rest, socket: socket)
   }

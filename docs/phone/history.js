@@ -4,11 +4,6 @@
 const HISTORY_AGES_MS = 60000;
 const EVENTS_SHOWN = 50;
 
-function lengthOf(periods) {
-  const minutes = Math.round(periods.reduce((sum, { from, to }) => sum + to - from, 0) / 60000);
-  return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
-}
-
 class HistoryView {
   #conversation = null;
   #loaded = null;
@@ -51,30 +46,35 @@ class HistoryView {
     const days = Number(byId("spans").querySelector(":checked").value);
     const request = ++this.#requests;
     if (!conversation) return;
-    const commands = [`history --since ${days}d --chart`, `history --since ${days}d --json`, "pets --json"];
+    const commands = [`history --since ${days}d --chart`, `history --since ${days}d --json`, `stats --since ${days}d --json`, "stats --json"];
     const answers = await Promise.all(commands.map((command) => conversation.objects(command))).catch(() => null);
     if (request !== this.#requests) return;
     this.loadSoon(HISTORY_AGES_MS);
     setText("history-problem", answers ? "" : "The history cannot be read just now.");
-    this.#loaded = answers && { days, means: answers[0], events: answers[1], pets: answers[2][0].pets, end: Date.now() };
+    this.#loaded = answers && { days, means: answers[0], events: answers[1], stats: answers[2][0], end: Date.now() };
+    drawDays(answers?.[3][0]);
     this.#draw();
   }
 
   #draw() {
     if (!this.#loaded) return ["charts", "log"].forEach((id) => byId(id).replaceChildren());
-    const { days, means, events, pets, end } = this.#loaded;
+    const { days, means, events, stats, end } = this.#loaded;
     const start = end - days * 86400000;
     const charts = new Charts(start, end);
     const spans = means.map((mean) => ({ ...mean, from: Date.parse(mean.time), to: Math.min(end, Date.parse(mean.time) + mean.seconds * 1000) }));
     const readings = (key, convert) => spans.map((span) => ({ ...span, value: span[key] === null ? null : convert(span[key]) }));
     const scales = { temperature: SCALES[this.#unit], light: SCALES.light };
     const locked = spans.filter((span) => span.locked);
+    const lockedSeconds = locked.reduce((sum, { from, to }) => sum + (to - from) / 1000, 0);
     byId("charts").replaceChildren(
       ...Object.entries(scales)
         .filter(([key]) => !this.#unused.includes(key))
         .map(([key, scale]) => charts.line(sentence(key), readings(key, scale.from), scale.unit)),
-      charts.lane("Locked", locked.length ? `about ${lengthOf(locked)}` : "Hardly or not at all", locked, "locked"),
-      ...this.#petLanes(charts, outings(events, pets, start, end), pets),
+      charts.lane("Locked", locked.length ? `about ${hoursAndMinutes(lockedSeconds)}` : "Hardly or not at all", locked, "locked"),
+      ...stats.pets.map(({ name, total, outings }) => {
+        const periods = outings.map(({ from, to, doubt }) => ({ from: Date.parse(from), to: Date.parse(to), isGuess: doubt }));
+        return charts.lane(name, tripsAndTime(total), periods, "outing");
+      }),
       charts.axis(),
     );
     const when = { hour: "2-digit", minute: "2-digit", hourCycle: "h23", weekday: "short" };
@@ -84,15 +84,5 @@ class HistoryView {
       ),
     );
     byId("more").hidden = events.length <= this.#shown;
-  }
-
-  #petLanes(charts, all, pets) {
-    const names = new Set([...pets.filter((pet) => pet.where).map((pet) => pet.name), ...all.map((outing) => outing.pet)]);
-    return [...names].map((name) => {
-      const own = all.filter((outing) => outing.pet === name);
-      const doubt = own.some((outing) => outing.isGuess) ? "; pale is a guess" : "";
-      const summary = own.length ? `${own.length} ${own.length === 1 ? "outing" : "outings"}, ${lengthOf(own)}${doubt}` : "No outing seen";
-      return charts.lane(name ?? "Not known who", summary, own, "outing");
-    });
   }
 }

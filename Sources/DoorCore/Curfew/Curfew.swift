@@ -42,9 +42,16 @@ public struct Curfew: Equatable, Sendable {
 
   /// Whether `time` is inside a window, and when that changes. Nil if it does not within a week.
   public func state(at time: WallTime, in zone: Zone) -> (isActive: Bool, until: WallTime?) {
-    let today = zone.local(time).day
-    let periods = (-2...8).flatMap { offset in windows.compactMap { period(of: $0, on: today + offset, in: zone) } }
+    Self.state(at: time, among: periods(around: zone.local(time).day, in: zone))
+  }
+
+  /// Sorted by their starts.
+  func periods(around today: Day, in zone: Zone) -> [Range<WallTime>] {
+    (-2...8).flatMap { offset in windows.compactMap { period(of: $0, on: today + offset, in: zone) } }
       .sorted { $0.lowerBound < $1.lowerBound }
+  }
+
+  static func state(at time: WallTime, among periods: [Range<WallTime>]) -> (isActive: Bool, until: WallTime?) {
     var end: WallTime?
     for period in periods where period.upperBound > time {
       guard period.lowerBound <= end ?? time else { return (end != nil, end ?? period.lowerBound) }

@@ -9,15 +9,20 @@ public struct CurfewWatch: Sendable {
   private(set) var deadline: Uptime?
   private var holdsUntil: Uptime?
   private var answerHolds: Range<WallTime>?
+  /// The sun is slow to work out, so these are kept for a day.
+  private var known: (day: Day, periods: [Range<WallTime>])?
 
   /// Long enough for a rebooted Pi to find a time server.
   private static let holdAfterStart: Span = .minutes(5)
-  /// Even an answer that seems to hold for longer is worked out again, since the rules of a time zone can change.
+  /// An answer looks only a week ahead, so even one that seems to hold for longer is worked out again.
   private static let recheck: Span = .hours(1)
 
   init(wasActive: Bool, at now: Uptime) { holdsUntil = wasActive ? now + Self.holdAfterStart : nil }
 
-  mutating func rulesChanged() { answerHolds = nil }
+  mutating func rulesChanged() {
+    answerHolds = nil
+    known = nil
+  }
 
   mutating func advance(_ curfew: Curfew, in zone: Zone, to now: Moment) {
     lacksClock = !curfew.windows.isEmpty && !now.clockIsTrusted
@@ -25,12 +30,14 @@ public struct CurfewWatch: Sendable {
       isActive = lacksClock && now.uptime < holdsUntil ?? now.uptime
       deadline = isActive ? holdsUntil : nil
       changesAt = nil
-      answerHolds = nil
+      rulesChanged()
       return
     }
     holdsUntil = nil
     if answerHolds?.contains(now.wall) != true {
-      let state = curfew.state(at: now.wall, in: zone)
+      let today = zone.local(now.wall).day
+      if known?.day != today { known = (today, curfew.periods(around: today, in: zone)) }
+      let state = Curfew.state(at: now.wall, among: known?.periods ?? [])
       isActive = state.isActive
       changesAt = state.until
       answerHolds = now.wall..<min(changesAt ?? now.wall + Self.recheck, now.wall + Self.recheck)

@@ -67,6 +67,9 @@ public struct Doorway: Sendable {
 
   public var outsideIsActive: Bool { outside.isActive }
 
+  /// Who is where may be about to change.
+  public var isCountingPassage: Bool { movement != nil && !flap.staysOpen }
+
   func remember(in memory: inout Memory, rules: Rules, at now: Moment, isExact: Bool) {
     expectedHousehold(rules, at: now).remember(in: &memory)
     requests.remember(in: &memory)

@@ -14,6 +14,9 @@ public struct Condition: Equatable, Sendable {
 
   public var isActive: Bool { state == true }
 
+  /// Whether it is settled, and such a reading leaves it so.
+  func stands(begins: Bool, ends: Bool) -> Bool { flipsAt == nil && state.map { $0 ? !ends : !begins } == true }
+
   mutating func update(first: Bool, begins: Bool, ends: Bool, delays: (begin: Span, end: Span), at now: Uptime) {
     guard let active = state else {
       self = Condition(first)

@@ -44,6 +44,18 @@ public struct Weather: Equatable, Sendable {
     return celsius > rule.coldEnds + 3 && celsius < rule.hotEnds - 3
   }
 
+  func isUnmoved(byLight level: Double, _ rule: LightRule) -> Bool {
+    guard rule.sensor.isEnabled else { return true }
+    return light.lastReadWasGood
+      && dark.stands(begins: level < Double(rule.darkBelow), ends: level > Double(rule.lightAbove))
+  }
+
+  func isUnmoved(byCelsius celsius: Double, _ rule: TemperatureRule) -> Bool {
+    guard rule.sensor.isEnabled else { return true }
+    return temperature.lastReadWasGood && cold.stands(begins: celsius < rule.low, ends: celsius >= rule.coldEnds)
+      && hot.stands(begins: celsius > rule.high, ends: celsius <= rule.hotEnds)
+  }
+
   /// The first of `cold`, `hot`, `dark` and `sensor` that applies.
   func reasonToLock(_ rules: Rules) -> Reason? {
     if cold.isActive { return .cold }

@@ -30,6 +30,8 @@ public final class Contact {
   public private(set) var isActive: Bool?
   public private(set) var problem: Problem?
   private let place: Place
+  /// It is believed as soon as it is found active. Only its end is debounced.
+  private let isEager: Bool
   private let board: any Board
   private let scheduler: any Scheduler
   private let changed: (Bool?) -> Void
@@ -41,8 +43,12 @@ public final class Contact {
   /// A contact that keeps chattering is still heard; the release must act within 100 ms.
   private static let longestWait: Span = .milliseconds(60)
 
-  public init(_ place: Place, on board: any Board, scheduler: any Scheduler, changed: @escaping (Bool?) -> Void) {
+  public init(
+    _ place: Place, isEager: Bool = false, on board: any Board, scheduler: any Scheduler,
+    changed: @escaping (Bool?) -> Void
+  ) {
     self.place = place
+    self.isEager = isEager
     self.board = board
     self.scheduler = scheduler
     self.changed = changed
@@ -53,6 +59,8 @@ public final class Contact {
   public func tick() { if firstEdge == nil { sample() } }
 
   private func edge() {
+    // A spike on the wire is over before the level can be read.
+    if isEager, isActive == false, firstEdge == nil { sample() }
     let first = firstEdge ?? scheduler.now
     firstEdge = first
     alarm.set(min(scheduler.now + Self.quiet, first + Self.longestWait))

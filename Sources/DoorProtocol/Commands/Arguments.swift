@@ -46,22 +46,36 @@ public struct Arguments {
 
   var history: Command? {
     get throws {
-      var rest = words.flatMap { $0.lowercased().split(separator: "=", maxSplits: 1).map(String.init) }[...]
-      var since: Since?
-      var form = Command.HistoryForm.text
-      while let flag = rest.popFirst() {
-        let value = rest.prefix { !$0.hasPrefix("--") }
-        rest = rest.dropFirst(value.count)
-        switch (flag, value.isEmpty, form) {
-        case ("--since", false, _):
-          since = try Since(value.joined(separator: " "))
-        case ("--json", true, .text): form = .json
-        case ("--trace", true, .text): form = .trace
-        case ("--chart", true, .text): form = .chart
-        default: return nil
-        }
-      }
-      return .history(since: since, form)
+      guard var flags else { return nil }
+      let since = try flags.removeValue(forKey: "--since").map { try Since($0.lowercased()) }
+      let pet = flags.removeValue(forKey: "--pet")
+      let forms: [[String: String]: Command.HistoryForm] = [
+        [:]: .text, ["--json": ""]: .json, ["--trace": ""]: .trace, ["--chart": ""]: .chart,
+      ]
+      guard let form = forms[flags], pet == nil || form == .text || form == .json else { return nil }
+      return .history(since: since, form, pet: pet)
     }
+  }
+
+  var stats: Command? {
+    get throws {
+      guard var flags else { return nil }
+      let since = try flags.removeValue(forKey: "--since").map { try Since($0.lowercased()) }
+      return flags.isEmpty || flags == ["--json": ""] ? .stats(since: since, json: !flags.isEmpty) : nil
+    }
+  }
+
+  /// Each flag with the words after it.
+  private var flags: [String: String]? {
+    var rest = words.flatMap { $0.hasPrefix("--") ? $0.split(separator: "=", maxSplits: 1).map(String.init) : [$0] }[
+      ...]
+    var flags: [String: String] = [:]
+    while let flag = rest.popFirst()?.lowercased() {
+      let value = rest.prefix { !$0.hasPrefix("--") }
+      rest = rest.dropFirst(value.count)
+      if value.isEmpty, flag == "--since" || flag == "--pet" { return nil }
+      flags[flag] = value.joined(separator: " ")
+    }
+    return flags
   }
 }

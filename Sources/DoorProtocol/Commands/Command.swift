@@ -20,7 +20,8 @@ public enum Command: Equatable, Sendable {
   case pet(String, Whereabouts)
   case indoor(String, Until?)
   case outdoor(String)
-  case history(since: Since?, HistoryForm)
+  case history(since: Since?, HistoryForm, pet: String? = nil)
+  case stats(since: Since?, json: Bool)
   case watch(json: Bool)
   case sim(WorldEvent)
   case pair(Invitation)
@@ -40,6 +41,7 @@ public enum Command: Equatable, Sendable {
   case viaToken(String)
   case alerts
   case report(DeliveryReport)
+  case archive(Archive.Step)
 
   public static let longestOverride: Span = .days(366)
 
@@ -71,6 +73,8 @@ public enum Command: Equatable, Sendable {
     case .pets: .pets
     case .pet, .indoor, .outdoor: .pet
     case .history: .history
+    case .stats: .stats
+    case .archive: .archive
     case .watch: .watch
     case .sim: .sim
     case .pair: .pair
@@ -87,6 +91,23 @@ public enum Command: Equatable, Sendable {
     }
   }
 
+  /// The pet that it changes something for.
+  public var pet: String? {
+    switch self {
+    case .pet(let name, _), .indoor(let name, _), .outdoor(let name): name
+    default: nil
+    }
+  }
+
+  public func naming(pet name: String) -> Command {
+    switch self {
+    case .pet(_, let place): .pet(name, place)
+    case .indoor(_, let until): .indoor(name, until)
+    case .outdoor: .outdoor(name)
+    default: self
+    }
+  }
+
   /// How it is written in the journal and in traces. Nil for a command that changes nothing that is stored.
   public var change: String? {
     let arguments: [String?]
@@ -100,7 +121,7 @@ public enum Command: Equatable, Sendable {
     case .pet(let name, let place): arguments = [name, place.rawValue]
     case .forget(let phone): arguments = [phone ?? "all"]
     case .status, .get, .pets, .history, .watch, .sim, .pair, .phones, .help, .pause, .jog, .reload, .viaMQTT,
-      .viaToken, .invite, .alerts, .report:
+      .viaToken, .invite, .alerts, .report, .stats, .archive:
       return nil
     }
     return ([verb.rawValue] + arguments.compactMap { $0 }).joined(separator: " ")

@@ -9,7 +9,7 @@ public struct Declaration {
   public enum MQTT { case always, ifAllowed, never }
 
   /// What `petdoorctl` does by itself, rather than passing it to the daemon.
-  public enum Tool { case replay, doctor, calibrate }
+  public enum Tool { case replay, backup, restore, doctor, calibrate }
 
   public enum Action {
     /// The parser returns nil if the arguments have the wrong shape.

@@ -31,12 +31,13 @@ public struct Rights {
   }
 
   private static let onlyLocal: String = "that works only in petdoorctl"
-  private static let notifierVerbs: [Verb] = [.status, .get, .pets, .history, .watch, .help, .alerts, .report]
+  private static let notifierVerbs: [Verb] = [.status, .get, .pets, .history, .stats, .watch, .help, .alerts, .report]
   private static let unlockIsOff: String = "mqtt.allow_unlock is off"
 
   /// Why this origin may not give the command, or nil if it may. With a `door`, what others have set there counts too.
   public func refusal(of command: Command, from origin: Origin, on door: Door? = nil) -> String? {
-    origin.isLocal ? nil : refusal(ofVerbIn: command, from: origin, on: door) ?? refusal(ofKeyIn: command)
+    if command.verb == .archive { return origin == .user("root") ? nil : Archive.onlyRoot }
+    return origin.isLocal ? nil : refusal(ofVerbIn: command, from: origin, on: door) ?? refusal(ofKeyIn: command)
   }
 
   /// Wiring and access are for those on the Pi itself.

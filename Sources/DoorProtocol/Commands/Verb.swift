@@ -5,8 +5,8 @@ import PlainText
 public enum Verb: String, CaseIterable, Sendable {
   case status
   case keepIn = "keep-in"
-  case lock, unlock, auto, get, set, reset, pets, pet, history, watch, replay, sim, pair, invite, phones, forget
-  case doctor, calibrate, help, pause, jog, reload, via, alerts, report
+  case lock, unlock, auto, get, set, reset, pets, pet, history, stats, watch, replay, sim, pair, invite, phones
+  case forget, backup, restore, doctor, calibrate, help, pause, jog, reload, via, alerts, report, archive
 
   /// What people also type.
   private static let synonyms: [String: Verb] = [
@@ -71,18 +71,27 @@ public enum Verb: String, CaseIterable, Sendable {
       ) { try $0.pet }
     case .history:
       Declaration(
-        "[--since WHEN] [--json|--trace|--chart]", "what has happened",
+        "[--since WHEN] [--pet NAME] [--json|--trace|--chart]", "what has happened",
         detail:
           "A chart and the events of the last day, or since a DURATION ago, today, yesterday, a time or a date such as "
-          + "2026-03-01. --trace prints CSV for replay, by default of the last week, and --chart the means of the readings as JSON.",
+          + "2026-03-01. --trace prints CSV for replay, by default of the last week, and --chart the means of the readings as JSON. "
+          + "--pet shows one pet's days and events, by default of the last week.",
         phones: .paired
       ) { try $0.history }
+    case .stats:
+      Declaration(
+        "[--since WHEN] [--json]", "each pet's days, and time locked by reason",
+        detail: "By default of the last seven days, beside what is usual. Over Bluetooth it gives only the totals.",
+        phones: .paired
+      ) { try $0.stats }
     case .watch:
       Declaration("[--json]", "follow changes live", mqtt: .always) { $0.wantsJSON.map(Command.watch) }
     case .replay:
       Declaration(
-        "TRACE [--config FILE]", "what the door would have done; - is standard input", detail: "It needs no daemon.",
-        tool: .replay)
+        "TRACE [--config FILE] [--compare FILE]", "what the door would have done; - is standard input",
+        detail:
+          "It needs no daemon. --compare shows a second config beside the first. For a file that leaves something open, "
+          + "there are --light HEADING, --temperature HEADING, --units F,lux and --dates dmy or mdy.", tool: .replay)
     case .sim:
       Declaration("EVENT", "change the world of petdoord --simulate") {
         $0.words.isEmpty ? nil : .sim(try WorldEvent($0.text))
@@ -103,6 +112,14 @@ public enum Verb: String, CaseIterable, Sendable {
       Declaration(
         "NAME|ADDRESS|all", "revoke a phone", detail: "Forgetting the last one does not open the door to everyone."
       ) { $0.words.isEmpty ? nil : .forget($0.only == "all" ? nil : $0.text) }
+    case .backup:
+      Declaration(
+        "FILE", "save config, state and history in one file", detail: "Only root may, and the door keeps running.",
+        tool: .backup)
+    case .restore:
+      Declaration(
+        "FILE", "put a backup in their place",
+        detail: "Only root may. It checks the whole file first, and keeps what it replaces.", tool: .restore)
     case .doctor:
       Declaration(
         "[--fix|--report] [--config FILE]", "find set-up mistakes",
@@ -137,6 +154,10 @@ public enum Verb: String, CaseIterable, Sendable {
     case .report:
       Declaration("JSON", "say which alerts were taken, and whether they can be delivered", isForPrograms: true) {
         (try? JSON.decode(DeliveryReport.self, from: $0.text)).map(Command.report)
+      }
+    case .archive:
+      Declaration("paths|export|check|import", "the daemon's part in backup and restore", isForPrograms: true) {
+        $0.only.flatMap(Archive.Step.init).map(Command.archive)
       }
     }
   }

@@ -19,6 +19,21 @@ extension Files {
     try Descriptor(opening: directory(of: path), flags: O_DIRECTORY).sync()
   }
 
+  /// Unlike `replace`, it makes a file that only this user can read, whatever was there, and follows no link.
+  public static func createPrivately(_ path: String, fill: (Descriptor) throws -> Void) throws {
+    let draft = unusedName(path + ".part")
+    let file = try Descriptor(opening: draft, flags: O_WRONLY | O_CREAT | O_EXCL, mode: 0o600)
+    do {
+      try fill(file)
+      try file.sync()
+      try attempt("replace", path) { rename(draft, path) }
+    } catch {
+      unlink(draft)
+      throw error
+    }
+    try Descriptor(opening: directory(of: path), flags: O_DIRECTORY).sync()
+  }
+
   /// For a file that changes often: it changes places with a spare, which is overwritten the next time.
   /// While the size stays the same, that needs no free space, and a third of the disk writes of `replace`.
   public static func exchange(_ link: String, for bytes: [UInt8]) throws {

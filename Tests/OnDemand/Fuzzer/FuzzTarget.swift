@@ -1,3 +1,4 @@
+import DoorBackup
 import DoorConfig
 import DoorCore
 import DoorDevices
@@ -11,7 +12,7 @@ import Timekeeping
 
 /// Each parser, followed by the code that would use what it accepted. A trap is a find.
 public enum FuzzTarget: String, CaseIterable, Sendable {
-  case config, uart, control, trace, probe, tags, state
+  case config, uart, control, trace, probe, tags, state, backup
 
   /// Returns whether the input was accepted.
   @discardableResult
@@ -27,6 +28,7 @@ public enum FuzzTarget: String, CaseIterable, Sendable {
         precondition(Quantity.measurable.contains(celsius))
       case .tags: return Self.tags(bytes)
       case .state: try Self.state(bytes)
+      case .backup: try Self.backup(bytes)
       }
       return true
     } catch {
@@ -34,8 +36,8 @@ public enum FuzzTarget: String, CaseIterable, Sendable {
     }
   }
 
-  private static let start = WallTime(sinceEpoch: .days(20500))
-  private static let file = try! ConfigFile(FuzzTarget.config.seeds[0], path: "seed")
+  static let start = WallTime(sinceEpoch: .days(20500))
+  static let file = try! ConfigFile(FuzzTarget.config.seeds[0], path: "seed")
 
   private static func config(_ bytes: [UInt8]) throws {
     var editor = try ConfigEditor(bytes)
@@ -97,22 +99,45 @@ public enum FuzzTarget: String, CaseIterable, Sendable {
   private static func trace(_ bytes: [UInt8]) throws {
     // Years of jams or curfews are slow, not wrong, so such a trace is only read.
     guard try length(ofTrace: bytes) <= .days(60) else { return }
-    var replay = Replay(file: ConfigFile(), zone: .utc)
+    var replay = Replay(file: ConfigFile(), other: file, zone: .utc, options: try TraceOptions())
     for chunk in [bytes.prefix(7), bytes.dropFirst(7)].filter({ !$0.isEmpty }) + [[]] {
       try replay.feed(Array(chunk)) { _ in }
     }
-    precondition(!replay.tally.summary.isEmpty)
+    precondition(!replay.tally.summary.isEmpty && !replay.notes.isEmpty)
+    _ = replay.comparison?.lines(names: ["a", "b"], tallies: [replay.tally, replay.otherTally!], zone: .utc)
+  }
+
+  private static func backup(_ bytes: [UInt8]) throws {
+    var parts: [[UInt8]] = [[], [], []]
+    let made = try BackupFile.read(from: source(bytes)) { parts[$0.rawValue] += $1 }
+    precondition(backupFile(parts, at: made) == bytes)
+  }
+
+  static func backupFile(_ parts: [[UInt8]], at time: WallTime) -> [UInt8] {
+    var file: [UInt8] = []
+    try! BackupFile.write(parts.map { ($0.count, source($0)) }, at: time) { file += $0 }
+    return file
+  }
+
+  private static func source(_ bytes: [UInt8]) -> BackupFile.Source {
+    var rest = bytes[...]
+    return { count in
+      defer { rest = rest.dropFirst(count) }
+      return Array(rest.prefix(count))
+    }
   }
 
   private static func length(ofTrace bytes: [UInt8]) throws -> Span {
     var (lines, reader, times) = (
-      LineReader(longestLine: TraceReader.longestRow), TraceReader(zone: .utc), [WallTime]()
+      LineReader(longestLine: TraceReader.longestRow), TraceReader(zone: .utc, options: try TraceOptions()),
+      [WallTime]()
     )
     func take(_ line: [UInt8], _ number: Int) throws {
-      if let row = try reader.read(line, number: number) { times.append(row.time) }
+      try reader.read(line, number: number) { times.append($0.time) }
     }
     try lines.read(bytes, into: take)
     try lines.finish(into: take)
+    try reader.finish { times.append($0.time) }
     return (times.last ?? start) - (times.first ?? start)
   }
 

@@ -1,4 +1,8 @@
+import DoorCore
+import DoorProtocol
 import DoorSimulator
+import DoorText
+import Timekeeping
 
 extension FuzzTarget {
   /// Good inputs to start from.
@@ -8,7 +12,12 @@ extension FuzzTarget {
       [Self.configText, "[temperature]\r\nlow: 35,6 °F ; x\r\n[latch]\ndriver='relay'\nmax_pulse=2.2ms"].map(Self.bytes)
     case .uart, .control: Self.commands.map { Self.bytes($0 + "\n") }
     case .trace:
-      [Self.traceText, "x\n\"Time\";Temperature (F)\r2026-03-01 5:00 PM;1,5\r2026-03-02T00:00:00.5+01:00;fail"].map(
+      [
+        Self.traceText, "x\n\"Time\";Temperature (F)\r2026-03-01 5:00 PM;1,5\r2026-03-02T00:00:00.5+01:00;fail",
+        "Date,Time,Temp Out,Light (lux),Rain\n,,°F,,\n01/03/2026,5:00\u{202F}PM,41,--,0\n13/03/2026,6:00 a.m.,30,900,0",
+        "entity_id,state,last_changed\nsensor.temp,1.5,1772384400\nsensor.lux,unavailable,1 Mar 2026 18:00",
+        Self.recordedText,
+      ].map(
         Self.bytes)
     case .probe: [Self.bytes("58 01 4b 46 7f ff 08 10 f9 : crc=f9 YES\n58 01 4b 46 7f ff 08 10 f9 t=21500\n")]
     case .tags:
@@ -18,6 +27,7 @@ extension FuzzTarget {
         Self.bytes("\u{2}0A004C2F91") + [0xF8, 0x03],
       ]
     case .state: [Self.bytes(Self.stateText)]
+    case .backup: [Self.backupFile(["[light]", "{}", "history"].map(Self.bytes), at: Self.start)]
     }
   }
 
@@ -26,7 +36,8 @@ extension FuzzTarget {
   private static let commands = [
     "unlock 1h30m", "set temperature.low 35.6F", "set light.threshold now", "reset light.margin", "pet Mia out",
     "set curfew.window fri-mon sunset+30m to 6:30am and 12:00-13:00", "set curfew.latitude 52,5 N",
-    "history --since 2d --json", "keep-in until sunrise+1h", "pet Mia indoor until 7am", "pair Aunt May --guest 7 days",
+    "history --since 2d --pet Mia --json", "stats --since=7d", "archive check", "keep-in until sunrise+1h",
+    "pet Mia indoor until 7am", "pair Aunt May --guest 7 days",
     "sim tag 0F00A1B2C3", "status\r\n1\nexit:0\nout:x",
   ]
 
@@ -53,6 +64,17 @@ extension FuzzTarget {
     [ibeacon]
     uuid = 7d3c9a52-1f64-4b0e-9c1a-5e8b2d40f6a7
     """
+
+  private static var recordedText: String {
+    var door = VirtualDoor(rules: file.settings.rules, zone: .utc, at: start)
+    door.apply([.light(0), .goOut])
+    door.tell([.manual(.locked, Term(length: .hours(1))), .indoor(pet: "Mia", Term())])
+    let state = "state \(JSON.text(Checkpoint(door.door, at: door.now)))"
+    let rows = zip([state, "pet Mia out", "stop", state], 1...).map {
+      TraceRow.line(for: $0, at: start + .hours($1), in: .utc)
+    }
+    return ([TraceRow.header] + rows).joined(separator: "\n")
+  }
 
   private static let traceText = """
     time,light,temperature,event

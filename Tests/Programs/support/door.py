@@ -26,6 +26,16 @@ class Programs:
     def __init__(self, bus_address: str) -> None:
         self._bus_address = bus_address
         self._started: list[subprocess.Popen[str]] = []
+        self._prefix: list[str] = []
+
+    def be_root(self) -> None:
+        """Without root, the programs from here on share a user namespace in which they are."""
+        if os.geteuid() != 0:
+            command = ["unshare", "--map-root-user", "sh", "-c", "echo; exec sleep infinity"]
+            holder = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+            self._started.append(holder)
+            assert holder.stdout.readline(), "this test needs root, or user namespaces"
+            self._prefix = ["nsenter", "--user", "--preserve-credentials", f"--target={holder.pid}"]
 
     def run(self, program: str, *arguments: object, **options: Any) -> subprocess.CompletedProcess[str]:
         """Runs to the end. `options` are those of subprocess.run; `env` adds to the environment."""
@@ -48,7 +58,7 @@ class Programs:
     def _invocation(self, program: str, arguments: tuple[object, ...], options: dict[str, Any]) -> dict[str, Any]:
         inherited = {name: value for name, value in os.environ.items() if name not in SERVICE_VARIABLES}
         environment = inherited | dict(options.get("env") or {}) | {"DBUS_SYSTEM_BUS_ADDRESS": self._bus_address}
-        command = [str(BINARIES / program), *map(str, arguments)]
+        command = [*self._prefix, str(BINARIES / program), *map(str, arguments)]
         return {"encoding": "utf-8"} | options | {"args": command, "env": environment}
 
 

@@ -1,4 +1,5 @@
 import DoorConfig
+import DoorText
 import Foundation
 import PlainText
 import Testing

@@ -229,6 +229,13 @@ struct DriverTests {
     #expect(door.writes.suffix(2).map(\.text) == ["duty_cycle 1214000", "enable 1"])
   }
 
+  @Test func theOutsideSensorIsDrivenAtItsFirstEdge() throws {
+    let door = try WiredDoor("[outside]\ngpio = 26")
+    try door.live(.minutes(2), .light(40))
+    try door.live(.milliseconds(1), .outside(true))
+    #expect(door.writes.suffix(2).map(\.text) == ["duty_cycle 1214000", "enable 1"])
+  }
+
   @Test(arguments: ["high", "low"]) func aRelayGivesOnePulseOfItsLength(active: String) throws {
     let door = try WiredDoor("[latch]\ndriver = relay\nrelay_mode = pulse\nrelay_active = \(active)")
     door.runner.tell(.manual(.locked, Term()))

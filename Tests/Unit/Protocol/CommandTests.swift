@@ -33,7 +33,7 @@ struct CommandTests {
     ("60", utc(2026, 3, 30, 11, 59)),
   ])
   func historyBeginsWhereTheOwnerMeant(typed: String, start: WallTime) throws {
-    guard case .history(let since?, _) = try Command("history --since \(typed)") else { throw InputError(typed) }
+    guard case .history(let since?, _, _) = try Command("history --since \(typed)") else { throw InputError(typed) }
     #expect(try since.start(seenFrom: utc(2026, 3, 30, 12), in: .berlin) == start)
   }
 

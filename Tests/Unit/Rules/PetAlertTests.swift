@@ -1,4 +1,5 @@
 import DoorSimulator
+import DoorText
 import Testing
 import Timekeeping
 

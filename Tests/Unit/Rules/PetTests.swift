@@ -1,5 +1,6 @@
 import DoorCore
 import DoorSimulator
+import DoorText
 import Testing
 import Timekeeping
 

@@ -1,3 +1,4 @@
+import DoorText
 import Testing
 
 @testable import DoorSetup

@@ -36,6 +36,8 @@ final class RunningDoor {
   var outputs: [ServiceOutput] = []
   var clockAtBoot = utc(2026, 3, 2, 12)
   var clockIsTrusted = true
+  /// A real clock moves on between two readings.
+  var clockCreep = Span.zero
   /// Stands in for a front end, which reacts to outputs as they come.
   var onOutput: (ServiceOutput) -> Void = { _ in }
   private(set) var service: DoorService!
@@ -62,7 +64,8 @@ final class RunningDoor {
     board = SimulatedBoard(settings: config.first.settings, bolt: board?.world.bolt ?? .unlocked, scheduler: time)
     service = DoorService(config: config, store: store, board: board, simulation: board, scheduler: time, zone: zone) {
       [unowned self, time] in
-      Moment(uptime: time.now, wall: clockAtBoot + (time.now - .zero), clockIsTrusted: clockIsTrusted)
+      clockAtBoot = clockAtBoot + clockCreep
+      return Moment(uptime: time.now, wall: clockAtBoot + (time.now - .zero), clockIsTrusted: clockIsTrusted)
     }
     service.start { [unowned self] in
       outputs.append($0)
@@ -85,6 +88,18 @@ final class RunningDoor {
     time.run(for: .seconds(2))
     guard let reply = client.reply else { throw InputError("\(line) got no reply") }
     return reply
+  }
+
+  /// For a command whose answer comes in pages.
+  func lines(of line: String) throws -> [String] {
+    let client = Listener()
+    return try ask(line, for: client).outcome == .done ? client.lines + client.reply!.lines : []
+  }
+
+  func restart(after downtime: Span) throws {
+    service.stop(isForGood: false)
+    time.run(for: downtime)
+    try start()
   }
 
   @discardableResult

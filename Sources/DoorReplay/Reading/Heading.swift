@@ -1,0 +1,134 @@
+import PlainText
+
+/// What a door can measure.
+enum Measure: String, CaseIterable {
+  case light, temperature
+}
+
+enum Unit: String {
+  case celsius = "°C"
+  case fahrenheit = "°F"
+  case kelvin = "K"
+  case count = "ADC counts"
+  case lux
+  case kilolux = "klux"
+  /// Such as percent or W/m², which no rule turns into what the door's own sensor would read.
+  case other
+
+  init?(word: String) {
+    switch word {
+    case "c", "°c", "℃", "degc", "celsius", "tempc": self = .celsius
+    case "f", "°f", "℉", "degf", "fahrenheit", "tempf": self = .fahrenheit
+    case "k", "kelvin": self = .kelvin
+    case "count", "counts", "adc", "raw": self = .count
+    case "lux", "lx": self = .lux
+    case "klux", "klx": self = .kilolux
+    case "%", "percent", "w", "wm2", "fc", "lum", "v", "mv", "ohm": self = .other
+    default: return nil
+    }
+  }
+
+  var quantity: Measure? {
+    switch self {
+    case .celsius, .fahrenheit, .kelvin: .temperature
+    case .count, .lux, .kilolux: .light
+    case .other: nil
+    }
+  }
+}
+
+/// The title of a column, or the id of one of Home Assistant's entities.
+struct Heading {
+  let text: String
+  /// In lower case, with what is in brackets.
+  let words: [String]
+  /// The words before any bracket, run together.
+  let name: String
+
+  private static let lightWords: Set<String> = [
+    "light", "brightness", "illuminance", "illumination", "luminosity", "daylight", "ldr", "photoresistor", "lux",
+    "helligkeit", "licht",
+  ]
+  private static let temperatureWords: Set<String> = [
+    "temperature", "temp", "tempc", "tempf", "temperatur", "température", "temperatura", "temperatuur",
+    "außentemperatur", "lufttemperatur", "celsius", "fahrenheit",
+  ]
+  /// These mark something other than the weather outside the door.
+  private static let otherWords: Set<String> = [
+    "indoor", "inside", "in", "room", "dew", "dewpoint", "feels", "apparent", "chill", "index", "wet", "soil", "water",
+    "cpu", "processor", "battery", "panel", "min", "max", "minimum", "maximum", "hi", "high", "lo", "low", "threshold",
+    "margin", "target", "forecast", "uv",
+  ]
+  private static let outdoorWords: Set<String> = ["outdoor", "outdoors", "outside", "out", "external", "außen"]
+
+  init(_ text: String) {
+    self.text = text
+    words = Self.words(in: text)
+    name = Self.words(in: String(text.prefix { $0 != "(" && $0 != "[" })).joined()
+  }
+
+  /// `outTemp`, `out_temp` and `Out Temp` are all the same.
+  private static func words(in text: String) -> [String] {
+    var spaced = ""
+    for character in text {
+      let isDegree = "°º˚".contains(character)
+      if isDegree || "℃℉%".contains(character) || (character.isUppercase && spaced.last?.isLowercase == true) {
+        spaced += " "
+      }
+      spaced.append(isDegree ? "°" : character.isLetter || "℃℉%".contains(character) ? character : " ")
+    }
+    let words = spaced.lowercased().words
+    // "in °C" does not mean indoors.
+    return words.indices.filter { words[$0] != "in" || words.dropFirst($0 + 1).first.flatMap(Unit.init(word:)) == nil }
+      .map { words[$0] }
+  }
+
+  /// A lone letter counts only at the end or after "deg", so that "Temp F wing" names no unit.
+  var unit: Unit? {
+    let sure = words.indices.filter { index in
+      words[index].count > 1 || !words[index].allSatisfy(\.isLetter) || index == words.count - 1
+        || (index > 0 && ["°", "deg", "degrees"].contains(words[index - 1]))
+        || ["(", "["].contains { text.lowercased().firstRange(of: $0 + words[index] + " ") != nil }
+    }
+    return sure.lazy.compactMap { Unit(word: words[$0]) }.first
+  }
+
+  func mentions(_ measure: Measure) -> Bool {
+    !(measure == .light ? Self.lightWords : Self.temperatureWords).isDisjoint(with: words)
+  }
+
+  var isOutdoors: Bool { !Self.outdoorWords.isDisjoint(with: words) }
+  var isSomethingElse: Bool { !Self.otherWords.isDisjoint(with: words) }
+
+  /// The name without words that only say which time zone it is in.
+  var nameOfTime: String {
+    ["local", "utc", "gmt"].reduce(name) { $0.hasSuffix($1) ? String($0.dropLast($1.count)) : $0 }
+  }
+
+  /// Picks the one that holds this measure. Nil if none does.
+  static func choose(_ measure: Measure, among headings: [Heading], options: TraceOptions) throws -> Int? {
+    let flag = "--\(measure.rawValue)"
+    if let wanted = options.columns[measure] {
+      if wanted.lowercased() == "none" { return nil }
+      let found = headings.firstIndex { $0.text.folded == wanted.folded }
+      guard found == nil else { return found }
+      throw InputError(
+        "nothing is called \(wanted.quoted), as \(flag) says; \(wanted.hint(among: headings.map(\.text)))")
+    }
+    let exact = headings.indices.filter { headings[$0].name == measure.rawValue && headings[$0].unit != .other }
+    let likely = headings.indices.filter {
+      headings[$0].mentions(measure) && !headings[$0].isSomethingElse && headings[$0].unit != .other
+    }
+    let best = [exact, likely.filter { headings[$0].isOutdoors }, likely].first { !$0.isEmpty } ?? []
+    guard best.count <= 1 else {
+      let titles = best.prefix(8).map(headings.quotedTitle).listed("or")
+      throw InputError("the \(measure.rawValue) could be \(titles); name one with \(flag), or give \(flag) none")
+    }
+    return best.first
+  }
+}
+
+extension [Heading] {
+  /// Whole, so that it can be copied into a flag.
+  func quotedTitle(_ index: Int) -> String { "\"\(self[index].text.prefix(100).printable)\"" }
+}

@@ -1,0 +1,95 @@
+import PlainText
+import Timekeeping
+
+/// Which columns of a file hold what.
+struct Layout {
+  let headings: [Heading]
+  let time: Int
+  /// Where the time of day has a column to itself.
+  let date: Int?
+  let light: Int?
+  let temperature: Int?
+  let event: Int?
+  /// Home Assistant's download has one column of states, and one that says whose each is.
+  let entities: (id: Int, state: Int)?
+
+  /// The likeliest first.
+  private static let timeNames: [String] = [
+    "time", "timestamp", "datetime", "dateandtime", "lastchanged", "createdat", "observationtime", "localtime",
+    "timeofday", "unixtime", "epoch", "zeit", "uhrzeit", "zeitstempel",
+  ]
+  private static let dateNames: [String] = ["date", "localdate", "datum"]
+
+  /// Nil if this row is no header.
+  init?(_ titles: [String], options: TraceOptions) throws {
+    let headings = titles.map(Heading.init)
+    guard let time = Self.column(Self.timeNames + Self.dateNames, among: headings) else { return nil }
+    self.headings = headings
+    self.time = time
+    date = Self.column(Self.dateNames, among: headings).flatMap { $0 == time ? nil : $0 }
+    let names = headings.map(\.name)
+    if let id = names.firstIndex(of: "entityid"), let state = names.firstIndex(of: "state") {
+      entities = (id, state)
+      light = nil
+      temperature = nil
+      event = nil
+      return
+    }
+    entities = nil
+    event = names.firstIndex { $0 == "event" || $0 == "events" }
+    let isAboutWeather = headings.contains { heading in
+      Measure.allCases.contains { heading.mentions($0) || heading.text.folded == options.columns[$0]?.folded }
+    }
+    guard isAboutWeather || event != nil else { return nil }
+    light = try Heading.choose(.light, among: headings, options: options)
+    temperature = try Heading.choose(.temperature, among: headings, options: options)
+    guard light != nil || temperature != nil || event != nil else { throw Self.nothingToUse(among: headings) }
+    for name in ["time", "event"] where names.count(where: { $0 == name }) > 1 {
+      throw InputError("the header has two columns called \(name)")
+    }
+    // Taking a misspelt column for an extra one would replay the wrong weather.
+    for (name, column) in [("light", light), ("temperature", temperature), ("event", event)] where column == nil {
+      guard Measure(rawValue: name).flatMap({ options.columns[$0] }) == nil,
+        let near = names.first(where: { $0 != name && $0.first == name.first && $0.nearest(in: [name]) != nil })
+      else { continue }
+      throw InputError("the header has no column called \(name); did you mean that by \(near.quoted)?")
+    }
+  }
+
+  /// Whether a row that is no header could have been meant as one.
+  static func hasTime(_ titles: [String]) -> Bool {
+    titles.count > 1 && column(timeNames + dateNames, among: titles.map(Heading.init)) != nil
+  }
+
+  static func nothingToUse(among headings: [Heading]) -> InputError {
+    InputError(
+      "none of \(list(Array(headings.indices), of: headings)) is the light or the temperature outside; "
+        + "name one with --light or --temperature")
+  }
+
+  static func list(_ columns: [Int], of headings: [Heading]) -> String {
+    let more = columns.count > 40 ? ["\(columns.count - 40) more"] : []
+    return (columns.prefix(40).map(headings.quotedTitle) + more).listed("and")
+  }
+
+  var unused: [Int] {
+    let used = [time, date, light, temperature, event, entities?.id, entities?.state]
+    return headings.indices.filter { !used.contains($0) && !headings[$0].text.isEmpty }
+  }
+
+  /// From a heading such as `Time (UTC)` or `Date Time, GMT-05:00`.
+  var offset: Span? {
+    for column in [time, date].compactMap({ $0 }) {
+      let title = headings[column].text.uppercased()
+      guard let name = title.firstRange(of: "UTC") ?? title.firstRange(of: "GMT") else { continue }
+      let rest = Array(title[name.upperBound...].filter { !$0.isBlank }.prefix { $0 != ")" && $0 != "]" }.utf8)
+      var scanner = TimeScanner(rest, in: rest.indices)
+      return (scanner.offset() ?? nil) ?? .zero
+    }
+    return nil
+  }
+
+  private static func column(_ names: [String], among headings: [Heading]) -> Int? {
+    names.lazy.compactMap { name in headings.firstIndex { $0.nameOfTime == name } }.first
+  }
+}

@@ -1,0 +1,29 @@
+import PlainText
+
+/// What the owner has said of a file that does not say it itself.
+public struct TraceOptions {
+  enum DateOrder: String { case dmy, mdy }
+
+  /// A heading or an entity, or `none`.
+  private(set) var columns: [Measure: String] = [:]
+  private(set) var units: [Measure: Unit] = [:]
+  private(set) var dates: DateOrder?
+
+  public static let flags: [String] = ["--light", "--temperature", "--units", "--dates"]
+
+  public init(valueOf flag: (String) -> String? = { _ in nil }) throws {
+    for quantity in Measure.allCases { columns[quantity] = flag("--\(quantity.rawValue)") }
+    for word in flag("--units")?.lowercased().split(separator: ",") ?? [] {
+      guard let unit = Unit(word: word.trimmed), let quantity = unit.quantity else {
+        throw InputError("--units takes C or F, count or lux, or one of each such as F,lux; not \(word.quoted)")
+      }
+      units[quantity] = unit
+    }
+    dates = try flag("--dates").map { typed in
+      guard let order = DateOrder(rawValue: typed.lowercased()) else {
+        throw InputError("--dates takes dmy or mdy, not \(typed.quoted)")
+      }
+      return order
+    }
+  }
+}

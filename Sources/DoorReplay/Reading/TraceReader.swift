@@ -1,0 +1,63 @@
+import DoorConfig
+import DoorProtocol
+import DoorText
+import Timekeeping
+
+/// Finds the header and the records of a trace, as a spreadsheet or a logger may have saved it.
+public struct TraceReader {
+  public static let longestRow: Int = 16 * 1024
+  private static let longestPreamble: Int = 100
+
+  private let zone: Zone
+  private let options: TraceOptions
+  private let shownUnit: TemperatureUnit
+  private var table: Table?
+  /// The last row that had a time column, and nothing to replay.
+  private var nearHeader: (line: Int, titles: [String])?
+  /// A record whose quoted cell goes on in the next line.
+  private var unfinished: (line: Int, bytes: [UInt8])?
+
+  /// `shownUnit` is the one that the owner's door shows.
+  public init(zone: Zone, options: TraceOptions, shownUnit: TemperatureUnit = .celsius) {
+    self.zone = zone
+    self.options = options
+    self.shownUnit = shownUnit
+  }
+
+  /// Which columns were used, in which units, and which were left out.
+  public var notes: [String] { table?.notes ?? [] }
+
+  public mutating func read(_ line: [UInt8], number: Int, into take: (TraceStep) throws -> Void) throws {
+    guard let table else { return try TraceError.blaming(line: number) { try lookForHeader(in: line, number: number) } }
+    let start = unfinished?.line ?? number
+    let record = unfinished.map { $0.bytes + [0x20] + line } ?? line
+    unfinished = try table.read(record, line: start, into: take) ? nil : (start, record)
+    if unfinished != nil, record.count > Self.longestRow { try finish(into: take) }
+  }
+
+  public func finish(into take: (TraceStep) throws -> Void) throws {
+    if let unfinished { throw TraceError(line: unfinished.line, cause: "a quote is never closed") }
+    if let table { return try table.finish(into: take) }
+    guard let nearHeader else {
+      throw TraceError(line: 1, cause: "there is no header with a column for the time, such as \(TraceRow.header)")
+    }
+    throw TraceError(
+      line: nearHeader.line, cause: Layout.nothingToUse(among: nearHeader.titles.map(Heading.init)).description)
+  }
+
+  private mutating func lookForHeader(in line: [UInt8], number: Int) throws {
+    let rows = ",;\t|".utf8.compactMap { separator -> CSVRecord? in
+      var record = CSVRecord(separator: separator)
+      return record.load(line) ? record : nil
+    }
+    // A heading may have another of the separators in it.
+    for record in rows.sorted(by: { $0.cells.count > $1.cells.count }) where record.cells.count > 1 {
+      if let layout = try Layout(record.texts, options: options) {
+        table = try Table(layout, separator: record.separator, zone: zone, options: options, shownUnit: shownUnit)
+        return
+      }
+      if Layout.hasTime(record.texts) { nearHeader = (number, record.texts) }
+    }
+    if number > Self.longestPreamble { try finish { _ in } }
+  }
+}

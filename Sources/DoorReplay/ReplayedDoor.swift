@@ -1,0 +1,134 @@
+import DoorConfig
+import DoorCore
+import DoorProtocol
+import DoorSimulator
+import PlainText
+import Timekeeping
+
+/// One door, with one config, living through the steps of a trace.
+final class ReplayedDoor {
+  private(set) var tally: ReplayTally = ReplayTally()
+  /// Those of a recorded trace that the config does not have.
+  private(set) var missingPets: Set<String> = []
+  private let zone: Zone
+  private var configuration: Configuration
+  private var door: VirtualDoor?
+  /// The sensors that the trace has had an event for.
+  private var recorded: Set<Fault> = []
+  /// What the config calls the pets of the last recorded state. Nil in a trace that someone typed.
+  private var names: [String: String]?
+
+  init(file: ConfigFile, zone: Zone) {
+    configuration = Configuration(file: file)
+    self.zone = zone
+  }
+
+  /// `output` is given each change of the decision.
+  func play(_ step: TraceStep, output: (Decision, WallTime) -> Void) throws {
+    if let now = door?.now, step.time - now.wall > TraceStep.longestGap { door = nil }
+    if let now = door?.now {
+      let end = now.uptime + (step.time - now.wall)
+      while door?.runToNextChange(notAfter: end) == true { report(to: output) }
+    }
+    if step.action != nil || door?.takeIfUneventful(light: step.light, temperature: step.temperature) != true {
+      try carryOut(step)
+      report(to: output)
+    }
+    tally.rowPlayed(at: step.time)
+  }
+
+  private func carryOut(_ step: TraceStep) throws {
+    var events = [step.light, step.temperature].compactMap { $0 }
+    if case .state(let checkpoint) = step.action { adopt(checkpoint, at: step.time) }
+    if case .world(let event) = step.action { events.append(event) }
+    if let sensor = events.last?.sensor, recorded.insert(sensor).inserted { applyRules() }
+    door?.apply(events)
+    if door == nil { door = VirtualDoor(rules: rules, zone: zone, at: step.time, weather: events) }
+    switch step.action {
+    case .command(let command): try obey(command)
+    case .restart: door?.restart()
+    case .stop: door?.halt(byCrash: false)
+    case .world, .state, nil: break
+    }
+  }
+
+  private func adopt(_ checkpoint: Checkpoint, at time: WallTime) {
+    let pets = configuration.settings.rules.pets.map(PetIdentity.init)
+    let names = PetIdentity.newNames(of: checkpoint.pets, among: pets)
+    self.names = names
+    recorded.formUnion(checkpoint.sensors)
+    let renamed = checkpoint.renamingPets(names)
+    guard door == nil else {
+      door?.resume(from: renamed, rules: rules)
+      return
+    }
+    // It was noted before the trace began, and its delays and timers have been running since.
+    let lead = (time - checkpoint.time).clamped(to: .zero...Checkpoint.longestInterval)
+    var started = VirtualDoor(rules: rules, zone: zone, from: renamed, at: time - lead)
+    started.run(for: lead)
+    started.happenings = started.door.decision.map { [(started.now, .notice(.decided($0)))] } ?? []
+    door = started
+  }
+
+  /// A trace of the weather alone says nothing about the pets, so a sensor that it never mentions is not dead.
+  private var rules: Rules {
+    var rules = configuration.settings.rules
+    if !recorded.contains(.flap) { rules.flap.maxSilence = .zero }
+    if !recorded.contains(.reader) { rules.reader.maxSilence = .zero }
+    if !recorded.contains(.outside) { rules.outside.maxSilence = .zero }
+    return rules
+  }
+
+  private func applyRules() {
+    let rules = rules
+    door?.reconfigure(rules)
+  }
+
+  private func obey(_ typed: Command) throws {
+    guard let command = withNameInConfig(typed) else { return }
+    switch command {
+    case .manual, .keepIn, .endKeepIn, .indoor, .outdoor:
+      let override = try door.flatMap { try Override(command, by: .owner, on: $0.door, at: $0.now) }
+      door?.tell(override?.events ?? [])
+    case .pet(let name, let place):
+      guard configuration.settings.rules.flap.isFitted else { return }
+      door?.tell(.correction(pet: try configuration.settings.rules.pet(called: name).name, place))
+    case .set(let name, let value):
+      _ = try configuration.set(name, to: value, light: door?.door.weather.light.value)
+      applyRules()
+    case .digit, .status, .get, .pets, .history, .stats, .watch, .sim, .pair, .phones, .forget, .help, .pause, .jog,
+      .reload, .viaMQTT, .viaToken, .invite, .alerts, .report, .archive:
+      throw InputError("\(command.verb.rawValue) cannot be replayed")
+    }
+  }
+
+  /// Nil if the door recorded it for a pet that this config does not have.
+  private func withNameInConfig(_ command: Command) -> Command? {
+    guard let names, let recorded = command.pet else { return command }
+    let name = names[recorded] ?? (try? configuration.settings.rules.pet(called: recorded).name)
+    if name == nil { missingPets.insert(recorded) }
+    return name.map(command.naming)
+  }
+
+  private func report(to output: (Decision, WallTime) -> Void) {
+    guard door?.happenings.isEmpty == false, let happenings = door?.happenings else { return }
+    door?.happenings = []
+    for case (let time, .notice(.decided(let decision))) in happenings {
+      tally.decided(decision, at: time.wall)
+      output(decision, time.wall)
+    }
+  }
+}
+
+extension WorldEvent {
+  /// The sensor of the doorway that notices this.
+  fileprivate var sensor: Fault? {
+    switch self {
+    case .goOut, .comeIn, .nudge, .propFlap: .flap
+    case .tag: .reader
+    case .tagInside: .insideReader
+    case .outside: .outside
+    case .light, .temperature, .jam, .release, .reader, .button: nil
+    }
+  }
+}

@@ -1,0 +1,53 @@
+import DoorCore
+import DoorStore
+import Timekeeping
+
+/// Chooses the moments at which history keeps all that the door knows: those at which a replay would have to know more.
+struct Checkpointer {
+  /// What no row of a trace tells of. A trace carries the whole state wherever this changes.
+  private struct Unrecorded: Equatable {
+    let pets: [Pet]
+    let doubt: Doubt?
+    let guests: Int
+    let jam: Position?
+    let readerWorks: Bool
+  }
+
+  private var last: (memory: Memory, unrecorded: Unrecorded, isReleased: Bool, at: WallTime)?
+  /// When dark, cold and hot were due to begin or end.
+  private var delays: [Uptime?] = []
+  private var isRequested: Bool = true
+
+  mutating func request() { isRequested = true }
+
+  /// `memory` is what has just gone to the state file. Delays can start and stop every second, so they are looked at
+  /// only with each sample.
+  mutating func note(_ door: Door, memory: Memory, notices: [Notice], isSampling: Bool, at now: Moment)
+    -> CheckpointRecord?
+  {
+    guard !door.doorway.isCountingPassage else { return nil }
+    var essence = memory
+    essence.bolt = Memory().bolt
+    essence.decision = nil
+    essence.decidedAt = nil
+    essence.lockedFor = nil
+    essence.alerts = nil
+    let unrecorded = Unrecorded(
+      pets: door.rules.pets, doubt: door.doorway.household.doubt, guests: door.guests.access.count,
+      jam: door.latch.jammedShortOf, readerWorks: door.readerWorks)
+    let age = last.map { (now.wall - $0.at).magnitude } ?? .zero
+    // Later than one is ever due means that the clock has jumped.
+    let isStart = isRequested || age > Checkpoint.longestInterval + .hours(1)
+    let isBreak = isStart || unrecorded != last?.unrecorded
+    let newDelays = isSampling ? [door.weather.dark, door.weather.cold, door.weather.hot].map(\.flipsAt) : delays
+    let isDue = age >= Checkpoint.longestInterval - .minutes(1) || newDelays != delays
+    guard isBreak || isDue || essence != last?.memory || door.isReleased != last?.isReleased else { return nil }
+    // A passage is dated from its first swing, and a start comes before its first readings.
+    var time = isStart ? now.wall - .milliseconds(1) : now.wall
+    for case .passage(_, _, _, let began) in notices where !isBreak { time = now.wall(at: began) }
+    last = (essence, unrecorded, door.isReleased, now.wall)
+    delays = newDelays
+    isRequested = false
+    return CheckpointRecord(time: time, isBreak: isBreak, checkpoint: Checkpoint(door, at: now))
+  }
+}
