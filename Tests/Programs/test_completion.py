@@ -22,7 +22,7 @@ printf '%s\\n' "${COMPREPLY[@]}"
         ("keep-in ", "10m 12h 1h off until"),
         ("keep-in until s", "sunrise sunset"),
         ("pair Sam ", "--guest"),
-        ("history --since 1h ", "--chart --json --since --trace"),
+        ("history --since 1h ", "--chart --json --pet --since --trace"),
         ("history --since 12", "12h"),
         ("set light.th", "light.threshold"),
         ("pet ", r"\$\(Mia\)"),

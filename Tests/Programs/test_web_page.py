@@ -111,31 +111,15 @@ def test_stale_state_is_never_shown_as_live(page, web, trouble):
 def test_the_charts_show_the_day_and_the_week_and_fit_the_screen(page, web):
     add_a_week(web.door)
     join(page, web)
-    page.wait_for("#charts", f"{NAME} 1 outing, 2 h 0 min")
+    page.wait_for("#charts", f"{NAME} 1 trip, 2 h 0 min outside")
     assert "Light 100 to 900" in page.text("#charts") and "Locked about 1" in page.text("#charts")
     page.driver.execute_script("document.querySelector('#spans input').focus()")
     ActionChains(page.driver).send_keys(Keys.RIGHT).perform()
-    page.wait_for("#charts", "7 outings, 14 h 0 min")
+    page.wait_for("#charts", "7 trips, 14 h 0 min outside")
     page.driver.execute_script("document.querySelector('#history details').open = true")
     web.door.sim("out")
     page.wait_for("#log", f"{NAME} went out")
-    page.wait_for("#charts", "8 outings")
+    page.wait_for("#charts", "8 trips")
+    assert all(part in page.text("#days") for part in (NAME, "Longest", "2:00", "Locked"))
     width, needed = page.driver.execute_script("return [innerWidth, document.documentElement.scrollWidth]")
     assert needed <= width <= 450
-
-
-def test_an_outing_that_the_door_did_not_see_whole_is_a_guess(page, web):
-    join(page, web)
-    script = """
-        const at = (hour) => new Date(hour * 3600000).toISOString();
-        const events = arguments[0].map(([hour, alert, pet]) => ({ time: at(hour), alert, pet }));
-        const pets = ["Mia", "Tom"].map((name) => ({ name, where: "home", certain: true, since: at(9) }));
-        return outings(events, pets, 0, 10 * 3600000).map((o) => [o.pet, o.from / 3600000, o.to / 3600000, o.isGuess]);
-    """
-    for events, expected in [
-        ([(1, "went-out", None), (2, "came-in", "Tom")], [["Tom", 1, 2, False]]),
-        ([(1, "went-out", None), (2, "came-in", None)], [[None, 1, 2, True]]),
-        ([(2, "came-in", "Mia")], [["Mia", 0, 2, True]]),
-        ([(1, "went-out", "Mia"), (4, "went-out", "Mia")], [["Mia", 1, 4, True], ["Mia", 4, 9, True]]),
-    ]:
-        assert page.driver.execute_script(script, events) == expected

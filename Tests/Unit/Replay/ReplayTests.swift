@@ -19,7 +19,7 @@ struct ReplayTests {
   ]
 
   func replay(_ bytes: some Sequence<UInt8>, config: String = "", zone: Zone = .utc) throws -> [String] {
-    var (replay, rows) = (Replay(file: try parse(config), zone: zone), [String]())
+    var (replay, rows) = (Replay(file: try parse(config), zone: zone, options: try TraceOptions()), [String]())
     // One byte at a time, so that nothing may depend on where a chunk ends.
     for chunk in bytes.map({ [$0] }) + [[]] { try replay.feed(chunk) { rows.append($0) } }
     return rows
@@ -45,7 +45,7 @@ struct ReplayTests {
   }
 
   @Test(arguments: [
-    ("2026-03-01T19:59:59Z,1,,", "back in time"), ("01/03/2026 21:00,1,,", "year comes first"),
+    ("2026-03-01T19:59:59Z,1,,", "back in time"), ("01/03/2026 21:00,1,,", "day or the month first"),
     ("2026-02-30T00:00Z,,,", "not a time"),
     ("2026-03-02T00:00Z,1024,,", "0 to 1023"), ("2026-03-02T00:00Z,,warm,", "not a temperature"),
     ("2026-03-02T00:00Z,1,12,5,,x", "more cells"),
@@ -61,7 +61,7 @@ struct ReplayTests {
     #expect(error.line == 6 && error.cause.contains(cause), "\(error)")
   }
 
-  @Test(arguments: ["", "a,b\n1,2", "time,light,temp\n", "time,light,light\n"])
+  @Test(arguments: ["", "a,b\n1,2", "time,ligth,temperature\n", "time,light,light\n"])
   func aMissingOrMisleadingHeaderIsAnError(text: String) { #expect(throws: TraceError.self) { try replay(text.utf8) } }
 
   @Test func aFailedReadingAgesFromWhenItFailed() throws {

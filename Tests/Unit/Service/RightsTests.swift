@@ -32,6 +32,8 @@ struct RightsTests {
     ("keep-in", "x x x - - - x - x - - -"),
     ("keep-in off", "x x x - - x x x x x - -"),
     ("history", "x x x - - - - x x x - x"),
+    ("stats", "x x x - - - - x x x - x"),
+    ("archive paths", "- - - - - - - - - - - -"),
     ("watch", "x - - - - x x - x x - x"),
     ("sim jam", "x - - - - - - - - - - -"),
     ("pair", "x - - - - - - - - - - -"),
@@ -84,7 +86,7 @@ struct RightsTests {
 
   @Test func theTableHasEveryVerb() {
     let verbs = Self.table.compactMap { try? Command($0.line).verb }
-    #expect(Verb.allCases.filter { !verbs.contains($0) } == [.replay, .doctor, .calibrate])
+    #expect(Verb.allCases.filter { !verbs.contains($0) } == [.replay, .backup, .restore, .doctor, .calibrate])
   }
 
   @Test func mqttMayAskForAutoWhenThatLiftsNothing() throws {
