@@ -6,6 +6,7 @@ import re
 import sys
 from pathlib import Path
 
+import asking
 import history
 import idle
 import latency
@@ -15,7 +16,7 @@ import together
 import writes
 from contenders import CORES, Floor, Petdoord, Python
 
-PARTS = {"latency", "start", "idle", "together", "writes", "history", "replay"}
+PARTS = {"latency", "asking", "start", "idle", "together", "writes", "history", "replay"}
 
 
 def print_load() -> None:
@@ -41,6 +42,8 @@ def main(weather: Path, parts: set[str]) -> None:
                 latency.measure_start(contenders, runs=21)
             if "idle" in parts:
                 idle.measure(contenders, door, seconds=60)
+    if "asking" in parts:
+        asking.measure(runs=31)
     if "together" in parts:
         together.measure(seconds=60)
         together.measure_alerts(runs=51)

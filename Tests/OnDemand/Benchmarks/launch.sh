@@ -21,7 +21,7 @@ need_release() {
 # no real device is in reach.
 launch() {
   local here=${project:?}/Tests/OnDemand/Benchmarks shim dbus
-  need_packages gcc libc6-dev pkg-config libdbus-1-dev dbus-daemon e2fsprogs time mosquitto openssl
+  need_packages gcc libc6-dev pkg-config libdbus-1-dev dbus-daemon e2fsprogs time mawk mosquitto openssl
   need_python
   need_release
   # Not /tmp, which may be in memory.
@@ -29,7 +29,8 @@ launch() {
   trap 'as_root rm -rf --one-file-system "$work"' EXIT
   read -ra dbus < <(pkg-config --cflags --libs dbus-1)
   gcc -O2 -Wall -Werror -o "$work/floor" "$here/baselines/floor.c" "${dbus[@]}"
-  for shim in adc skip_waits; do gcc -O2 -Wall -Werror -shared -fPIC -o "$work/$shim.so" "$here/shims/$shim.c"; done
+  gcc -O2 -Wall -Werror -o "$work/asked" "$here/baselines/asked.c"
+  for shim in adc gpio skip_waits; do gcc -O2 -Wall -Werror -shared -fPIC -o "$work/$shim.so" "$here/shims/$shim.c"; done
   as_root unshare --mount sh -ec 'mount -t tmpfs none /sys/class; mount -t tmpfs none /sys/bus; exec env "$@"' sh \
     PETDOOR_BIN="$bin" BENCH_WORK="$work" PYTHONPATH="$project/Tests/Programs" \
     "$(command -v python3)" -B "$here/$1" "${@:2}"

@@ -4,6 +4,8 @@ import datetime
 import math
 import random
 import re
+import resource
+import statistics
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -34,6 +36,14 @@ def replay(trace: Path, settings: str = "") -> Outcome:
     user, system, kibibytes = map(float, usage.read_text().split())
     moves, undone = map(int, re.search(r"(\d+) moves, (\d+) undone", summary).groups())
     return Outcome(user + system, kibibytes * 1024 / 1e6, moves, undone)
+
+
+def time_awk(trace: Path) -> float:
+    """CPU seconds for about the least that can be done with such a file."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    subprocess.run(["mawk", "-F,", "{l+=$2;t+=$3}", trace], check=True)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
 def made_up_year() -> str:
@@ -69,11 +79,14 @@ def measure(weather: Path) -> None:
     if not is_real:
         print(f"\nThere is no weather in {weather} (PETDOOR_WEATHER names another place), so the year is made up.")
     year, decade = write_traces(real_year(weather) if is_real else made_up_year())
-    one = sorted((replay(year) for _ in range(5)), key=lambda outcome: outcome.seconds)[2]
-    ten, arduino = replay(decade), replay(year, ARDUINO)
+    # Taking turns exposes all of them to the same noise.
+    ones, tens, awks = zip(*((replay(year), replay(decade), time_awk(year)) for _ in range(5)), strict=True)
+    one, ten = (sorted(runs, key=lambda outcome: outcome.seconds)[2] for runs in (ones, tens))
+    awk, arduino = statistics.median(awks), replay(year, ARDUINO)
     table.heading("`replay`", "1 year", "10 years", "Target", "")
     is_linear, is_flat = ten.seconds <= one.seconds * 10 * NOISE, ten.megabytes <= one.megabytes * NOISE
     table.row("CPU time", "{:.2f} s", [one.seconds, ten.seconds], "linear, within 10%", is_linear)
+    table.row("mawk's", "{:.2f} s", [awk, None], f"3 × mawk (is {one.seconds / awk:.2f})", one.seconds <= 3 * awk)
     table.row("Peak resident memory", "{:.1f} MB", [one.megabytes, ten.megabytes], "flat, within 10%", is_flat)
     table.heading("In that year" if is_real else "In a made-up year", "Defaults", "Arduino's rule")
     table.line("Moves", str(one.moves), str(arduino.moves))
