@@ -110,6 +110,8 @@ public final class Transfer {
 
   /// A slip of the tab key must not cost a file.
   private func checkMayOverwrite(_ path: String) throws {
+    let folder = Files.directory(of: path)
+    guard Files.exists(folder) else { throw InputError("there is no directory \(folder)") }
     guard Files.exists(path) else { return }
     let file = try Descriptor(opening: path, flags: O_NONBLOCK)
     guard let size = file.size, try size == 0 || BackupFile.isOne(beginning: file.read(upTo: 100)) else {

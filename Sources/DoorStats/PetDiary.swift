@@ -25,6 +25,9 @@ struct PetDiary {
   /// When each trip began, or was first known of.
   private(set) var trips: [WallTime] = []
 
+  /// A doubt that lasts only while another pet goes through does not cut an outing in two.
+  private static let passingDoubt: Span = .seconds(30)
+
   init(_ identity: PetIdentity) { self.identity = identity }
 
   var isInDoubt: Bool { if case .doubt = state { true } else { false } }
@@ -43,6 +46,12 @@ struct PetDiary {
 
   mutating func beOut(from time: WallTime) {
     if case .out = state { return }
+    if case .doubt(let since, true) = state, time - since < Self.passingDoubt, let last = spells.last,
+      last.period.upperBound == since, !last.isDoubtful
+    {
+      state = .out(since: spells.removeLast().period.lowerBound)
+      return
+    }
     if !isOnTrip { trips.append(time) }
     end(at: time, isDoubtful: true)
     state = .out(since: time)

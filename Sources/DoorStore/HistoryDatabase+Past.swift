@@ -31,7 +31,9 @@ extension HistoryDatabase {
     var ledger = Ledger(
       pets: first, decision: try lastEvent(before: start, where: "wanted IS NOT NULL")?.entry.decision)
     // The sort is stable, so a checkpoint stays after the events that led to it.
-    for mark in (try boltMarks(bounds) + events + checkpoints).sorted(by: { $0.time < $1.time }) { ledger.add(mark) }
+    for mark in (try boltMarks(bounds, until: period.upperBound) + events + checkpoints).sorted(by: {
+      $0.time < $1.time
+    }) { ledger.add(mark) }
     return ledger
   }
 
@@ -80,7 +82,7 @@ extension HistoryDatabase {
     return checkpoint
   }
 
-  private func boltMarks(_ bounds: [Database.Value]) throws -> [Mark] {
+  private func boltMarks(_ bounds: [Database.Value], until end: WallTime) throws -> [Mark] {
     var marks: [Mark] = []
     var last: (time: WallTime, isLocked: Bool)?
     _ = try database.query("SELECT time, locked FROM readings WHERE time BETWEEN ?1 AND ?2", bounds) { row -> Mark? in
@@ -92,6 +94,8 @@ extension HistoryDatabase {
       last = (time, isLocked)
       return nil
     }
+    // Just after a restore, no reading has ended the pause yet.
+    if let last, end - last.time > Self.longestPause { marks.append(Mark(.silence, at: last.time + .minutes(1))) }
     return marks
   }
 

@@ -79,7 +79,7 @@ extension Narrator {
   static func cause(of doubt: Doubt) -> String {
     switch doubt {
     case .downtime: "petdoord was not running"
-    case .lostState: "what the door knew was not stored"
+    case .lostState: "what the door had stored is out of date"
     case .unwatchedFlap: "the flap could not be watched"
     case .petsChanged: "the pets in the config changed"
     case .unclearExit: "it could not tell who went out"

@@ -4,25 +4,36 @@ import Glibc
 import PlainText
 
 /// Turns the cells of one column into what the door's own sensor would have read.
-struct Channel {
+final class Channel {
   let measure: Measure
   let title: String
   private let unit: Unit
   /// Neither the file nor the owner has named the unit.
   private let isAssumed: Bool
+  /// Where cells are not parted by commas, a comma may be the decimal mark.
+  private let pointMayMarkThousands: Bool
+  /// Files with the month first come from where degrees are Fahrenheit.
+  var datesAreMonthFirst: Bool = false
+  private var hasReadings: Bool = false
+  private var cellsNameUnits: Bool = false
 
   /// What stations and spreadsheets write for a reading that they do not have.
   private static let blanks: Set<String> = ["n/a", "#n/a", "na", "nan", "null", "none", "unavailable", "unknown"]
   /// No weather is hotter, so more than this is another unit.
   private static let hottest: Double = 60
 
-  init(_ measure: Measure, heading: Heading, unitsRow: Heading? = nil, options: TraceOptions, shown: TemperatureUnit)
-    throws
-  {
+  init(
+    _ measure: Measure, heading: Heading, unitsRow: Heading? = nil, separator: UInt8 = UInt8(ascii: ","),
+    options: TraceOptions, shown: TemperatureUnit
+  ) throws {
     self.measure = measure
     title = [heading].quotedTitle(0)
-    let named = [options.units[measure], heading.unit, unitsRow?.unit].lazy.compactMap { $0 }
-      .first { $0.quantity == measure || $0 == .other }
+    pointMayMarkThousands = measure == .light && separator != UInt8(ascii: ",")
+    let inFile = [heading.unit, unitsRow?.unit].compactMap { $0 }.first { $0.quantity == measure || $0 == .other }
+    let named = options.units[measure] ?? inFile
+    if let inFile, inFile != .other, inFile != named {
+      throw InputError("\(title) is in \(inFile.rawValue), which is not what --units says")
+    }
     guard named != .other else {
       throw InputError(
         "\(title) is in a unit that cannot be converted; give --\(measure.rawValue) none, or its --units")
@@ -37,6 +48,8 @@ struct Channel {
   }
 
   var description: String {
+    guard hasReadings else { return "nothing from \(title), which has no readings" }
+    if cellsNameUnits { return "\(title) as \(measure.rawValue) in the unit that its cells name" }
     let converted = unit == .lux || unit == .kilolux ? ", converted to ADC counts" : ""
     let assumed = isAssumed ? " (it names no unit; --units sets one)" : ""
     return "\(title) as \(measure.rawValue) in \(unit.rawValue)\(converted)\(assumed)"
@@ -49,25 +62,47 @@ struct Channel {
   /// Nil if the cell holds no reading.
   func reading(in bytes: [UInt8], at cell: Range<Int>) throws -> WorldEvent? {
     if cell.isEmpty { return nil }
-    if let number = Self.plainNumber(in: bytes, at: cell) { return try reading(number, in: unit) }
-    let text = LineReader.text(of: bytes[cell])
+    let hasThreeDecimals = cell.count > 4 && bytes[cell.upperBound - 4] == UInt8(ascii: ".")
+    let found =
+      if !hasThreeDecimals, let number = Self.plainNumber(in: bytes, at: cell) {
+        try reading(number, in: unit)
+      } else {
+        try reading(LineReader.text(of: bytes[cell]))
+      }
+    if found != nil { hasReadings = true }
+    return found
+  }
+
+  private func reading(_ text: String) throws -> WorldEvent? {
     if text.lowercased() == "fail" { return measure == .light ? .light(nil) : .temperature(nil) }
     if Self.isBlank(text) { return nil }
     if measure == .temperature, text.last?.isNumber == false {
+      cellsNameUnits = true
       do {
         return .temperature(try Quantity.temperature(text))
       } catch {
         throw InputError("\(title): \(error), or fail")
       }
     }
-    let plain = Quantity.number(text)
-    guard let number = plain ?? (measure == .light ? Quantity.number(text, units: ["lux", "lx"]) : nil) else {
+    let digits = measure == .light ? try withoutThousandsMarks(text) : text
+    if let number = Quantity.number(digits) { return try reading(number, in: unit) }
+    guard measure == .light, let lux = Quantity.number(digits, units: ["lux", "lx"]) else {
       throw InputError("\(title): \(text.quoted) is not a number, or fail")
     }
-    if measure == .light, text.drop(while: { $0 != "," }).dropFirst().prefix(while: \.isDigit).count == 3 {
-      throw InputError("\(title): the comma in \(text.quoted) could mark thousands or decimals; save it without")
-    }
-    return try reading(number, in: plain == nil ? .lux : unit)
+    cellsNameUnits = true
+    return try reading(lux, in: .lux)
+  }
+
+  /// Daylight is thousands of lux. In a number with both marks, the first is the one for thousands.
+  private func withoutThousandsMarks(_ text: String) throws -> String {
+    let marks = text.filter { $0 == "," || $0 == "." }
+    guard let mark = marks.first, let place = text.firstIndex(of: mark),
+      text[place...].dropFirst().prefix(while: \.isDigit).count == 3, text[..<place].count <= 3, text.first != "0"
+    else { return text }
+    if marks.count > 1 { return text.filter { $0 != mark } }
+    guard mark == "," || pointMayMarkThousands else { return text }
+    let name = mark == "," ? "comma" : "point"
+    throw InputError("\(title): the \(name) in \(text.quoted) could mark thousands or decimals; save it without")
   }
 
   private func reading(_ number: Double, in unit: Unit) throws -> WorldEvent {
@@ -85,6 +120,9 @@ struct Channel {
       let celsius = unit == .celsius ? exact : (exact * 1e4).rounded() / 1e4
       if isAssumed, celsius > Self.hottest {
         throw InputError("\(title) names no unit, and \(number.plain()) is too hot for °C; if it is °F, give --units F")
+      }
+      if isAssumed, datesAreMonthFirst {
+        throw InputError("\(title) names no unit, and the dates are month first; give --units F or --units C")
       }
       guard Quantity.measurable.contains(celsius) else {
         throw InputError("\(title): \(number.plain()) \(unit.rawValue) is not a temperature from -55 to 125 °C")

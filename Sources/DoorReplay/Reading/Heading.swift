@@ -47,7 +47,7 @@ struct Heading {
 
   private static let lightWords: Set<String> = [
     "light", "brightness", "illuminance", "illumination", "luminosity", "daylight", "ldr", "photoresistor", "lux",
-    "helligkeit", "licht",
+    "lx", "klux", "helligkeit", "licht",
   ]
   private static let temperatureWords: Set<String> = [
     "temperature", "temp", "tempc", "tempf", "temperatur", "température", "temperatura", "temperatuur",
@@ -85,6 +85,7 @@ struct Heading {
 
   /// A lone letter counts only at the end or after "deg", so that "Temp F wing" names no unit.
   var unit: Unit? {
+    if text.lowercased().firstRange(of: "w/m") != nil { return .other }
     let sure = words.indices.filter { index in
       words[index].count > 1 || !words[index].allSatisfy(\.isLetter) || index == words.count - 1
         || (index > 0 && ["°", "deg", "degrees"].contains(words[index - 1]))
@@ -110,8 +111,9 @@ struct Heading {
     let flag = "--\(measure.rawValue)"
     if let wanted = options.columns[measure] {
       if wanted.lowercased() == "none" { return nil }
-      let found = headings.firstIndex { $0.text.folded == wanted.folded }
-      guard found == nil else { return found }
+      let found = headings.indices.filter { headings[$0].text.folded == wanted.folded }
+      guard found.count <= 1 else { throw InputError(Self.sharedTitle(headings.quotedTitle(found[0]))) }
+      guard found.isEmpty else { return found[0] }
       throw InputError(
         "nothing is called \(wanted.quoted), as \(flag) says; \(wanted.hint(among: headings.map(\.text)))")
     }
@@ -121,10 +123,17 @@ struct Heading {
     }
     let best = [exact, likely.filter { headings[$0].isOutdoors }, likely].first { !$0.isEmpty } ?? []
     guard best.count <= 1 else {
+      if best.allSatisfy({ headings[$0].text == headings[best[0]].text }) {
+        throw InputError(Self.sharedTitle(headings.quotedTitle(best[0])))
+      }
       let titles = best.prefix(8).map(headings.quotedTitle).listed("or")
       throw InputError("the \(measure.rawValue) could be \(titles); name one with \(flag), or give \(flag) none")
     }
     return best.first
+  }
+
+  private static func sharedTitle(_ title: String) -> String {
+    "several columns are called \(title); give each its own heading in the file"
   }
 }
 

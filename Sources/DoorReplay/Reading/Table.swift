@@ -99,8 +99,8 @@ final class Table {
     func channel(_ measure: Measure, _ column: Int?) throws -> Channel? {
       guard let column else { return nil }
       return try Channel(
-        measure, heading: layout.headings[column], unitsRow: unitsRow.dropFirst(column).first, options: options,
-        shown: shownUnit)
+        measure, heading: layout.headings[column], unitsRow: unitsRow.dropFirst(column).first,
+        separator: record.separator, options: options, shown: shownUnit)
     }
     light = try channel(.light, layout.light)
     temperature = try channel(.temperature, layout.temperature)
@@ -120,6 +120,7 @@ final class Table {
     var step = TraceStep(line: line, time: time)
     if let column = layout.light { step.light = try light?.reading(in: record.bytes, at: record[column]) }
     if let column = layout.temperature {
+      temperature?.datesAreMonthFirst = times.order == .mdy
       step.temperature = try temperature?.reading(in: record.bytes, at: record[column])
     }
     if let column = layout.event, !record[column].isEmpty, !Channel.isBlank(record.text(column)) {

@@ -14,6 +14,7 @@ public struct TraceReader {
   private var table: Table?
   /// The last row that had a time column, and nothing to replay.
   private var nearHeader: (line: Int, titles: [String])?
+  private var lineAbove: [UInt8] = []
   /// A record whose quoted cell goes on in the next line.
   private var unfinished: (line: Int, bytes: [UInt8])?
 
@@ -52,12 +53,26 @@ public struct TraceReader {
     }
     // A heading may have another of the separators in it.
     for record in rows.sorted(by: { $0.cells.count > $1.cells.count }) where record.cells.count > 1 {
-      if let layout = try Layout(record.texts, options: options) {
+      if let layout = try Layout(titles(in: record), options: options) {
         table = try Table(layout, separator: record.separator, zone: zone, options: options, shownUnit: shownUnit)
         return
       }
       if Layout.hasTime(record.texts) { nearHeader = (number, record.texts) }
     }
+    lineAbove = line
     if number > Self.longestPreamble { try finish { _ in } }
+  }
+
+  /// Some stations tell their several "Temp" apart in the row above, where a word also covers the empty cells after it.
+  private func titles(in record: CSVRecord) -> [String] {
+    let titles = record.texts
+    let weather = titles.filter { title in Measure.allCases.contains(where: Heading(title).mentions) }
+    var above = CSVRecord(separator: record.separator)
+    guard Set(weather).count < weather.count, above.load(lineAbove), above.text(0).isEmpty else { return titles }
+    var group = ""
+    return titles.indices.map { column in
+      if !above[column].isEmpty { group = above.text(column) }
+      return "\(group) \(titles[column])".trimmed
+    }
   }
 }

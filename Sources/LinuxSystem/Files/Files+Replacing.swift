@@ -5,25 +5,22 @@ import Glibc
 extension Files {
   public static func replace(_ link: String, with bytes: [UInt8], mode newMode: mode_t = 0o640) throws {
     let path = resolve(link) ?? link
-    let draft = path + ".new"
-    do {
-      let file = try Descriptor(opening: draft, flags: O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW, mode: 0o600)
+    try write(path, through: path + ".new", flags: O_TRUNC | O_NOFOLLOW) { file in
       if !copyRights(of: path, to: file) { fchmod(file.number, newMode) }
       try file.write(bytes)
-      try file.sync()
-      try attempt("replace", path) { rename(draft, path) }
-    } catch {
-      unlink(draft)
-      throw error
     }
-    try Descriptor(opening: directory(of: path), flags: O_DIRECTORY).sync()
   }
 
   /// Unlike `replace`, it makes a file that only this user can read, whatever was there, and follows no link.
   public static func createPrivately(_ path: String, fill: (Descriptor) throws -> Void) throws {
-    let draft = unusedName(path + ".part")
-    let file = try Descriptor(opening: draft, flags: O_WRONLY | O_CREAT | O_EXCL, mode: 0o600)
+    try write(path, through: unusedName(path + ".part"), flags: O_EXCL, fill: fill)
+  }
+
+  private static func write(_ path: String, through draft: String, flags: Int32, fill: (Descriptor) throws -> Void)
+    throws
+  {
     do {
+      let file = try Descriptor(opening: draft, flags: O_WRONLY | O_CREAT | flags, mode: 0o600)
       try fill(file)
       try file.sync()
       try attempt("replace", path) { rename(draft, path) }

@@ -45,6 +45,10 @@ struct OwnersFileTests {
     ("Plot Title: porch\n#,\"Date Time, GMT+00:00\",\"Temp, °F (LGR S/N: 1)\"", "1,\"March 25, 2026 {H}:00\",{F}"),
     ("TIMESTAMP,RECORD,Air_Temp\nTS,RN,Deg F\n,,Smp", "2026-03-25 {H}:00:00,1,{F}"),
     ("time,temperature,Illuminance (lx),Solar (W/m²)", "{U}000,{C},20000,180"),
+    ("\t\tHi\tTemp\tLow\tIn\nDate\tTime\tTemp\tOut\tTemp\tTemp", "25/3/2026\t{h}:00p\t30\t{C}\t9\t21"),
+    (",Indoor,,Outdoor,\nTime,Humidity(%),Temperature(℃),Humidity(%),Temperature(℃)", "{U},40,21,80,{C}"),
+    ("time,Temp (°C),Light (lux)", "{U},{C},\"1,200.0\""), ("time;Temp (°C);Light (lux)", "{U};{C};1.200,0"),
+    ("time,Temp (°C),Light (lux)", "{U},{C},612.125"),
   ])
   func aDownloadGivesWhatACleanTraceDoes(header: String, row: String) throws {
     #expect(try play(Self.file(header, row)).rows == Self.frost)
@@ -64,6 +68,7 @@ struct OwnersFileTests {
     ("time,Probe,Rain", "{U},{C},0", "name one with --light or --temperature", ["--temperature": "Probe"]),
     ("time,Indoor Temp", "{U},{C}", "none of", ["--temperature": "Indoor Temp"]),
     ("time,Air Temp", "{U},{K}", "give --units F", ["--units": "K"]),
+    ("time,Temp Out", "3/25/2026 {H}:00,{F}", "give --units F or --units C", ["--units": "F"]),
     ("time,temperature,Brightness", "{U},{C},5000", "give --units lux", ["--units": "lux"]),
     ("time,temperature", "03/25/26 {H}:00,{C}", "short year", ["--dates": "mdy"]),
   ])
@@ -71,6 +76,25 @@ struct OwnersFileTests {
     let text = Self.file(header, row)
     #expect { try play(text) } throws: { ($0 as? TraceError)?.cause.contains(cause) == true }
     #expect(try play(text, cure).rows == Self.frost)
+  }
+
+  @Test(arguments: [
+    ("time;Helligkeit (Lux)", "{U};12.500", [:], "the point in \"12.500\" could mark thousands"),
+    ("time;Helligkeit (Lux)", "{U};12,500", [:], "the comma in \"12,500\" could mark thousands"),
+    ("time,Temp,Temp", "{U},1,2", [:], "several columns are called"),
+    ("time,Temp,Temp", "{U},1,2", ["--temperature": "Temp"], "several columns are called"),
+    ("time,Solar Rad.(w/m2)", "{U},300", ["--light": "Solar Rad.(w/m2)"], "cannot be converted"),
+    ("time,Temp (℉)", "{U},{F}", ["--units": "C"], "is in °F, which is not what --units says"),
+  ])
+  func whatWouldBeAGuessIsRefused(header: String, row: String, flags: [String: String], cause: String) {
+    #expect { try play(Self.file(header, row), flags) } throws: { ($0 as? TraceError)?.cause.contains(cause) == true }
+  }
+
+  @Test(arguments: [
+    ("--", "nothing from \"Temp\", which has no readings."), ("{F} °F", "the unit that its cells name."),
+  ])
+  func itSaysWhatTheCellsHeld(cell: String, note: String) throws {
+    #expect(try play(Self.file("time,Temp", "{U},\(cell)")).replay.notes[0].hasSuffix(note))
   }
 
   @Test func aLaterDateSettlesTheOrderOfEarlierOnes() throws {

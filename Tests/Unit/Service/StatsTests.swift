@@ -61,6 +61,16 @@ struct StatsTests {
     #expect(try totals(door) == ["Mia": [0, 0, 0, 0], "Tom": [1, 10, 0, 10]])
   }
 
+  @Test func anotherPetsExitLeavesAnOutingWhole() throws {
+    let door = try RunningDoor(withFlap + withMia + withTom + readsThroughDoor)
+    for line in ["sim tag \(miaTag)", "sim out", "status"] { try door.ask(line) }
+    // Mia's tag is still fresh, so until the flap swings the door cannot tell who is on which side.
+    try live(door, [("sim tag \(tomTag)", 0), ("sim out", 10), ("sim tag \(miaTag)", 0), ("sim in", 5)])
+    #expect(try totals(door) == ["Mia": [1, 10, 0, 10], "Tom": [1, 15, 0, 15]])
+    let stats = try JSONSerialization.jsonObject(with: Data(door.lines(of: "stats --json")[0].utf8)) as! [String: Any]
+    #expect(((stats["pets"] as! [[String: Any]])[0]["outings"] as! [Any]).count == 1)
+  }
+
   @Test func downtimeIsDoubt() throws {
     let door = try RunningDoor(withFlap + "[pet Mia]")
     door.time.run(for: .seconds(50))
