@@ -44,6 +44,14 @@ def lock_up(door: Petdoord, step: Doorstep) -> None:
     door.env |= {"LD_PRELOAD": f"{door.env['LD_PRELOAD']} {WORK}/gpio.so", "GPIO_DIRECTORY": str(door.directory)}
 
 
+def take_turns(ours: Doorstep, bare: Doorstep, by_tag: bool) -> tuple[float, float]:
+    ours.contender.board.time_of(LOCKED)
+    time.sleep(PAUSE)
+    first = ours.time_asking(by_tag)
+    time.sleep(PAUSE)
+    return first, bare.time_asking(by_tag)
+
+
 def measure(runs: int) -> None:
     times: dict[bool, list[tuple[float, float]]] = {True: [], False: []}
     with Petdoord(light="dark_delay = 0") as door, Contender() as floor:
@@ -52,14 +60,13 @@ def measure(runs: int) -> None:
         floor.name, floor.command = "C", [WORK / "asked", floor.board.pwm, bare.port, bare.chip]
         with on_core(CORES[-1]):
             floor.launch()
-            door.start()
         for by_tag in (True, False) * runs:
-            door.board.time_of(LOCKED)
-            time.sleep(PAUSE)
-            first = ours.time_asking(by_tag)
-            time.sleep(PAUSE)
-            times[by_tag].append((first, bare.time_asking(by_tag)))
-        door.check_health()
+            door.reset()
+            with on_core(CORES[-1]):
+                door.start()
+            # The first pages the code in, and after the third with no passage the door stays open.
+            times[by_tag] += [take_turns(ours, bare, by_tag) for _ in range(3)][1:]
+            door.check_health()
     table.heading("Measure", "petdoord", "C", "Target, at most", "")
     for name, by_tag in (("Tag frame", True), ("Outside sensor", False)):
         own, least = values = [statistics.median(each) * 1e6 for each in zip(*times[by_tag], strict=True)]

@@ -43,7 +43,7 @@ def main(weather: Path, parts: set[str]) -> None:
             if "idle" in parts:
                 idle.measure(contenders, door, seconds=60)
     if "asking" in parts:
-        asking.measure(runs=31)
+        asking.measure(runs=11)
     if "together" in parts:
         together.measure(seconds=60)
         together.measure_alerts(runs=51)
