@@ -12,7 +12,9 @@ final class ReplayedDoor {
   private(set) var missingPets: Set<String> = []
   private let zone: Zone
   private var configuration: Configuration
-  private var door: VirtualDoor?
+  /// Replaced by the first step. It is not optional, because Swift 6.0 would copy it at every use.
+  private var door: VirtualDoor
+  private var hasBegun: Bool = false
   /// The sensors that the trace has had an event for.
   private var recorded: Set<Fault> = []
   /// What the config calls the pets of the last recorded state. Nil in a trace that someone typed.
@@ -21,16 +23,18 @@ final class ReplayedDoor {
   init(file: ConfigFile, zone: Zone) {
     configuration = Configuration(file: file)
     self.zone = zone
+    door = VirtualDoor(rules: file.settings.rules, zone: zone, at: WallTime(sinceEpoch: .zero))
   }
 
   /// `output` is given each change of the decision.
   func play(_ step: TraceStep, output: (Decision, WallTime) -> Void) throws {
-    if let now = door?.now, step.time - now.wall > TraceStep.longestGap { door = nil }
-    if let now = door?.now {
-      let end = now.uptime + (step.time - now.wall)
-      while door?.runToNextChange(notAfter: end) == true { report(to: output) }
+    let gap = step.time - door.now.wall
+    if gap > TraceStep.longestGap { hasBegun = false }
+    if hasBegun {
+      let end = door.now.uptime + gap
+      while door.runToNextChange(notAfter: end) { report(to: output) }
     }
-    if step.action != nil || door?.takeIfUneventful(light: step.light, temperature: step.temperature) != true {
+    if !hasBegun || step.action != nil || !door.takeIfUneventful(light: step.light, temperature: step.temperature) {
       try carryOut(step)
       report(to: output)
     }
@@ -42,12 +46,16 @@ final class ReplayedDoor {
     if case .state(let checkpoint) = step.action { adopt(checkpoint, at: step.time) }
     if case .world(let event) = step.action { events.append(event) }
     if let sensor = events.last?.sensor, recorded.insert(sensor).inserted { applyRules() }
-    door?.apply(events)
-    if door == nil { door = VirtualDoor(rules: rules, zone: zone, at: step.time, weather: events) }
+    if hasBegun {
+      door.apply(events)
+    } else {
+      door = VirtualDoor(rules: rules, zone: zone, at: step.time, weather: events)
+    }
+    hasBegun = true
     switch step.action {
     case .command(let command): try obey(command)
-    case .restart: door?.restart()
-    case .stop: door?.halt(byCrash: false)
+    case .restart: door.restart()
+    case .stop: door.halt(byCrash: false)
     case .world, .state, nil: break
     }
   }
@@ -58,16 +66,14 @@ final class ReplayedDoor {
     self.names = names
     recorded.formUnion(checkpoint.sensors)
     let renamed = checkpoint.renamingPets(names)
-    guard door == nil else {
-      door?.resume(from: renamed, rules: rules)
-      return
-    }
+    if hasBegun { return door.resume(from: renamed, rules: rules) }
     // It was noted before the trace began, and its delays and timers have been running since.
     let lead = (time - checkpoint.time).clamped(to: .zero...Checkpoint.longestInterval)
     var started = VirtualDoor(rules: rules, zone: zone, from: renamed, at: time - lead)
     started.run(for: lead)
     started.happenings = started.door.decision.map { [(started.now, .notice(.decided($0)))] } ?? []
     door = started
+    hasBegun = true
   }
 
   /// A trace of the weather alone says nothing about the pets, so a sensor that it never mentions is not dead.
@@ -81,20 +87,20 @@ final class ReplayedDoor {
 
   private func applyRules() {
     let rules = rules
-    door?.reconfigure(rules)
+    door.reconfigure(rules)
   }
 
   private func obey(_ typed: Command) throws {
     guard let command = withNameInConfig(typed) else { return }
     switch command {
     case .manual, .keepIn, .endKeepIn, .indoor, .outdoor:
-      let override = try door.flatMap { try Override(command, by: .owner, on: $0.door, at: $0.now) }
-      door?.tell(override?.events ?? [])
+      let override = try Override(command, by: .owner, on: door.door, at: door.now)
+      door.tell(override?.events ?? [])
     case .pet(let name, let place):
       guard configuration.settings.rules.flap.isFitted else { return }
-      door?.tell(.correction(pet: try configuration.settings.rules.pet(called: name).name, place))
+      door.tell(.correction(pet: try configuration.settings.rules.pet(called: name).name, place))
     case .set(let name, let value):
-      _ = try configuration.set(name, to: value, light: door?.door.weather.light.value)
+      _ = try configuration.set(name, to: value, light: door.door.weather.light.value)
       applyRules()
     case .digit, .status, .get, .pets, .history, .stats, .watch, .sim, .pair, .phones, .forget, .help, .pause, .jog,
       .reload, .viaMQTT, .viaToken, .invite, .alerts, .report, .archive:
@@ -111,8 +117,8 @@ final class ReplayedDoor {
   }
 
   private func report(to output: (Decision, WallTime) -> Void) {
-    guard door?.happenings.isEmpty == false, let happenings = door?.happenings else { return }
-    door?.happenings = []
+    let happenings = door.happenings
+    door.happenings = []
     for case (let time, .notice(.decided(let decision))) in happenings {
       tally.decided(decision, at: time.wall)
       output(decision, time.wall)

@@ -12,7 +12,9 @@ public struct VirtualDoor {
   /// Without one, a restart finds all that the door knew.
   public var disk: VirtualDisk?
   /// What the last run left behind, while the daemon is not running.
-  private var stopped: (memory: Memory, sign: LifeSign)?
+  private var stopped: (memory: Memory, sign: LifeSign)? { didSet { isRunning = stopped == nil } }
+  /// Looking at `stopped` copies it, which is too slow for every row of a replay.
+  private var isRunning: Bool = true
 
   public init(rules: Rules, zone: Zone, at start: WallTime, weather: [WorldEvent] = [], clockIsTrusted: Bool = true) {
     now = Moment(uptime: .zero, wall: start, clockIsTrusted: clockIsTrusted)
@@ -91,7 +93,7 @@ public struct VirtualDoor {
 
   /// The world goes on without the daemon. A crash loses what the disk had not yet taken.
   public mutating func halt(byCrash: Bool) {
-    guard stopped == nil else { return }
+    guard isRunning else { return }
     let known = door.memory(at: now, isExact: !byCrash)
     let stored = disk?.contents(at: now.uptime, flushing: byCrash ? nil : known) ?? known
     var sign = LifeSign(at: now)
@@ -119,7 +121,7 @@ public struct VirtualDoor {
 
   /// Returns false once there is nothing more to do before `end`.
   public mutating func runToNextChange(notAfter end: Uptime) -> Bool {
-    guard let next = earliest(stopped == nil ? door.deadline : nil, world.nextChange), next <= end else {
+    guard let next = earliest(isRunning ? door.deadline : nil, world.nextChange), next <= end else {
       now = now.advanced(to: end)
       return false
     }
@@ -160,7 +162,7 @@ public struct VirtualDoor {
 
   private mutating func step() {
     while let change = world.takeChange(at: now.uptime) { observe(change) }
-    guard stopped == nil else { return }
+    guard isRunning else { return }
     for effect in door.advance(to: now) {
       happenings.append((now, effect))
       switch effect {

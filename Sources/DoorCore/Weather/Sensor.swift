@@ -6,6 +6,7 @@ public struct Sensor: Equatable, Sendable {
   public private(set) var value: Double?
   public private(set) var hasFailed: Bool
   private(set) var hasReported: Bool = false
+  private(set) var lastReadWasGood: Bool = true
   private var lastGood: Uptime
   private var lastError: Problem?
 
@@ -17,8 +18,6 @@ public struct Sensor: Equatable, Sendable {
   /// Why there is no reading. Bad reads are no problem while a good one still stands.
   public var problem: Problem? { value == nil ? lastError : nil }
 
-  var lastReadWasGood: Bool { lastError == nil }
-
   /// A read that hangs is reported as a failed one, so silence needs no rule of its own.
   mutating func record(_ reading: Reading, at now: Uptime) {
     hasReported = true
@@ -27,14 +26,16 @@ public struct Sensor: Equatable, Sendable {
       value = good
       lastGood = now
       lastError = nil
+      lastReadWasGood = true
       hasFailed = false
     case .failed(let why):
       lastError = why
+      lastReadWasGood = false
     }
   }
 
   func failsAt(_ rule: SensorRule) -> Uptime? {
-    hasFailed || lastError == nil ? nil : lastGood + rule.timeout
+    hasFailed || lastReadWasGood ? nil : lastGood + rule.timeout
   }
 
   /// Returns the cause at the moment of failing.
