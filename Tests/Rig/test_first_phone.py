@@ -1,5 +1,7 @@
 """What the first real phone meets: how soon it finds the door, under what name, and with a client from outside."""
 
+import re
+
 import pytest
 from bumble.gatt import GATT_DEVICE_NAME_CHARACTERISTIC, GATT_GENERIC_ACCESS_SERVICE
 from harness.hardware import DRAWN, THROWN
@@ -64,15 +66,34 @@ def test_an_adapter_that_cannot_advertise_while_connected_is_no_fault(guest, doo
     assert door.journal(kind="fault", fault="bluetooth") == []
 
 
+def start_ble_serial(guest, library):
+    """Returns what it printed on connecting or giving up.
+
+    On a busy machine the client's BlueZ 5.66 can log a new link as "already connected" and never announce it,
+    so ble-serial hangs up. Only a try that failed with that line, which names the client's peer, is repeated.
+    """
+    address = DOOR_ADDRESS.to_string(False)
+
+    def unannounced_links():
+        return guest.output("journalctl -b -u bluetooth").count(f"Device {address} is already connected")
+
+    for _ in range(5):
+        before = unannounced_links()
+        client = guest.spawn(f"PYTHONPATH={library} python3 -m ble_serial -i hci1 -t 60 -d {address}")
+        said = wait_for(client.output, "ble-serial", lambda seen: re.search("main loop|Shutdown", seen), timeout=120)
+        if "main loop" in said or unannounced_links() == before:
+            break
+        client.wait()
+    return said
+
+
 @pytest.mark.slow
 def test_ble_serial_works_the_door_through_a_second_adapter(guest, door, hardware, afterwards, request):
     door.start({"bluetooth.access": "open"})
-    afterwards("pkill -f ble_serial; pkill -f 'cat /tmp/ttyBLE'; systemctl stop rig-hci2")
+    afterwards("pkill -f '[b]le_serial'; pkill -f '[c]at /tmp/ttyBLE'; rm -f /tmp/ttyBLE; systemctl stop rig-hci2")
     guest.run("systemctl start rig-hci2")
     wait_for(lambda: guest.succeeds("hciconfig hci1 | grep -q UP"), "the second adapter")
-    library = guest.share(request.config.option.ble_serial)
-    client = guest.spawn(f"PYTHONPATH={library} python3 -m ble_serial -i hci1 -t 60 -d {DOOR_ADDRESS.to_string(False)}")
-    said = wait_for(client.output, "ble-serial", lambda seen: "main loop" in seen or "Shutdown" in seen, timeout=120)
+    said = start_ble_serial(guest, guest.share(request.config.option.ble_serial))
     assert "Running main loop" in said, said
 
     terminal = guest.spawn("cat /tmp/ttyBLE")
