@@ -8,129 +8,149 @@ let page: [String] = [
   "history.js", "link.js", "main.js", "view.js", "weblink.js",
 ]
 
+/// The folders of Sources, from the bottom up. A target imports only from its own layer and those below it.
+enum Layer: String {
+  case cLibraries = "CLibraries"
+  case plumbing = "Plumbing"
+  case door = "Door"
+  case tools = "Tools"
+  case programs = "Programs"
+
+  func path(of name: String) -> String { "Sources/\(rawValue)/\(name)" }
+
+  func target(_ name: String, imports: [Target.Dependency] = []) -> Target {
+    .target(name: name, dependencies: imports, path: path(of: name))
+  }
+}
+
+func systemLibrary(_ name: String, pkgConfig: String? = nil, apt package: String) -> Target {
+  .systemLibrary(name: name, path: Layer.cLibraries.path(of: name), pkgConfig: pkgConfig, providers: [.apt([package])])
+}
+
+func program(_ name: String, imports: [Target.Dependency], resources: [Resource]? = nil) -> Target {
+  .executableTarget(name: name, dependencies: imports, path: Layer.programs.path(of: name), resources: resources)
+}
+
+let cLibraries: [Target] = [
+  systemLibrary("CBluetooth", pkgConfig: "bluez", apt: "libbluetooth-dev"),
+  systemLibrary("CCurl", apt: "libcurl4-openssl-dev"),
+  systemLibrary("CDBus", pkgConfig: "dbus-1", apt: "libdbus-1-dev"),
+  systemLibrary("CGpiod", pkgConfig: "libgpiod", apt: "libgpiod-dev"),
+  systemLibrary("CMicroHTTPD", apt: "libmicrohttpd-dev"),
+  systemLibrary("CMosquitto", pkgConfig: "libmosquitto", apt: "libmosquitto-dev"),
+  systemLibrary("CNettle", apt: "nettle-dev"),
+  systemLibrary("CQREncode", apt: "libqrencode-dev"),
+  systemLibrary("CSQLite", pkgConfig: "sqlite3", apt: "libsqlite3-dev"),
+  systemLibrary("CSystemd", pkgConfig: "libsystemd", apt: "libsystemd-dev"),
+  Layer.cLibraries.target("CLinux", imports: ["CGpiod"]),
+]
+
+let plumbing: [Target] = [
+  Layer.plumbing.target("PlainText"),
+  Layer.plumbing.target("Timekeeping", imports: ["PlainText"]),
+  Layer.plumbing.target("LinuxSystem", imports: ["CLinux", "CNettle", "CSystemd", "PlainText", "Timekeeping"]),
+  Layer.plumbing.target("DBus", imports: ["CDBus", "LinuxSystem", "Timekeeping"]),
+  Layer.plumbing.target("BlueZ", imports: ["DBus", "LinuxSystem", "Timekeeping"]),
+  Layer.plumbing.target("HTTPServer", imports: ["CMicroHTTPD", "LinuxSystem", "PlainText", "Timekeeping"]),
+]
+
+let door: [Target] = [
+  Layer.door.target("DoorCore", imports: ["PlainText", "Timekeeping"]),
+  Layer.door.target("DoorConfig", imports: ["DoorCore", "PlainText", "Timekeeping"]),
+  Layer.door.target("DoorProtocol", imports: ["DoorConfig", "DoorCore", "PlainText", "Timekeeping"]),
+  Layer.door.target("DoorStats", imports: ["DoorCore", "DoorProtocol", "Timekeeping"]),
+  Layer.door.target(
+    "DoorText", imports: ["DoorConfig", "DoorCore", "DoorProtocol", "DoorStats", "PlainText", "Timekeeping"]),
+  Layer.door.target("DoorDevices", imports: ["DoorConfig", "DoorCore", "LinuxSystem", "PlainText", "Timekeeping"]),
+  Layer.door.target(
+    "DoorSimulator",
+    imports: ["DoorConfig", "DoorCore", "DoorDevices", "DoorProtocol", "LinuxSystem", "PlainText", "Timekeeping"]),
+  Layer.door.target(
+    "DoorStore",
+    imports: [
+      "CSQLite", "DoorConfig", "DoorCore", "DoorProtocol", "DoorStats", "LinuxSystem", "PlainText", "Timekeeping",
+    ]),
+  Layer.door.target(
+    "DoorService",
+    imports: [
+      "DoorConfig", "DoorCore", "DoorDevices", "DoorProtocol", "DoorStats", "DoorStore", "DoorText", "LinuxSystem",
+      "PlainText", "Timekeeping",
+    ]),
+  Layer.door.target(
+    "DoorBluetooth", imports: ["BlueZ", "DoorConfig", "DoorProtocol", "LinuxSystem", "PlainText", "Timekeeping"]),
+  Layer.door.target("DoorControl", imports: ["DoorProtocol", "LinuxSystem", "PlainText", "Timekeeping"]),
+]
+
+let tools: [Target] = [
+  Layer.tools.target("DoorClient", imports: ["DoorConfig", "DoorProtocol", "LinuxSystem", "PlainText"]),
+  Layer.tools.target(
+    "DoorBackup", imports: ["DoorClient", "DoorConfig", "DoorProtocol", "LinuxSystem", "PlainText", "Timekeeping"]),
+  Layer.tools.target("DoorAlerts", imports: ["DoorCore", "DoorProtocol", "Timekeeping"]),
+  Layer.tools.target(
+    "DoorReplay",
+    imports: ["DoorConfig", "DoorCore", "DoorProtocol", "DoorSimulator", "DoorText", "PlainText", "Timekeeping"]),
+  Layer.tools.target(
+    "DoorSetup",
+    imports: [
+      "CBluetooth", "DoorClient", "DoorConfig", "DoorCore", "DoorDevices", "DoorProtocol", "DoorText", "LinuxSystem",
+      "PlainText", "Timekeeping",
+    ]),
+]
+
+let programs: [Target] = [
+  program(
+    "petdoord",
+    imports: [
+      "DoorBluetooth", "DoorClient", "DoorConfig", "DoorControl", "DoorCore", "DoorDevices", "DoorProtocol",
+      "DoorService", "DoorSimulator", "DoorStore", "DoorText", "LinuxSystem", "Timekeeping",
+    ]),
+  program(
+    "petdoorctl",
+    imports: [
+      "CQREncode", "DoorBackup", "DoorClient", "DoorConfig", "DoorProtocol", "DoorReplay", "DoorSetup", "DoorText",
+      "LinuxSystem", "PlainText", "Timekeeping",
+    ]),
+  program(
+    "petdoor-mqtt",
+    imports: [
+      "CMosquitto", "DoorClient", "DoorConfig", "DoorCore", "DoorProtocol", "LinuxSystem", "PlainText", "Timekeeping",
+    ]),
+  program(
+    "petdoor-notify",
+    imports: [
+      "CCurl", "DoorAlerts", "DoorClient", "DoorConfig", "DoorCore", "DoorProtocol", "LinuxSystem", "PlainText",
+      "Timekeeping",
+    ]),
+  program(
+    "petdoor-web",
+    imports: ["DoorClient", "DoorConfig", "DoorProtocol", "HTTPServer", "LinuxSystem", "PlainText", "Timekeeping"],
+    resources: page.map { .embedInCode("Page/\($0)") }),
+  program(
+    "generate-docs",
+    imports: ["DoorClient", "DoorConfig", "DoorCore", "DoorProtocol", "DoorText", "LinuxSystem", "PlainText"]),
+]
+
+let tests: [Target] = [
+  .target(
+    name: "ShutOutModel", dependencies: ["DoorConfig", "DoorCore", "DoorProtocol", "DoorSimulator", "Timekeeping"],
+    path: "Tests/OnDemand/Model"),
+  .executableTarget(name: "shut-out-model", dependencies: ["ShutOutModel"], path: "Tests/OnDemand/RunModel"),
+  .target(
+    name: "FuzzTargets",
+    dependencies: [
+      "DoorBackup", "DoorConfig", "DoorCore", "DoorDevices", "DoorProtocol", "DoorReplay", "DoorSimulator",
+      "DoorStore", "DoorText", "LinuxSystem", "PlainText", "Timekeeping",
+    ], path: "Tests/OnDemand/Fuzzer"),
+  .testTarget(
+    name: "UnitTests",
+    dependencies: [
+      "DoorAlerts", "DoorClient", "DoorConfig", "DoorCore", "DoorDevices", "DoorProtocol", "DoorReplay",
+      "DoorService", "DoorSetup", "DoorSimulator", "DoorStore", "DoorText", "FuzzTargets", "LinuxSystem", "PlainText",
+      "ShutOutModel", "Timekeeping",
+    ], path: "Tests/Unit"),
+]
+
 // docs/architecture.md gives each target's job. Each lists exactly what it imports, which Scripts/check-imports checks.
 let package = Package(
-  name: "petdoord",
-  targets: [
-    // System libraries.
-    .systemLibrary(name: "CBluetooth", pkgConfig: "bluez", providers: [.apt(["libbluetooth-dev"])]),
-    .systemLibrary(name: "CCurl", providers: [.apt(["libcurl4-openssl-dev"])]),
-    .systemLibrary(name: "CDBus", pkgConfig: "dbus-1", providers: [.apt(["libdbus-1-dev"])]),
-    .systemLibrary(name: "CGpiod", pkgConfig: "libgpiod", providers: [.apt(["libgpiod-dev"])]),
-    .systemLibrary(name: "CMicroHTTPD", providers: [.apt(["libmicrohttpd-dev"])]),
-    .systemLibrary(name: "CMosquitto", pkgConfig: "libmosquitto", providers: [.apt(["libmosquitto-dev"])]),
-    .systemLibrary(name: "CNettle", providers: [.apt(["nettle-dev"])]),
-    .systemLibrary(name: "CQREncode", providers: [.apt(["libqrencode-dev"])]),
-    .systemLibrary(name: "CSQLite", pkgConfig: "sqlite3", providers: [.apt(["libsqlite3-dev"])]),
-    .systemLibrary(name: "CSystemd", pkgConfig: "libsystemd", providers: [.apt(["libsystemd-dev"])]),
-    .target(name: "CLinux", dependencies: ["CGpiod"]),
-
-    // Plumbing that knows no door.
-    .target(name: "Timekeeping", dependencies: ["PlainText"]),
-    .target(name: "PlainText"),
-    .target(name: "LinuxSystem", dependencies: ["CLinux", "CSystemd", "PlainText", "Timekeeping"]),
-    .target(name: "DBus", dependencies: ["CDBus", "LinuxSystem", "Timekeeping"]),
-    .target(name: "BlueZ", dependencies: ["DBus", "LinuxSystem", "Timekeeping"]),
-    .target(name: "HTTPServer", dependencies: ["CMicroHTTPD", "LinuxSystem", "PlainText", "Timekeeping"]),
-    .target(name: "Tokens", dependencies: ["CNettle", "PlainText", "Timekeeping"]),
-
-    // The door as values, with no input or output.
-    .target(name: "DoorCore", dependencies: ["PlainText", "Timekeeping"]),
-    .target(name: "DoorConfig", dependencies: ["DoorCore", "PlainText", "Timekeeping"]),
-    .target(name: "DoorProtocol", dependencies: ["DoorConfig", "DoorCore", "PlainText", "Timekeeping"]),
-    .target(name: "DoorStats", dependencies: ["DoorCore", "DoorProtocol", "Timekeeping"]),
-    .target(
-      name: "DoorText",
-      dependencies: ["DoorConfig", "DoorCore", "DoorProtocol", "DoorStats", "PlainText", "Timekeeping"]),
-
-    // A running door.
-    .target(
-      name: "DoorService",
-      dependencies: [
-        "DoorConfig", "DoorCore", "DoorDevices", "DoorProtocol", "DoorStats", "DoorStore", "DoorText", "LinuxSystem",
-        "PlainText", "Timekeeping", "Tokens",
-      ]),
-    .target(
-      name: "DoorBluetooth",
-      dependencies: ["BlueZ", "DoorConfig", "DoorProtocol", "LinuxSystem", "PlainText", "Timekeeping"]),
-    .target(name: "DoorControl", dependencies: ["DoorProtocol", "LinuxSystem", "PlainText", "Timekeeping"]),
-    .target(name: "DoorDevices", dependencies: ["DoorConfig", "DoorCore", "LinuxSystem", "PlainText", "Timekeeping"]),
-    .target(
-      name: "DoorStore",
-      dependencies: [
-        "CSQLite", "DoorConfig", "DoorCore", "DoorProtocol", "DoorStats", "LinuxSystem", "PlainText", "Timekeeping",
-      ]),
-    .target(
-      name: "DoorSimulator",
-      dependencies: [
-        "DoorConfig", "DoorCore", "DoorDevices", "DoorProtocol", "LinuxSystem", "PlainText", "Timekeeping",
-      ]),
-    .executableTarget(
-      name: "petdoord",
-      dependencies: [
-        "DoorBluetooth", "DoorClient", "DoorConfig", "DoorControl", "DoorCore", "DoorDevices", "DoorProtocol",
-        "DoorService", "DoorSimulator", "DoorStore", "DoorText", "LinuxSystem", "Timekeeping",
-      ]),
-
-    // The other programs.
-    .target(name: "DoorClient", dependencies: ["DoorConfig", "DoorProtocol", "LinuxSystem", "PlainText"]),
-    .target(
-      name: "DoorBackup",
-      dependencies: ["DoorClient", "DoorConfig", "DoorProtocol", "LinuxSystem", "PlainText", "Timekeeping", "Tokens"]),
-    .target(name: "DoorAlerts", dependencies: ["DoorCore", "DoorProtocol", "Timekeeping"]),
-    .target(
-      name: "DoorReplay",
-      dependencies: ["DoorConfig", "DoorCore", "DoorProtocol", "DoorSimulator", "DoorText", "PlainText", "Timekeeping"]),
-    .target(
-      name: "DoorSetup",
-      dependencies: [
-        "CBluetooth", "DoorClient", "DoorConfig", "DoorCore", "DoorDevices", "DoorProtocol", "DoorText", "LinuxSystem",
-        "PlainText", "Timekeeping",
-      ]),
-    .executableTarget(
-      name: "petdoorctl",
-      dependencies: [
-        "CQREncode", "DoorBackup", "DoorClient", "DoorConfig", "DoorProtocol", "DoorReplay", "DoorSetup", "DoorText",
-        "LinuxSystem", "PlainText", "Timekeeping",
-      ]),
-    .executableTarget(
-      name: "petdoor-mqtt",
-      dependencies: [
-        "CMosquitto", "DoorClient", "DoorConfig", "DoorCore", "DoorProtocol", "LinuxSystem", "PlainText", "Timekeeping",
-      ]),
-    .executableTarget(
-      name: "petdoor-notify",
-      dependencies: [
-        "CCurl", "DoorAlerts", "DoorClient", "DoorConfig", "DoorCore", "DoorProtocol", "LinuxSystem", "PlainText",
-        "Timekeeping",
-      ]),
-    .executableTarget(
-      name: "petdoor-web",
-      dependencies: [
-        "DoorClient", "DoorConfig", "DoorProtocol", "HTTPServer", "LinuxSystem", "PlainText", "Timekeeping", "Tokens",
-      ], resources: page.map { .embedInCode("Page/\($0)") }),
-
-    // Not shipped.
-    .executableTarget(
-      name: "generate-docs",
-      dependencies: ["DoorClient", "DoorConfig", "DoorCore", "DoorProtocol", "DoorText", "LinuxSystem", "PlainText"]),
-    .target(
-      name: "ShutOutModel", dependencies: ["DoorConfig", "DoorCore", "DoorProtocol", "DoorSimulator", "Timekeeping"],
-      path: "Tests/OnDemand/Model"),
-    .executableTarget(name: "shut-out-model", dependencies: ["ShutOutModel"], path: "Tests/OnDemand/RunModel"),
-    .target(
-      name: "FuzzTargets",
-      dependencies: [
-        "DoorBackup", "DoorConfig", "DoorCore", "DoorDevices", "DoorProtocol", "DoorReplay", "DoorSimulator",
-        "DoorStore", "DoorText", "LinuxSystem", "PlainText", "Timekeeping",
-      ], path: "Tests/OnDemand/Fuzzer"),
-    .testTarget(
-      name: "UnitTests",
-      dependencies: [
-        "DoorAlerts", "DoorClient", "DoorConfig", "DoorCore", "DoorDevices", "DoorProtocol", "DoorReplay",
-        "DoorService", "DoorSetup", "DoorSimulator", "DoorStore", "DoorText", "FuzzTargets", "LinuxSystem", "PlainText",
-        "ShutOutModel", "Timekeeping",
-      ], path: "Tests/Unit"),
-  ],
-  swiftLanguageModes: [.v6]
-)
+  name: "petdoord", targets: [cLibraries, plumbing, door, tools, programs, tests].flatMap { $0 },
+  swiftLanguageModes: [.v6])

@@ -10,8 +10,8 @@ release_flags=(--configuration release --static-swift-stdlib --disable-local-rpa
 # For the Cortex-A53 of the Pi 3 and Zero 2, which can compute a wrong address for certain sequences of instructions.
 arm64_flags=(-Xlinker --fix-cortex-a53-843419)
 
-version=$(sed -n 's/.*let version\b.*"\(.*\)".*/\1/p' "${project:?}/Sources/DoorProtocol/Version.swift")
-[ -n "$version" ] || fail "Sources/DoorProtocol/Version.swift names no version"
+version=$(sed -n 's/.*let version\b.*"\(.*\)".*/\1/p' "${project:?}/Sources/Door/DoorProtocol/Version.swift")
+[ -n "$version" ] || fail "Sources/Door/DoorProtocol/Version.swift names no version"
 
 # deb_name SUITE ARCH
 deb_name() {

@@ -2,7 +2,6 @@ import DoorClient
 import DoorProtocol
 import LinuxSystem
 import Timekeeping
-import Tokens
 
 /// One connection to the daemon: it shows a token, and only if that is right gives one command.
 final class DoorCall {

@@ -2,7 +2,6 @@ import DoorProtocol
 import HTTPServer
 import LinuxSystem
 import Timekeeping
-import Tokens
 
 /// The open answers to /api/events. Each ends as soon as it would no longer be live.
 final class EventStreams {

@@ -1,9 +1,9 @@
 import DoorCore
 import DoorProtocol
 import DoorText
+import LinuxSystem
 import PlainText
 import Timekeeping
-import Tokens
 
 /// A command that changes something moves the latch first, is stored next, and is acknowledged last.
 extension DoorService: CommandHandler {

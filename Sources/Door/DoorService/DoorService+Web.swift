@@ -1,7 +1,7 @@
 import DoorProtocol
+import LinuxSystem
 import PlainText
 import Timekeeping
-import Tokens
 
 /// Who may use the door through `petdoor-web`.
 extension DoorService {

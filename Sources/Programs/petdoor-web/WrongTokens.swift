@@ -1,5 +1,5 @@
+import LinuxSystem
 import Timekeeping
-import Tokens
 
 /// Slows an address that keeps showing wrong tokens, and never a token that has been right before.
 struct WrongTokens {

@@ -1,7 +1,7 @@
 import DoorProtocol
+import LinuxSystem
 import PlainText
 import Timekeeping
-import Tokens
 
 /// The format of a backup: the line `petdoor-backup VERSION SECONDS CONFIG STATE HISTORY`, which gives its time and three
 /// sizes in bytes; those three files; and a line with the SHA-256 of all that. It is streamed, because a history is large.

@@ -3,7 +3,6 @@ import HTTPServer
 import LinuxSystem
 import PlainText
 import Timekeeping
-import Tokens
 
 /// Everything under /api. The daemon judges each token and each command; this only carries them.
 final class API {
