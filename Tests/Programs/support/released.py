@@ -36,6 +36,12 @@ history; history --since 2d --json; history --trace; phones; forget all; help; p
 sim light 800; sim temperature 21.5; sim jam; sim unjam; sim nudge; sim button; sim button; sim release off
 sim reader ok; sim flap shut; sim tag 0F00A1B2C4; jog 90; set latch.retries 1; forget 00; lokc; lock soon; doctor
 """
+HOUSE_COMMANDS = """
+keep-in; keep-in 2h; keep-in until 7am; keep-in off; lock until 07:00; unlock until noon; auto; pet Kit indoor 1h
+pet Kit indoor until 9:00; pet Kit outdoor; pet Kit indoor; invite Owner; invite Sitter --guest; invite Sam --guest 7d
+forget Sam; stats; stats --since yesterday --json; history --pet Mia; history --since today --chart; help keep-in
+history --since 2026-03-01; sim tag 0F00A1B2C3 inside; sim outside on; sim outside off; via mqtt strict; via token x
+"""
 TRACE = """time,light,temperature,event
 2026-03-01T17:00Z,900,12.5,
 2026-03-01T18:00Z,300,,
@@ -55,19 +61,31 @@ def fields(value: Any, path: str = "") -> Iterator[str]:
         yield f"{path}: {'number' if type(value) in (int, float) else type(value).__name__}"
 
 
-def ask_socket(door: Door, command: str) -> str:
+def write_json(path: Path, value: Any) -> None:
+    path.write_text(json.dumps(value, indent=1, ensure_ascii=False) + "\n")
+
+
+def ask_socket(door: Door, *commands: str) -> str:
+    """Gives the commands on one connection, and returns the exit line of the last."""
     with socket.socket(socket.AF_UNIX) as client:
         client.settimeout(PATIENCE)
         client.connect(str(door.socket))
-        client.sendall(f"{command}\n".encode())
-        return next(line.strip() for line in client.makefile(encoding="utf-8") if line.startswith("exit:"))
+        exits = (line.strip() for line in client.makefile(encoding="utf-8") if line.startswith("exit:"))
+        for command in commands:
+            client.sendall(f"{command}\n".encode())
+            last = next(exits)
+        return last
+
+
+def ask_each(door: Door, commands: str) -> list[str]:
+    return [f"{each} {ask_socket(door, each)}" for each in re.split(r"; |\n", commands.strip())]
 
 
 def programs_and_socket(programs: Programs, door: Door) -> dict[str, list[str]]:
     seen = {"keys": door.ctl("get").splitlines()}
-    for program in "petdoord", "petdoorctl", "petdoor-mqtt":
+    for program in "petdoord", "petdoorctl", "petdoor-mqtt", "petdoor-notify", "petdoor-web":
         seen[f"{program} flags"] = re.findall(r"--[a-z-]+", programs.run(program, "--help").stdout)
-    seen["commands"] = [f"{each} {ask_socket(door, each)}" for each in re.split(r"; |\n", COMMANDS.strip())]
+    seen["commands"] = ask_each(door, COMMANDS)
     # The press is debounced, so it could otherwise come after the lock.
     door.wait_for_log("Command from the button")
     door.ctl("lock", "1h")
@@ -81,6 +99,19 @@ def programs_and_socket(programs: Programs, door: Door) -> dict[str, list[str]]:
     return seen
 
 
+def house_rules(door: Door) -> dict[str, list[str]]:
+    """Needs a door with the config of released_house.py."""
+    door.wait_for(latch="unlocked")
+    door.sim("out")
+    door.wait_for_log("went out")
+    seen = {"house keys": door.ctl("get").splitlines(), "house commands": ask_each(door, HOUSE_COMMANDS)}
+    door.ctl("keep-in", "1h")
+    status = door.status()
+    seen["house status"] = list(fields({name: status[name] for name in ("keep_in", "pets", "alerts")}))
+    seen["stats"] = list(fields(json.loads(door.ctl("stats", "--json"))))
+    return seen
+
+
 def frames(bluez: BlueZ, door: Door) -> dict[str, list[str]]:
     door.wait_for(latch="unlocked", temperature=20)
     phone = Phone(bluez).connect().subscribe()
@@ -91,7 +122,18 @@ def frames(bluez: BlueZ, door: Door) -> dict[str, list[str]]:
     seen = {"original app": [frame.decode() for frame in phone.frames], "uuids": list(bluez.characteristics)}
     phone.pair(door)
     phone.subscribe()
-    for command in "status", "get", "get light.margin", "pets", "history", "help", "auto", "watch":
+    for command in (
+        "status",
+        "get",
+        "get light.margin",
+        "pets",
+        "history",
+        "help",
+        "auto",
+        "watch",
+        "stats",
+        "keep-in off",
+    ):
         seen[f"UART {command}"] = [line.partition(":")[0] for line in phone.ask(command)]
     return seen
 
@@ -109,6 +151,13 @@ def topics(programs: Programs, broker: Broker, door: Door) -> dict[str, list[str
         ("light", "650.0"),
         ("low", "-2.5"),
         ("high", "30"),
+        ("keep-in", "ON"),
+        ("keep-in", "2h"),
+        ("keep-in", "OFF"),
+        ("pet/mia", "OUT"),
+        ("pet/mia", "HOME"),
+        ("pet/mia/indoor", "ON"),
+        ("pet/mia/indoor", "OFF"),
     ]
     entities = witness.entities()
     return {
@@ -132,7 +181,7 @@ def live_and_store(bluez: BlueZ, door: Door, folder: Path) -> None:
     door.wait_for(latch="locked")
     door.restart()
     door.wait_for(latch="locked")
-    (folder / "stored.json").write_text(json.dumps(what_is_stored(door), indent=1, ensure_ascii=False) + "\n")
+    write_json(folder / "stored.json", what_is_stored(door))
     door.stop()
     shutil.copytree(door.state_dir, folder / "state")
     shutil.copy(door.config, folder)
@@ -140,8 +189,9 @@ def live_and_store(bluez: BlueZ, door: Door, folder: Path) -> None:
 
 def what_is_stored(door: Door) -> dict[str, Any]:
     status = door.status()
+    names = "latch", "mode", "reason", "since", "keep_in", "pets", "access", "thresholds"
     return {
-        "status": {name: status[name] for name in ("latch", "mode", "reason", "since", "pets", "access", "thresholds")},
+        "status": {name: status[name] for name in names},
         "settings": door.ctl("get").splitlines(),
         "phones": door.ctl("phones").splitlines(),
         "events": door.ctl("history", "--since", "36500d", "--json").splitlines(),
