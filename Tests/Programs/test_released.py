@@ -3,6 +3,7 @@
 Each folder in released/ was written by that commit's programs, through Scripts/record-release.
 """
 
+import csv
 import json
 import os
 import shutil
@@ -46,11 +47,29 @@ def as_far_as(then, now):
     return now
 
 
+def facts(row):
+    """A row of a trace. A recorded state is converted when it is opened, so it is compared by what it says."""
+    time, *_, event = next(csv.reader([row]))
+    if not event.startswith("state "):
+        return row
+    state = json.loads(event.removeprefix("state "))
+    door = state["door"]
+    return {
+        "time": time,
+        "readings": [state.get(name) for name in ("time", "sensors", "light", "celsius")],
+        "roster": state.get("pets") or door["roster"],
+        "pets": [[pet[name] for name in ("name", "place", "isCertain", "since")] for pet in door["pets"]],
+        "indoor": [[pet["name"], pet.get("period")] for pet in door.get("indoor", [])],
+        "rules": [door.get(name) for name in ("manual", "keepIn", "decision", "conditions", "bolt")],
+    }
+
+
 def assert_nothing_is_lost(then, now):
     assert now["phones"] == then["phones"]
     assert missing(map(json.loads, then["events"]), list(map(json.loads, now["events"]))) == []
-    for part in "settings", "trace":
-        assert [line for line in then[part] if line not in now[part]] == []
+    assert [line for line in then["settings"] if line not in now["settings"]] == []
+    rows = list(map(facts, now["trace"]))
+    assert [row for row in map(facts, then["trace"]) if row not in rows] == []
 
 
 def assert_opens_whole(door, then):
