@@ -88,7 +88,9 @@ let tools: [Target] = [
   Layer.tools.target("DoorAlerts", imports: ["DoorCore", "DoorProtocol", "Timekeeping"]),
   Layer.tools.target(
     "DoorReplay",
-    imports: ["DoorConfig", "DoorCore", "DoorProtocol", "DoorSimulator", "DoorText", "PlainText", "Timekeeping"]),
+    imports: [
+      "DoorConfig", "DoorCore", "DoorProtocol", "DoorSimulator", "DoorStore", "DoorText", "PlainText", "Timekeeping",
+    ]),
   Layer.tools.target(
     "DoorSetup",
     imports: [

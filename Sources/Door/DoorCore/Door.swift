@@ -38,7 +38,7 @@ public struct Door: Sendable {
     curfew = CurfewWatch(wasActive: memory.inCurfew, at: now.uptime)
     manual = Manual(memory: memory, at: now)
     keepIn = memory.keepIn.map { Period($0, at: now) }
-    indoor = IndoorPets(rules: rules, memory: memory, at: now, effects: &pending)
+    indoor = IndoorPets(memory: memory.indoor, at: now)
     guests = Guests(memory: memory, at: now)
     doorway = Doorway(rules: rules, memory: memory, downtime: downtime, at: now)
     latch = Latch(memory: memory.bolt, rule: rules.latch, at: now.uptime)
@@ -48,11 +48,13 @@ public struct Door: Sendable {
     lockedFor = Stopwatch(showing: memory.lockedFor, at: now.uptime)
     hasWarnedOfLongLock = memory.lockedFor ?? .zero >= Self.longLock
     petAlerts = PetAlerts(memory: memory)
+    follow(RosterChange(from: memory.roster, to: rules.roster))
   }
 
   /// Unless `isExact`, running times are rounded down, so that the result seldom changes.
   public func memory(at now: Moment, isExact: Bool) -> Memory {
     var memory = Memory()
+    memory.roster = rules.roster
     manual.remember(in: &memory, at: now.uptime, isExact: isExact)
     memory.keepIn = keepIn?.memory(at: now.uptime, isExact: isExact)
     indoor.remember(in: &memory, at: now.uptime, isExact: isExact)
@@ -75,16 +77,16 @@ public struct Door: Sendable {
     case .boltSwitch(let position): latch.sense(position, at: now.uptime, effects: &pending)
     case .actuator(let state): latch.actuatorChanged(state)
     case .flap(let swing, let isActive): doorway.edge(swing, isActive: isActive, rules: rules, at: now)
-    case .flapSwitches(let areWorking): doorway.flapHealth.linesAreReadable = areWorking
-    case .reader(let isWorking): doorway.reader.portChanged(isOpen: isWorking)
-    case .readerNoise: doorway.reader.isGarbled = true
+    case .flapSwitches(let areWorking): doorway.sensors.flapHealth.linesAreReadable = areWorking
+    case .reader(let isWorking): doorway.sensors.reader.portChanged(isOpen: isWorking)
+    case .readerNoise: doorway.sensors.reader.isGarbled = true
     case .tag(let tag): newCaller = doorway.read(tag, rules: rules, at: now, effects: &pending) ?? newCaller
-    case .insideReaderNoise: doorway.inside.isGarbled = true
+    case .insideReaderNoise: doorway.sensors.inside.isGarbled = true
     case .tagInside(let tag): doorway.readInside(tag, rules: rules, at: now, effects: &pending)
     case .outside(let isActive): doorway.outsideChanged(isActive: isActive, rules: rules, at: now)
     case .staleMemory: if rules.flap.isFitted { doorway.loseTrack(because: .lostState, at: now, effects: &pending) }
     case .zoneChanged: curfew.rulesChanged()
-    case .correction(let pet, let place): doorway.correct(pet, to: place, at: now)
+    case .correction(let pet, let place): doorway.tracker.change { $0.correct(pet, to: place, at: now) }
     case .release(let isActive):
       if isActive, !isReleased { latch.retryNow() }
       if isActive, isPaused { latch.forgetPosition() }
@@ -122,11 +124,19 @@ public struct Door: Sendable {
   }
 
   public mutating func reconfigure(_ new: Rules, at now: Moment) {
-    doorway.reconfigure(from: rules, to: new, at: now)
-    indoor.reconfigure(new, effects: &pending)
+    let change = RosterChange(from: rules.roster, to: new.roster)
+    doorway.reconfigure(from: rules, to: new, change: change, at: now)
     curfew.rulesChanged()
     latch.reconfigure(from: rules.latch, to: new.latch)
     rules = new
+    follow(change)
+  }
+
+  /// Carries all that is kept by a pet's name over to the names in the present rules.
+  private mutating func follow(_ change: RosterChange) {
+    doorway.follow(change, rules: rules)
+    indoor.follow(change, rules: rules, effects: &pending)
+    petAlerts.follow(change)
   }
 
   public mutating func advance(to now: Moment) -> [Effect] {
@@ -144,7 +154,7 @@ public struct Door: Sendable {
       decidedAt = Stamp(now)
       effects.append(.notice(.decided(next)))
     }
-    let mayClose = !isReleased && doorway.flap.isAtRest(rules.flap, at: now.uptime)
+    let mayClose = !isReleased && doorway.sensors.flap.isAtRest(rules.flap, at: now.uptime)
     latch.advance(to: now.uptime, wanted: wantedPosition, mayClose: mayClose, rule: rules.latch, effects: &effects)
     raiseAlerts(at: now, effects: &effects)
     deadline = nextDeadline(after: now)

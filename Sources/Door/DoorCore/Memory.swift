@@ -1,31 +1,37 @@
 import Timekeeping
 
-/// What the door carries across a restart. It is stored, so a field may be added only as an optional.
+/// What the door carries across a restart. It is stored, so once a release has it, a field may be added only as an
+/// optional. Any other change needs a new format, and a conversion in `DoorStore/Upgrades`.
 public struct Memory: Equatable, Codable, Sendable {
-  public struct Timed: Equatable, Codable, Sendable {
-    public var position: Position
-    public var duration: Span
-    /// Nil while there has been no clock to trust.
-    public var end: WallTime?
-    public var isFromButton: Bool = false
-    public var ran: Span?
-    public var followsClock: Bool?
-    public var setter: Setter?
-  }
-
   public struct Period: Equatable, Codable, Sendable {
     public var duration: Span?
+    /// Nil while there has been no clock to trust.
     public var end: WallTime?
     /// How much of it the daemon has seen pass.
     public var ran: Span?
-    public var followsClock: Bool
-    public var setter: Setter
+    public var followsClock: Bool = false
+    public var setter: Setter = .owner
+
+    public init(duration: Span?, end: WallTime?) {
+      self.duration = duration
+      self.end = end
+    }
+  }
+
+  /// A `lock` or `unlock` that ends by itself.
+  public struct Timed: Equatable, Codable, Sendable {
+    public var position: Position
+    public var period: Period
+
+    public init(_ position: Position, period: Period) {
+      self.position = position
+      self.period = period
+    }
   }
 
   /// What `pet NAME indoor` or `outdoor` has put on top of the config.
   public struct Indoor: Equatable, Codable, Sendable {
     public var name: String
-    public var tag: String?
     public var wasIndoorInFile: Bool
     public var isOutdoor: Bool
     public var period: Period?
@@ -49,12 +55,24 @@ public struct Memory: Equatable, Codable, Sendable {
 
   public struct Resident: Equatable, Codable, Sendable {
     public var name: String
+    /// Residents are kept through a config without flap switches, so they can be older than the roster.
+    public var tag: String?
     public var place: Whereabouts
     public var isCertain: Bool
     public var since: WallTime
-    /// Tells a pet that was renamed from a new one.
-    public var tag: String?
-    public var wasReportedAsLong: Bool?
+    public var isPresumedOut: Bool = false
+    public var wasReportedAsLong: Bool = false
+
+    public init(_ pet: PetIdentity, at place: Whereabouts, isCertain: Bool, since: WallTime) {
+      name = pet.name
+      tag = pet.tag
+      self.place = place
+      self.isCertain = isCertain
+      self.since = since
+    }
+
+    public var identity: PetIdentity { PetIdentity(name: name, tag: tag) }
+    public var mayBeOutside: Bool { place == .out || !isCertain }
   }
 
   /// Present once flap switches have watched the pets.
@@ -63,6 +81,15 @@ public struct Memory: Equatable, Codable, Sendable {
     public var formerPets: [String] = []
     /// When the switches left the config.
     public var pausedAt: WallTime?
+
+    public init(doubt: Doubt? = nil) { self.doubt = doubt }
+  }
+
+  /// Who is asking to come in.
+  public struct Requests: Equatable, Codable, Sendable {
+    public var pets: [String] = []
+    public var hasAnimal: Bool = false
+    public var isHeldOpen: Bool = false
   }
 
   /// Passages that followed each other the same way.
@@ -73,78 +100,66 @@ public struct Memory: Equatable, Codable, Sendable {
 
   public struct Flap: Equatable, Codable, Sendable {
     public var run: Run?
-    public var silentFor: Span
+    public var silentFor: Span = .zero
   }
 
   public struct Reader: Equatable, Codable, Sendable {
-    public var unreadEntries: [String: Int]
-    public var missedEntries: Int
-    public var silentFor: Span
+    public var portWasOpen: Bool = false
+    public var isGarbled: Bool = false
+    public var unreadEntries: [String: Int] = [:]
+    public var missedEntries: Int = 0
+    public var silentFor: Span = .zero
   }
 
   public struct InsideReader: Equatable, Codable, Sendable {
-    public var isGarbled: Bool
-    public var silentFor: Span
+    public var isGarbled: Bool = false
+    public var silentFor: Span = .zero
   }
 
   public struct Outside: Equatable, Codable, Sendable {
-    public var isStuck: Bool
-    public var silentFor: Span
+    public var isStuck: Bool = false
+    public var silentFor: Span = .zero
   }
 
   /// What the owner has been told, so that a restart does not say it again.
   public struct Alerts: Equatable, Codable, Sendable {
     public var stillOut: Int?
-    public var shutOut: [String]
-    public var indoorPetsOut: [String: Bool]?
+    public var shutOut: [String] = []
+    public var indoorPetsOut: [String: Bool] = [:]
   }
+
+  /// The pets that the names in here refer to.
+  public var roster: [PetIdentity] = []
 
   public var manual: Position?
   public var timed: Timed?
-  /// A timed command that goes on when the button's unlock, in `timed`, has ended.
-  public var timedUnderButton: Timed?
+  public var button: Period?
   public var keepIn: Period?
-  public var indoor: [Indoor]?
-  public var guests: [String: Period]?
+  public var indoor: [Indoor] = []
+  public var guests: [String: Period] = [:]
+
   public var conditions: Conditions = Conditions()
   public var inCurfew: Bool = false
   public var bolt: Bolt = Bolt()
-  public var pets: [Resident] = []
-  public var tracking: Tracking?
-  /// Pets whose tag has just been read.
-  public var atDoor: [String] = []
-  public var presumedOut: [String]?
-  public var animalIsAtDoor: Bool?
-  public var isHeldOpen: Bool?
   public var decision: Decision?
   public var decidedAt: WallTime?
   public var lockedFor: Span?
 
-  public var readerPortWasOpen: Bool = false
-  public var readerIsGarbled: Bool = false
-  public var reader: Reader?
-  public var insideReader: InsideReader?
-  public var flap: Flap?
-  public var outside: Outside?
-  public var alerts: Alerts?
+  public var pets: [Resident] = []
+  public var tracking: Tracking?
+  public var requests: Requests = Requests()
+  public var reader: Reader = Reader()
+  public var insideReader: InsideReader = InsideReader()
+  public var flap: Flap = Flap()
+  public var outside: Outside = Outside()
+  public var alerts: Alerts = Alerts()
 
   public init() {}
 
   /// In place of one that was lost: nobody knows where the pets are, so they count as outside.
   public init(losing pets: [Pet], at time: WallTime) {
-    self.pets = pets.map { Resident(name: $0.name, place: .out, isCertain: false, since: time) }
+    roster = pets.map(PetIdentity.init)
+    self.pets = roster.map { Resident($0, at: .out, isCertain: false, since: time) }
     tracking = Tracking(doubt: .lostState)
-  }
-}
-
-extension Memory.Timed {
-  public init(_ position: Position, for duration: Span, from start: WallTime) {
-    self.init(position: position, duration: duration, end: start + duration)
-  }
-}
-
-extension Memory.Resident {
-  public init(_ name: String, at place: Whereabouts, isCertain: Bool, since: WallTime) {
-    self.init(name: name, place: place, isCertain: isCertain, since: since)
   }
 }

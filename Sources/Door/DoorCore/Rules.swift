@@ -12,12 +12,6 @@ public struct Rules: Equatable, Sendable {
   public var pets: [Pet] = []
 
   public init() {}
-
-  /// A locked door would stay locked against a pet outside, because nothing could tell it of one.
-  public var isBlindToPets: Bool {
-    let readsTags = reader.isFitted && pets.contains { $0.tag != nil }
-    return latch.blocks == .both && !flap.isFitted && !outside.isFitted && !readsTags
-  }
 }
 
 public enum FailurePolicy: String, CaseIterable, Sendable {

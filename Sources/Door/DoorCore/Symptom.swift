@@ -36,7 +36,7 @@ extension Door {
   public var hasHeardFromSensors: Bool { weather.hasHeardFromAll(rules) }
 
   /// While this lasts, every pet counts as outside whatever the owner says.
-  public var cannotWatchFlap: Bool { rules.flap.isFitted && !doorway.flapHealth.isWorking(rules) }
+  public var cannotWatchFlap: Bool { rules.flap.isFitted && !doorway.sensors.flapHealth.isWorking(rules) }
 
   public var symptoms: [Fault: Symptom] {
     var found: [Fault: Symptom] = [:]
@@ -53,25 +53,25 @@ extension Door {
   }
 
   private var flapSymptom: Symptom? {
-    if doorway.flap.staysOpen { return .flapStaysOpen }
-    if let place = doorway.flapHealth.onlyWay(rules) { return .passagesOnlyTo(place) }
-    return doorway.flapHealth.silence.isTooLong ? .flapSilent : nil
+    if doorway.sensors.flap.staysOpen { return .flapStaysOpen }
+    if let place = doorway.sensors.flapHealth.onlyWay(rules) { return .passagesOnlyTo(place) }
+    return doorway.sensors.flapHealth.silence.isTooLong ? .flapSilent : nil
   }
 
   private var readerSymptom: Symptom? {
-    if doorway.reader.isGarbled { return .readerGarbled }
-    if doorway.reader.missesEveryPet { return .readerMissedEntries(ReaderHealth.mostUnread) }
-    return doorway.reader.isSilent ? .readerSilent : nil
+    if doorway.sensors.reader.isGarbled { return .readerGarbled }
+    if doorway.sensors.reader.missesEveryPet { return .readerMissedEntries(ReaderHealth.mostUnread) }
+    return doorway.sensors.reader.isSilent ? .readerSilent : nil
   }
 
   private var insideReaderSymptom: Symptom? {
-    if doorway.inside.isGarbled { return .readerGarbled }
-    if doorway.inside.hasCrosstalk { return .crosstalk }
-    return doorway.inside.silence.isTooLong ? .readerSilent : nil
+    if doorway.sensors.inside.isGarbled { return .readerGarbled }
+    if doorway.sensors.inside.hasCrosstalk { return .crosstalk }
+    return doorway.sensors.inside.silence.isTooLong ? .readerSilent : nil
   }
 
   private var outsideSymptom: Symptom? {
-    if doorway.outside.isStuck { return .outsideStuck(for: OutsideSensor.longestVisit) }
-    return doorway.outside.silence.isTooLong ? .outsideSilent : nil
+    if doorway.sensors.outside.isStuck { return .outsideStuck(for: OutsideSensor.longestVisit) }
+    return doorway.sensors.outside.silence.isTooLong ? .outsideSilent : nil
   }
 }

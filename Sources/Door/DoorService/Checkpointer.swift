@@ -26,12 +26,12 @@ struct Checkpointer {
     -> CheckpointRecord?
   {
     guard !door.doorway.isCountingPassage else { return nil }
-    var essence = memory
-    essence.bolt = Memory().bolt
-    essence.decision = nil
-    essence.decidedAt = nil
-    essence.lockedFor = nil
-    essence.alerts = nil
+    var lasting = memory
+    lasting.bolt = Memory().bolt
+    lasting.decision = nil
+    lasting.decidedAt = nil
+    lasting.lockedFor = nil
+    lasting.alerts = Memory().alerts
     let unrecorded = Unrecorded(
       pets: door.rules.pets, doubt: door.doorway.household.doubt, guests: door.guests.access.count,
       jam: door.latch.jammedShortOf, readerWorks: door.readerWorks)
@@ -41,11 +41,11 @@ struct Checkpointer {
     let isBreak = isStart || unrecorded != last?.unrecorded
     let newDelays = isSampling ? [door.weather.dark, door.weather.cold, door.weather.hot].map(\.flipsAt) : delays
     let isDue = age >= Checkpoint.longestInterval - .minutes(1) || newDelays != delays
-    guard isBreak || isDue || essence != last?.memory || door.isReleased != last?.isReleased else { return nil }
+    guard isBreak || isDue || lasting != last?.memory || door.isReleased != last?.isReleased else { return nil }
     // A passage is dated from its first swing, and a start comes before its first readings.
     var time = isStart ? now.wall - .milliseconds(1) : now.wall
     for case .passage(_, _, _, let began) in notices where !isBreak { time = now.wall(at: began) }
-    last = (essence, unrecorded, door.isReleased, now.wall)
+    last = (lasting, unrecorded, door.isReleased, now.wall)
     delays = newDelays
     isRequested = false
     return CheckpointRecord(time: time, isBreak: isBreak, checkpoint: Checkpoint(door, at: now))

@@ -82,13 +82,13 @@ extension DoorService {
   }
 
   private func restoreRulesAndAccess(from backup: StoredState) -> [String] {
-    var events: [Event] = (backup.door.indoor ?? []).filter { $0.period?.duration == nil }.map {
+    var events: [Event] = backup.door.indoor.filter { $0.period?.duration == nil }.map {
       .indoor(pet: $0.name, $0.isOutdoor ? nil : Term())
     }
     var phones = store.state.phones
     var leftOut: [String] = []
     for phone in backup.phones where !phones.contains(where: { $0.address == phone.address }) {
-      let term = phone.isGuest == true ? remainingTerm(backup.door.guests?[phone.address]) : Term()
+      let term = phone.isGuest == true ? remainingTerm(backup.door.guests[phone.address]) : Term()
       guard let term, store.state.forgotten?.contains(phone.address) != true else {
         leftOut.append(phone.label)
         continue
@@ -101,7 +101,7 @@ extension DoorService {
       store.forgetDamage()
     }
     var notes = leftOut.isEmpty ? [] : ["Not restored, because their access has ended: \(leftOut.listed("and"))."]
-    if backup.door.manual != nil || backup.door.timed != nil || backup.door.keepIn != nil {
+    if backup.door.manual != nil || backup.door.timed != nil || backup.door.button != nil || backup.door.keepIn != nil {
       notes.append("The backup's lock, unlock or keep-in was not brought back.")
     }
     if settings.rules.flap.isFitted {

@@ -41,7 +41,7 @@ extension HistoryReport {
 
   private func study(_ period: Range<WallTime>, pet name: String, then finish: @escaping (Findings) -> Void) {
     let zone = narrator.door.zone
-    let pets = narrator.door.rules.pets.map(PetIdentity.init)
+    let pets = narrator.door.rules.roster
     let tracked = narrator.door.rules.flap.isFitted ? pets : []
     history.query { database in
       let ledger = try database.ledger(over: period.lowerBound - Stats.usualLength..<period.upperBound, pets: pets)

@@ -28,8 +28,8 @@ struct HistoryReport {
     case .json:
       send(events, from: start)
     case .trace:
-      let opening: Page = { [rules = narrator.door.rules] database, _ in
-        let state = try database.checkpoint(before: period.lowerBound, rules: rules)
+      let opening: Page = { database, _ in
+        let state = try database.checkpoint(before: period.lowerBound)
         let row = state.map { TraceRow.line(for: "state \(JSON.text($0))", at: period.lowerBound, in: zone) }
         return ([TraceRow.header] + [row].compactMap { $0 }, nil)
       }

@@ -49,7 +49,7 @@ public struct World: Sendable {
     self.init(rules: rules, bolt: checkpoint.door.bolt.arrived ?? checkpoint.door.decision?.position ?? .unlocked)
     if checkpoint.sensors.contains(.light) { light = checkpoint.light.map { Int(min(max($0, 0), 1023)) } }
     if checkpoint.sensors.contains(.temperature) { celsius = checkpoint.celsius }
-    if checkpoint.sensors.contains(.reader) { readerWorks = checkpoint.door.readerPortWasOpen }
+    if checkpoint.sensors.contains(.reader) { readerWorks = checkpoint.door.reader.portWasOpen }
     isJammed = checkpoint.door.bolt.jammedShortOf != nil
     isReleased = checkpoint.isReleased
     isSomeoneOutside = checkpoint.outsideIsActive

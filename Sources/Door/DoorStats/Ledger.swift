@@ -1,23 +1,24 @@
 import DoorCore
 import Timekeeping
 
-/// Works out from the marks of history, oldest first, when each pet was outside and when the door was locked.
+/// Works out from the marks of history, oldest first, when each pet was outside and when the door was locked. Who was
+/// where is for the door's own `Household` to say, and each pet's diary follows that.
 public struct Ledger {
+  package private(set) var household: Household
   private(set) var diaries: [PetDiary]
   private(set) var locked: [(period: Range<WallTime>, reason: Reason)] = []
   private(set) var firstMark: WallTime?
   /// Pets that have left the config, and may return to it.
   private var retired: [PetDiary] = []
-  /// The pets that were home at an exit with no name, if nothing has happened since to blur who made it.
-  private var suspects: Set<String> = []
-  /// How many of the pets in doubt are outside, while that is known.
-  private var outAmongDoubted: Int? = 0
+  /// All the doubt comes from one exit with no name, so learning where a pet is also tells where it has been since.
+  private var doubtIsFromOneExit: Bool = false
   private var decision: Decision?
   private var boltIsLocked: Bool?
   private var lockedSince: WallTime?
 
   /// `pets` are those at the first mark, as far as is known, and `decision` the last one before it.
-  public init(pets: [PetIdentity], decision: Decision?) {
+  public init(pets: [PetIdentity], decision: Decision?, at start: WallTime) {
+    household = Household(recalling: [], of: pets, doubt: nil, at: start)
     diaries = pets.map(PetDiary.init)
     self.decision = decision
   }
@@ -30,27 +31,17 @@ public struct Ledger {
       for index in diaries.indices { diaries[index].trackedSince = diaries[index].trackedSince ?? time }
       if let name { pass(name, to: place, at: time) } else { passUnnamed(to: place, at: time) }
     case .correction(let place, let name):
-      guard let index = index(of: name) else { return }
-      if place == .out { diaries[index].beOut(from: time) } else { diaries[index].beHome(from: time) }
-      suspects.remove(name)
-    case .lostTrack: doubt(at: time) { _ in true }
-    case .checkpoint(let pets, let tracked): agree(with: pets, tracked, at: time)
+      household.correct(name, to: place, at: Moment(time))
+      changeDiary(of: name) { place == .out ? $0.beOut(from: time) : $0.beHome(from: time) }
+    case .lostTrack: doubt(diaries, at: time)
+    case .checkpoint(let pets, let tracked, let doubt): agree(with: pets, tracked, doubt: doubt, at: time)
     case .decision(let new): changeLatch(at: time) { $0.decision = new }
     case .bolt(let isLocked): changeLatch(at: time) { $0.boltIsLocked = isLocked }
     case .silence:
-      let wasLocked = boltIsLocked == true
-      doubt(at: time) { $0.trackedSince != nil && ($0.state != .home || !wasLocked) }
+      doubt(diaries.filter { $0.trackedSince != nil && ($0.state != .home || boltIsLocked != true) }, at: time)
       changeLatch(at: time) { $0.boltIsLocked = false }
     }
-    if !diaries.contains(where: \.isInDoubt) { outAmongDoubted = 0 }
-  }
-
-  /// Where the marks so far leave each pet.
-  public func residents(at time: WallTime) -> [Memory.Resident] {
-    diaries.map { diary in
-      let place: Whereabouts = diary.state == .home ? .home : .out
-      return Memory.Resident(diary.identity.name, at: place, isCertain: !diary.isInDoubt, since: time)
-    }
+    followHousehold(at: time)
   }
 
   /// Ends every spell, so that all can be counted.
@@ -59,86 +50,73 @@ public struct Ledger {
     for index in diaries.indices { diaries[index].beHome(from: time) }
   }
 
-  private func index(of name: String) -> Int? { diaries.firstIndex { $0.identity.name == name } }
-
-  private mutating func pass(_ name: String, to place: Whereabouts, at time: WallTime) {
-    guard let index = index(of: name) else { return }
-    if place == .out {
-      if diaries[index].isInDoubt { suspects.remove(name) }
-      return diaries[index].goOut(at: time)
-    }
-    if suspects.contains(name) { blame(name) }
-    if diaries[index].isInDoubt { countReturn(of: index, at: time) } else { diaries[index].comeIn(at: time) }
-  }
-
-  private mutating func passUnnamed(to place: Whereabouts, at time: WallTime) {
-    let others = diaries.indices.filter { place == .out ? !diaries[$0].isOnTrip : diaries[$0].state != .home }
-    if others.count == 1 { return pass(diaries[others[0]].identity.name, to: place, at: time) }
-    let isFirstDoubt = !diaries.contains(where: \.isInDoubt)
-    suspects = place == .out && isFirstDoubt ? Set(others.map { diaries[$0].identity.name }) : []
-    let surelyOut = others.count { !diaries[$0].isInDoubt && diaries[$0].isOnTrip }
-    outAmongDoubted = outAmongDoubted.map { $0 + surelyOut + (place == .out ? 1 : 0) }
-    for index in others { diaries[index].beInDoubt(from: time) }
-    if place == .home { countReturn(of: nil, at: time) }
-  }
-
-  private mutating func countReturn(of index: Int?, at time: WallTime) {
-    if let index { diaries[index].comeIn(at: time) }
-    outAmongDoubted = outAmongDoubted.map { $0 - 1 }
-    guard outAmongDoubted ?? 1 <= 0 else { return }
-    for index in diaries.indices where diaries[index].isInDoubt { diaries[index].beHome(from: time) }
-  }
-
-  private mutating func blame(_ name: String) {
-    for index in diaries.indices where suspects.contains(diaries[index].identity.name) {
-      diaries[index].settleDoubt(wasOut: diaries[index].identity.name == name)
-    }
-    suspects = []
-  }
-
-  private mutating func doubt(at time: WallTime, where isChosen: (PetDiary) -> Bool) {
-    for index in diaries.indices where isChosen(diaries[index]) { diaries[index].beInDoubt(from: time) }
-    suspects = []
-    outAmongDoubted = nil
-  }
-
-  /// The door knew more than its events tell.
-  private mutating func agree(with pets: [PetIdentity], _ tracked: [Memory.Resident], at time: WallTime) {
-    if pets != diaries.map(\.identity) { rename(to: pets, at: time) }
-    let found = tracked.filter { suspects.contains($0.name) && $0.isCertain }
-    let away = found.filter { $0.place == .out }
-    if found.count == suspects.count, away.count == 1 { blame(away[0].name) }
-    for index in diaries.indices {
-      guard let resident = tracked.first(where: { $0.name == diaries[index].identity.name }) else {
-        diaries[index].beHome(from: time)
-        continue
-      }
-      let since = diaries[index].trackedSince == nil ? min(resident.since, time) : time
-      diaries[index].trackedSince = diaries[index].trackedSince ?? time
-      if resident.isCertain { suspects.remove(resident.name) }
-      switch (resident.isCertain, resident.place) {
-      case (false, _): diaries[index].beInDoubt(from: time)
-      case (true, .out): diaries[index].beOut(from: since)
-      case (true, .home): diaries[index].beHome(from: time)
-      }
-    }
-    outAmongDoubted = nil
-  }
-
   mutating func rename(to pets: [PetIdentity], at time: WallTime) {
-    let names = PetIdentity.newNames(of: diaries.map(\.identity), among: pets)
-    for var diary in diaries where names[diary.identity.name] == nil {
+    let change = RosterChange(from: diaries.map(\.identity), to: pets)
+    for var diary in diaries where change.newName(of: diary.identity.name) == nil {
       diary.beHome(from: time)
       retired.append(diary)
     }
     diaries = pets.map { pet in
-      let known = diaries.first { names[$0.identity.name] == pet.name } ?? retired.last { $0.identity == pet }
-      var diary = known ?? PetDiary(pet)
+      let known = diaries.first { change.newName(of: $0.identity.name) == pet.name }
+      var diary = known ?? retired.last { $0.identity == pet } ?? PetDiary(pet)
       if diary.identity.name != pet.name { diary.formerNames.append((diary.identity.name, time)) }
       diary.identity = pet
       return diary
     }
-    suspects = Set(suspects.compactMap { names[$0] })
+  }
+
+  private mutating func pass(_ name: String, to place: Whereabouts, at time: WallTime) {
+    if place == .home, doubtIsFromOneExit, household.member(name)?.isCertain == false {
+      household.seeOutside(name, at: Moment(time))
+      followHousehold(at: time)
+    }
+    household.pass(name, to: place, at: Moment(time))
+    changeDiary(of: name) { $0.pass(to: place, at: time) }
+  }
+
+  private mutating func passUnnamed(to place: Whereabouts, at time: WallTime) {
+    doubtIsFromOneExit = place == .out && household.members.allSatisfy(\.isCertain)
+    guard let name = household.passUnnamed(to: place, at: Moment(time)) else { return }
+    changeDiary(of: name) { $0.pass(to: place, at: time) }
+  }
+
+  private mutating func doubt(_ chosen: [PetDiary], at time: WallTime) {
+    household.lose(because: .downtime, at: Moment(time)) { member in
+      chosen.contains { $0.identity.name == member.pet.name }
+    }
+    doubtIsFromOneExit = false
+  }
+
+  /// The door knew more than its events tell.
+  private mutating func agree(with pets: [PetIdentity], _ tracked: [Memory.Resident], doubt: Doubt?, at time: WallTime)
+  {
+    if pets != diaries.map(\.identity) { rename(to: pets, at: time) }
+    household = Household(recalling: tracked, of: pets, doubt: doubt, at: time)
+    if tracked.isEmpty || doubt != nil { doubtIsFromOneExit = false }
+    for pet in tracked {
+      changeDiary(of: pet.name) { diary in
+        guard diary.trackedSince == nil else { return }
+        diary.trackedSince = time
+        if pet.isCertain, pet.place == .out { diary.beOut(from: min(pet.since, time)) }
+      }
+    }
+  }
+
+  /// The household has the same pets as the diaries, in the same order.
+  private mutating func followHousehold(at time: WallTime) {
+    for (index, member) in zip(diaries.indices, household.members) {
+      if member.isCertain, doubtIsFromOneExit { diaries[index].settleDoubt(wasOut: member.place == .out) }
+      switch (member.isCertain, member.place) {
+      case (false, _): diaries[index].beInDoubt(from: time)
+      case (true, .out): diaries[index].beOut(from: time)
+      case (true, .home): diaries[index].beHome(from: time)
+      }
+    }
+    if household.members.allSatisfy(\.isCertain) { doubtIsFromOneExit = false }
+  }
+
+  private mutating func changeDiary(of name: String, _ change: (inout PetDiary) -> Void) {
+    if let index = diaries.firstIndex(where: { $0.identity.name == name }) { change(&diaries[index]) }
   }
 
   /// Time counts as locked while the decision and the bolt agree on that.

@@ -9,7 +9,7 @@ public struct Mark: Sendable {
     /// The owner's word.
     case correction(Whereabouts, pet: String)
     case lostTrack
-    case checkpoint(pets: [PetIdentity], tracked: [Memory.Resident])
+    case checkpoint(pets: [PetIdentity], tracked: [Memory.Resident], doubt: Doubt?)
     case decision(Decision)
     /// The readings begin, or the bolt is found to have moved.
     case bolt(isLocked: Bool)

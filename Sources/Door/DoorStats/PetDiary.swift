@@ -33,15 +33,16 @@ struct PetDiary {
   var isInDoubt: Bool { if case .doubt = state { true } else { false } }
   var isOnTrip: Bool { if case .doubt(_, let isOnTrip) = state { isOnTrip } else { state != .home } }
 
-  mutating func goOut(at time: WallTime) {
-    // If it was out already, it came home unseen, and nobody knows when.
-    end(at: time, isDoubtful: true)
-    beOut(from: time)
-  }
-
-  mutating func comeIn(at time: WallTime) {
-    if !isOnTrip { trips.append(time) }
-    beHome(from: time)
+  mutating func pass(to place: Whereabouts, at time: WallTime) {
+    switch place {
+    case .out:
+      // If it was out already, it came home unseen, and nobody knows when.
+      end(at: time, isDoubtful: true)
+      beOut(from: time)
+    case .home:
+      if !isOnTrip { trips.append(time) }
+      beHome(from: time)
+    }
   }
 
   mutating func beOut(from time: WallTime) {

@@ -22,16 +22,18 @@ extension HistoryDatabase {
       row in
       Self.checkpoint(row.text(1)).map { found in
         Mark(
-          .checkpoint(pets: found.pets, tracked: found.sensors.contains(.flap) ? found.door.pets : []),
+          .checkpoint(
+            pets: found.door.roster, tracked: found.sensors.contains(.flap) ? found.door.pets : [],
+            doubt: found.sensors.contains(.flap) ? found.door.tracking?.doubt : nil),
           at: Self.time(row))
       }
     }
     var first = pets
-    if case .checkpoint(let named, _) = checkpoints.first?.kind { first = named }
+    if case .checkpoint(let named, _, _) = checkpoints.first?.kind { first = named }
     var ledger = Ledger(
-      pets: first, decision: try lastEvent(before: start, where: "wanted IS NOT NULL")?.entry.decision)
+      pets: first, decision: try lastEvent(before: start, where: "wanted IS NOT NULL")?.entry.decision, at: start)
     // The sort is stable, so a checkpoint stays after the events that led to it.
-    for mark in (try boltMarks(bounds, until: period.upperBound) + events + checkpoints).sorted(by: {
+    for mark in (try boltMarks(over: start..<period.upperBound) + events + checkpoints).sorted(by: {
       $0.time < $1.time
     }) { ledger.add(mark) }
     return ledger
@@ -39,50 +41,18 @@ extension HistoryDatabase {
 
   /// The state for a trace to begin with. Nil if nothing is stored from before then, or if the daemon was down, because
   /// the trace then begins with the state in which it came back.
-  public func checkpoint(before time: WallTime, rules: Rules) throws -> Checkpoint? {
+  public func checkpoint(before time: WallTime) throws -> Checkpoint? {
     if case .event(let first, _) = try trace(after: Cursor(from: time)).0.first, first.hasPrefix("state ") {
       return nil
     }
-    let stored = try database.query(
+    return try database.query(
       "SELECT state FROM checkpoints WHERE time < ? ORDER BY time DESC LIMIT 1", [Self.value(time)]
-    ) { Self.checkpoint($0.text(0)) }
-    return try stored.first ?? checkpointFromEvents(before: time, rules: rules)
+    ) { Self.checkpoint($0.text(0)) }.first
   }
 
-  /// History from before there were checkpoints still tells the mode, and who was outside.
-  private func checkpointFromEvents(before time: WallTime, rules: Rules) throws -> Checkpoint? {
-    guard try lastEvent(before: time, where: "1") != nil else { return nil }
-    var memory = Memory()
-    let commands = try database.query(
-      """
-      SELECT \(Self.eventColumns) FROM events
-      WHERE time < ? AND (trace = 'auto' OR trace LIKE 'lock%' OR trace LIKE 'unlock%') ORDER BY time DESC, id DESC LIMIT 50
-      """, [Self.value(time)], Self.record)
-    for record in commands.reversed() {
-      guard case .manual(let position, let until) = try? Command(record.entry.trace ?? "") else { continue }
-      if let position, case .after(let length) = until {
-        memory.timed = Memory.Timed(position, for: length, from: record.time)
-      } else {
-        memory.manual = position
-        memory.timed = nil
-      }
-    }
-    if rules.flap.isFitted {
-      let pets = rules.pets.map(PetIdentity.init)
-      memory.pets = try ledger(over: time - Stats.usualLength..<time - .milliseconds(1), pets: pets).residents(at: time)
-    }
-    let reading = try database.query(
-      "SELECT time, 0, light, temperature, locked FROM readings WHERE time < ? ORDER BY time DESC LIMIT 1",
-      [Self.value(time)], Self.sample
-    ).first
-    var checkpoint = Checkpoint(memory, pets: rules.pets, at: time)
-    checkpoint.light = reading?.light
-    checkpoint.celsius = reading?.temperature
-    checkpoint.sensors = (reading?.light == nil ? [] : [.light]) + (reading?.temperature == nil ? [] : [.temperature])
-    return checkpoint
-  }
-
-  private func boltMarks(_ bounds: [Database.Value], until end: WallTime) throws -> [Mark] {
+  func boltMarks(over period: Range<WallTime>) throws -> [Mark] {
+    let end = period.upperBound
+    let bounds = [Self.value(period.lowerBound), Self.value(end)]
     var marks: [Mark] = []
     var last: (time: WallTime, isLocked: Bool)?
     _ = try database.query("SELECT time, locked FROM readings WHERE time BETWEEN ?1 AND ?2", bounds) { row -> Mark? in
@@ -106,11 +76,11 @@ extension HistoryDatabase {
     ).first
   }
 
-  private static func checkpoint(_ text: String?) -> Checkpoint? { try? JSON.decode(Checkpoint.self, from: text ?? "") }
+  static func checkpoint(_ text: String?) -> Checkpoint? { try? JSON.decode(Checkpoint.self, from: text ?? "") }
 }
 
 extension Mark {
-  fileprivate init?(_ record: LogRecord) {
+  init?(_ record: LogRecord) {
     let entry = record.entry
     if let decision = entry.decision {
       self.init(.decision(decision), at: record.time)

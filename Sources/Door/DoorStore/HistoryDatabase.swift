@@ -56,16 +56,19 @@ public final class HistoryDatabase {
     }
   }
 
-  public static let version: Int = 1
+  public static let version: Int = 2
   public static let daysKept: Int = 400
   static let mostEvents: Int = 500_000
   private static let mostCheckpoints: Int = 100_000
   private static let pageSize: Int = 200
   static let eventColumns: String = "time, id, kind, text, wanted, reason, fault, origin, alert, pet, trace"
+  static let checkpointsTable: String =
+    "CREATE TABLE IF NOT EXISTS checkpoints (time INTEGER PRIMARY KEY, is_break INTEGER NOT NULL, state TEXT NOT NULL)"
 
   let database: Database
 
-  public init(path: String) throws {
+  /// `tracked` are the pets that the door last tracked, in case the history is too old to name them.
+  public init(path: String, tracked: [PetIdentity] = []) throws {
     database = try Database(path: path)
     database.isCheckingFile = true
     let found = try database.query("PRAGMA user_version") { $0.integer(0) }.first ?? 0
@@ -76,18 +79,12 @@ public final class HistoryDatabase {
     // Small pages and rare checkpoints spare the SD card.
     try database.execute(
       "PRAGMA page_size = 1024; PRAGMA journal_mode = WAL; PRAGMA cache_size = -64; PRAGMA wal_autocheckpoint = 128")
-    if found < Self.version { try createTables() }
+    if found < 1 { try createTables() }
     try database.execute("SELECT time, light, temperature, locked FROM readings LIMIT 0")
     try database.execute("SELECT \(Self.eventColumns) FROM events LIMIT 0")
-    try addNewerTables()
+    if found == 1 { try upgradeFromFormat1(tracked: tracked) }
+    try database.execute("SELECT time, is_break, state FROM checkpoints LIMIT 0")
     database.isCheckingFile = false
-  }
-
-  /// An earlier release neither has these nor minds them, so they need no new version.
-  private func addNewerTables() throws {
-    try database.execute(
-      "CREATE TABLE IF NOT EXISTS checkpoints (time INTEGER PRIMARY KEY, is_break INTEGER NOT NULL, state TEXT NOT NULL)"
-    )
   }
 
   private func createTables() throws {
@@ -99,6 +96,7 @@ public final class HistoryDatabase {
         id INTEGER PRIMARY KEY, time INTEGER NOT NULL, kind TEXT NOT NULL, text TEXT NOT NULL, wanted TEXT,
         reason TEXT, fault TEXT, origin TEXT, alert TEXT, pet TEXT, trace TEXT);
       CREATE INDEX events_by_time ON events (time);
+      \(Self.checkpointsTable);
       PRAGMA user_version = \(Self.version);
       COMMIT
       """)
@@ -106,9 +104,7 @@ public final class HistoryDatabase {
 
   public func append(samples: [Sample], records: [LogRecord], checkpoints: [CheckpointRecord] = []) throws {
     try transaction {
-      try database.execute(
-        "INSERT INTO checkpoints VALUES (?1, ?2, ?3) ON CONFLICT (time) DO UPDATE SET is_break = is_break OR ?2, state = ?3",
-        each: checkpoints.map { [Self.value($0.time), .integer($0.isBreak ? 1 : 0), .text(JSON.text($0.checkpoint))] })
+      try add(checkpoints)
       try database.execute(
         "INSERT OR REPLACE INTO readings VALUES (?, ?, ?, ?)",
         each: samples.map {
@@ -125,6 +121,12 @@ public final class HistoryDatabase {
           return [Self.value(record.time)] + texts.map(Database.Value.text)
         })
     }
+  }
+
+  func add(_ checkpoints: [CheckpointRecord]) throws {
+    try database.execute(
+      "INSERT INTO checkpoints VALUES (?1, ?2, ?3) ON CONFLICT (time) DO UPDATE SET is_break = is_break OR ?2, state = ?3",
+      each: checkpoints.map { [Self.value($0.time), .integer($0.isBreak ? 1 : 0), .text(JSON.text($0.checkpoint))] })
   }
 
   /// Keeps today and the last 400 days on which the door ran. Counting such days, rather than going by
@@ -196,7 +198,7 @@ public final class HistoryDatabase {
     return (rows.compactMap(\.0), rows.count == Self.pageSize ? rows.last?.1 : nil)
   }
 
-  private func transaction(_ body: () throws -> Void) throws {
+  func transaction(_ body: () throws -> Void) throws {
     try database.execute("BEGIN")
     do {
       try body()

@@ -1,3 +1,4 @@
+import DoorCore
 import DoorProtocol
 import LinuxSystem
 import Timekeeping
@@ -7,10 +8,14 @@ public final class HistoryKeeper {
   /// Used only on the worker.
   private final class Archive: @unchecked Sendable {
     let directory: StateDirectory
+    let tracked: [PetIdentity]
     var database: HistoryDatabase?
     var setAside: String?
 
-    init(directory: StateDirectory) { self.directory = directory }
+    init(directory: StateDirectory, tracked: [PetIdentity]) {
+      self.directory = directory
+      self.tracked = tracked
+    }
 
     func use<Value>(_ body: (HistoryDatabase) throws -> Value) throws -> Value {
       do {
@@ -26,7 +31,7 @@ public final class HistoryKeeper {
 
     private func open<Value>(_ body: (HistoryDatabase) throws -> Value) throws -> Value {
       if database == nil { try directory.create() }
-      let open = try database ?? HistoryDatabase(path: directory.historyPath)
+      let open = try database ?? HistoryDatabase(path: directory.historyPath, tracked: tracked)
       database = nil
       let value = try body(open)
       open.releaseMemory()
@@ -59,8 +64,8 @@ public final class HistoryKeeper {
   private static let mostHeld: Int = 1000
   private static let recentCount: Int = 6
 
-  init(directory: StateDirectory, scheduler: any Scheduler) {
-    archive = Archive(directory: directory)
+  init(directory: StateDirectory, tracked: [PetIdentity] = [], scheduler: any Scheduler) {
+    archive = Archive(directory: directory, tracked: tracked)
     self.scheduler = scheduler
     worker = scheduler.makeWorker(name: "history")
     nextPrune = scheduler.now

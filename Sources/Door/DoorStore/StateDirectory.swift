@@ -41,17 +41,8 @@ public struct StateDirectory: Sendable {
   }
 
   public static func decode(_ bytes: [UInt8]) throws -> StoredState {
-    struct Header: Decodable { let version: Int }
     // Foundation's parser must not see bytes that are not UTF-8.
-    let data = Data(String(decoding: bytes, as: UTF8.self).utf8)
-    if let state = try? JSONDecoder().decode(StoredState.self, from: data), state.version == StoredState.currentVersion
-    {
-      return state
-    }
-    if let version = try? JSONDecoder().decode(Header.self, from: data).version, version != StoredState.currentVersion {
-      throw InputError("it has format version \(version), and this release reads \(StoredState.currentVersion)")
-    }
-    throw InputError("it is damaged")
+    try StoredState(stored: String(decoding: bytes, as: UTF8.self))
   }
 
   public func save(_ state: StoredState) throws {

@@ -14,7 +14,7 @@ public final class Store {
   public init(directory: StateDirectory, lifeSignFile: LifeSignFile, scheduler: any Scheduler) {
     self.directory = directory
     keeper = StateKeeper(directory: directory, scheduler: scheduler)
-    history = HistoryKeeper(directory: directory, scheduler: scheduler)
+    history = HistoryKeeper(directory: directory, tracked: keeper.state.door.pets.map(\.identity), scheduler: scheduler)
     downtimeWatch = DowntimeWatch(file: lifeSignFile, scheduler: scheduler)
   }
 

@@ -2,10 +2,9 @@ import DoorConfig
 import DoorCore
 import DoorProtocol
 
-/// The contents of state.json. A field may be added only as an optional; any other change needs a new
-/// version and a migration.
+/// The contents of state.json. It changes only as `Memory` may.
 public struct StoredState: Equatable, Codable, Sendable {
-  public static let currentVersion: Int = 1
+  public static let currentVersion: Int = 2
 
   public private(set) var version: Int = StoredState.currentVersion
   public var door: Memory = Memory()

@@ -62,8 +62,8 @@ public struct LogComposer {
 
   /// A motion sensor goes on and off all through a visit, so only its start and its end are told.
   private mutating func visit(to doorway: Doorway, at now: Uptime) -> LogEntry? {
-    if doorway.outsideIsActive || outsideWasActive { outsideLastActive = now }
-    outsideWasActive = doorway.outsideIsActive
+    if doorway.sensors.outsideIsActive || outsideWasActive { outsideLastActive = now }
+    outsideWasActive = doorway.sensors.outsideIsActive
     guard doorway.requests.callers.contains(.animal) != animalWasAtDoor else { return nil }
     animalWasAtDoor.toggle()
     if animalWasAtDoor { return LogEntry(.outside, "An animal is at the door", trace: "outside on") }

@@ -6,7 +6,7 @@ import Timekeeping
 extension Narrator {
   /// For a lock by hand.
   public var shutOutWarning: String? {
-    let outside = door.doorway.household.absentees(where: door.couldBeShutOut)
+    let outside = door.petsBehindTheBolt
     return outside.isEmpty ? nil : outside.are("outside and cannot get in")
   }
 
@@ -20,7 +20,7 @@ extension Narrator {
   public var petWarnings: [String] {
     var warnings = door.shutOut.map { [shutOutText($0.pets, by: $0.barrier)] } ?? []
     if let warning = rules.warning(forIndoorPets: door.indoor.pets.map(\.name)) { warnings.append(warning) }
-    warnings += rules.pets.filter(door.seemsToHaveLostTag).map {
+    warnings += rules.pets.filter { door.waysIn(of: $0).contains { $0.trust == .missedLately } }.map {
       "\($0.name)'s tag has not been read lately, so it does not count as a way in; check the collar"
     }
     if decision.reason == .petOutside, !stranded.possible.isEmpty {
@@ -34,7 +34,7 @@ extension Narrator {
     return warnings
   }
 
-  var stranded: Absentees { door.doorway.household.absentees(where: door.isStranded) }
+  var stranded: Absentees { door.doorway.household.absentees(where: door.isWaitedFor) }
 
   var whyWaitingForPets: String {
     rules.flap.isFitted ? stranded.are("outside") : "the reader has failed, and a pet may be outside"

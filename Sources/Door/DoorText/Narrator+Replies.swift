@@ -85,7 +85,7 @@ extension Narrator {
       reply.lines.append("\(member.pet.name): \(whereabouts)" + (indoor.map { "; indoor \($0)" } ?? ""))
     }
     if !rules.flap.isFitted { reply.lines.append("Without [flap] switches the door does not track who is home.") }
-    let strangers = door.doorway.tags.unknown.reversed()
+    let strangers = door.doorway.sensors.tags.unknown.reversed()
     for sighting in strangers {
       reply.fields.append(Field("unknown", sighting.tag))
       reply.lines.append("Unknown tag \(sighting.tag), last read at \(clock(now.wall(at: sighting.at)))")

@@ -47,6 +47,11 @@ public struct Moment: Equatable, Sendable {
     self.clockIsTrusted = clockIsTrusted
   }
 
+  /// For going over recorded times, where the wall clock is all that there is.
+  public init(_ wall: WallTime) {
+    self.init(uptime: Uptime(sinceBoot: wall.sinceEpoch), wall: wall, clockIsTrusted: true)
+  }
+
   public func wall(at time: Uptime) -> WallTime { wall + (time - uptime) }
 
   public func advanced(to time: Uptime) -> Moment {

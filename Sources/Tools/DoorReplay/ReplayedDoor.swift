@@ -18,7 +18,7 @@ final class ReplayedDoor {
   /// The sensors that the trace has had an event for.
   private var recorded: Set<Fault> = []
   /// What the config calls the pets of the last recorded state. Nil in a trace that someone typed.
-  private var names: [String: String]?
+  private var names: RosterChange?
 
   init(file: ConfigFile, zone: Zone) {
     configuration = Configuration(file: file)
@@ -61,15 +61,12 @@ final class ReplayedDoor {
   }
 
   private func adopt(_ checkpoint: Checkpoint, at time: WallTime) {
-    let pets = configuration.settings.rules.pets.map(PetIdentity.init)
-    let names = PetIdentity.newNames(of: checkpoint.pets, among: pets)
-    self.names = names
+    names = RosterChange(from: checkpoint.door.roster, to: configuration.settings.rules.roster)
     recorded.formUnion(checkpoint.sensors)
-    let renamed = checkpoint.renamingPets(names)
-    if hasBegun { return door.resume(from: renamed, rules: rules) }
+    if hasBegun { return door.resume(from: checkpoint, rules: rules) }
     // It was noted before the trace began, and its delays and timers have been running since.
     let lead = (time - checkpoint.time).clamped(to: .zero...Checkpoint.longestInterval)
-    var started = VirtualDoor(rules: rules, zone: zone, from: renamed, at: time - lead)
+    var started = VirtualDoor(rules: rules, zone: zone, from: checkpoint, at: time - lead)
     started.run(for: lead)
     started.happenings = started.door.decision.map { [(started.now, .notice(.decided($0)))] } ?? []
     door = started
@@ -111,7 +108,7 @@ final class ReplayedDoor {
   /// Nil if the door recorded it for a pet that this config does not have.
   private func withNameInConfig(_ command: Command) -> Command? {
     guard let names, let recorded = command.pet else { return command }
-    let name = names[recorded] ?? (try? configuration.settings.rules.pet(called: recorded).name)
+    let name = names.newName(of: recorded) ?? (try? configuration.settings.rules.pet(called: recorded).name)
     if name == nil { missingPets.insert(recorded) }
     return name.map(command.naming)
   }

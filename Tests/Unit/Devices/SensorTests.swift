@@ -63,7 +63,7 @@ struct SensorTests {
     var door = try VirtualDoor(withMia)
     door.tell(.readerNoise)
     door.tell(.tag(String(digits.prefix(10))))
-    #expect(door.door.symptoms[.reader] != nil && door.door.doorway.tags.unknown.isEmpty)
+    #expect(door.door.symptoms[.reader] != nil && door.door.doorway.sensors.tags.unknown.isEmpty)
   }
 
   struct Chips: DeviceFiles {

@@ -111,7 +111,7 @@ struct PetTests {
   @Test func aFailedReaderBringsPetOutsideBackAndSuspendsSelective() throws {
     var door = try VirtualDoor(withFlap + withMia + "[rfid]\nselective = yes")
     door.live(.seconds(2), .tag("00000000FF"))
-    #expect(door.reason == .selective && door.door.doorway.tags.unknown.map(\.tag) == ["00000000FF"])
+    #expect(door.reason == .selective && door.door.doorway.sensors.tags.unknown.map(\.tag) == ["00000000FF"])
     door.live(.seconds(2), .tag(miaTag))
     door.live(.minutes(1), .goOut)
     #expect(door.reason == .selective && door.whereabouts == [.out])

@@ -1,10 +1,11 @@
 import DoorProtocol
 import DoorReplay
-import DoorStore
 import DoorText
 import ShutOutModel
 import Testing
 import Timekeeping
+
+@testable import DoorStore
 
 /// `history --trace`, replayed.
 struct RecordedTraceTests {
@@ -87,8 +88,10 @@ struct RecordedTraceTests {
     let samples = [utc(2026, 3, 1), door.clockAtBoot - .minutes(50)].map {
       Sample(time: $0, light: 40, temperature: 20, isLocked: false)
     }
-    try HistoryDatabase(path: door.directory.historyPath).append(
-      samples: samples, records: [LogRecord(time: utc(2026, 3, 1), entry: entry)])
+    let history = try HistoryDatabase(path: door.directory.historyPath)
+    try history.append(samples: samples, records: [LogRecord(time: utc(2026, 3, 1), entry: entry)])
+    try history.database.execute("DROP TABLE checkpoints; PRAGMA user_version = 1")
+    try door.start()
     #expect(try replay(door, since: "1h", config: withFlap).first?.decision == decision)
   }
 }

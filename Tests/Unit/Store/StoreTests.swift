@@ -18,7 +18,7 @@ struct StoreTests {
     let state = try StateDirectory.decode(Array(Self.version1.utf8))
     let door = state.door
     #expect(state.phones.first?.name == "Zoë" && state.overrides["light.threshold"]?.fileValue == "650")
-    #expect(door.manual == .locked && door.timed?.end?.sinceEpoch == .seconds(2) && door.lockedFor == .seconds(5))
+    #expect(door.manual == .locked && door.button?.end?.sinceEpoch == .seconds(2) && door.lockedFor == .seconds(5))
     #expect(door.conditions.darkFor == .seconds(3) && door.conditions.dark == true && door.pets.first?.place == .out)
     #expect(
       door.bolt.pulsedFor == .locked && door.bolt.arrived == .unlocked && door.decidedAt?.sinceEpoch == .seconds(6))
@@ -26,7 +26,9 @@ struct StoreTests {
     #expect(directory.load().state == state)
   }
 
-  @Test(arguments: ["", "{", "{\"version\":2}", version1.replacing("600000", with: "9000000000000000000")])
+  @Test(arguments: [
+    "", "{", "{\"version\":2}", "{\"version\":3}", version1.replacing("600000", with: "9000000000000000000"),
+  ])
   func aStateThatCannotBeUsedIsReportedAndKeepsTheDoorGuarded(text: String) throws {
     try directory.save(StateDirectory.decode(Array(Self.version1.utf8)))
     try Files.replace(directory.statePath, with: Array(text.utf8))

@@ -7,7 +7,7 @@ public struct Guests: Equatable, Sendable {
 
   public static let longestOverride: Span = .days(1)
 
-  init(memory: Memory, at now: Moment) { access = (memory.guests ?? [:]).mapValues { Period($0, at: now) } }
+  init(memory: Memory, at now: Moment) { access = memory.guests.mapValues { Period($0, at: now) } }
 
   /// The term as it will really be.
   public func limit(_ term: Term, at now: Uptime) -> Term {
@@ -21,7 +21,7 @@ public struct Guests: Equatable, Sendable {
   var deadline: Uptime? { access.isEmpty ? nil : access.values.compactMap(\.endsAt).min() }
 
   func remember(in memory: inout Memory, at now: Uptime, isExact: Bool) {
-    memory.guests = access.isEmpty ? nil : access.mapValues { $0.memory(at: now, isExact: isExact) }
+    memory.guests = access.mapValues { $0.memory(at: now, isExact: isExact) }
   }
 
   mutating func change(_ id: String, to term: Term?, at now: Moment) { access[id] = term.map { Period($0, from: now) } }

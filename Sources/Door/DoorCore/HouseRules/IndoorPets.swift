@@ -3,7 +3,8 @@ import Timekeeping
 /// Which pets are to stay in: those that the config names, with `pet NAME indoor` and `outdoor` on top.
 public struct IndoorPets: Equatable, Sendable {
   private struct Override: Equatable {
-    let pet: Pet
+    var name: String
+    let wasIndoorInFile: Bool
     /// It may go out, whatever the config says, except during `period`.
     var isOutdoor: Bool = false
     var period: Period?
@@ -13,13 +14,13 @@ public struct IndoorPets: Equatable, Sendable {
   public private(set) var pets: [Pet] = []
   private var overrides: [Override] = []
 
-  init(rules: Rules, memory: Memory, at now: Moment, effects: inout [Effect]) {
-    overrides = (memory.indoor ?? []).map { stored in
-      var pet = Pet(name: stored.name, tag: stored.tag)
-      pet.isIndoor = stored.wasIndoorInFile
-      return Override(pet: pet, isOutdoor: stored.isOutdoor, period: stored.period.map { Period($0, at: now) })
+  /// `follow` must come next.
+  init(memory: [Memory.Indoor], at now: Moment) {
+    overrides = memory.map {
+      Override(
+        name: $0.name, wasIndoorInFile: $0.wasIndoorInFile, isOutdoor: $0.isOutdoor,
+        period: $0.period.map { Period($0, at: now) })
     }
-    reconfigure(rules, effects: &effects)
   }
 
   public func contains(_ name: String) -> Bool { pets.contains { $0.name == name } }
@@ -32,10 +33,9 @@ public struct IndoorPets: Equatable, Sendable {
   var deadline: Uptime? { overrides.reduce(nil) { earliest($0, $1.period?.endsAt) } }
 
   func remember(in memory: inout Memory, at now: Uptime, isExact: Bool) {
-    guard !overrides.isEmpty else { return }
     memory.indoor = overrides.map {
       Memory.Indoor(
-        name: $0.pet.name, tag: $0.pet.tag, wasIndoorInFile: $0.pet.isIndoor, isOutdoor: $0.isOutdoor,
+        name: $0.name, wasIndoorInFile: $0.wasIndoorInFile, isOutdoor: $0.isOutdoor,
         period: $0.period?.memory(at: now, isExact: isExact))
     }
   }
@@ -43,25 +43,24 @@ public struct IndoorPets: Equatable, Sendable {
   /// Without a term, `outdoor`.
   mutating func command(_ name: String, term: Term?, rules: Rules, at now: Moment) {
     guard let pet = rules.pets.first(where: { $0.name == name }) else { return }
-    var new = override(of: name) ?? Override(pet: pet)
+    var new = override(of: name) ?? Override(name: name, wasIndoorInFile: pet.isIndoor)
     new.period = term.map { Period($0, from: now) }
     if term == nil { new.isOutdoor = pet.isIndoor }
-    overrides = overrides.filter { $0.pet.name != name } + [new]
+    overrides = overrides.filter { $0.name != name } + [new]
     settle(rules)
   }
 
-  /// An override follows its pet's name or tag. As with `set`, the file wins again once its own value is edited.
-  mutating func reconfigure(_ rules: Rules, effects: inout [Effect]) {
-    let old = overrides
-    overrides = []
-    for before in old {
-      let byName = rules.pets.first { $0.name.lowercased() == before.pet.name.lowercased() }
-      let pet = byName ?? rules.pets.first { $0.tag != nil && $0.tag == before.pet.tag }
-      if let pet, pet.isIndoor == before.pet.isIndoor, override(of: pet.name) == nil {
-        overrides.append(Override(pet: pet, isOutdoor: before.isOutdoor, period: before.period))
-      } else {
-        effects.append(.notice(.indoorCommandDropped(pet: before.pet.name)))
+  /// As with `set`, the file wins again once its own value is edited.
+  mutating func follow(_ change: RosterChange, rules: Rules, effects: inout [Effect]) {
+    overrides = overrides.compactMap { before in
+      let name = change.newName(of: before.name)
+      guard let pet = rules.pets.first(where: { $0.name == name }), pet.isIndoor == before.wasIndoorInFile else {
+        effects.append(.notice(.indoorCommandDropped(pet: before.name)))
+        return nil
       }
+      var after = before
+      after.name = pet.name
+      return after
     }
     settle(rules)
   }
@@ -71,12 +70,12 @@ public struct IndoorPets: Equatable, Sendable {
       guard let period = overrides[index].period else { continue }
       overrides[index].period = period.advanced(to: now)
       guard overrides[index].period == nil else { continue }
-      effects.append(.notice(.indoorPeriodEnded(pet: overrides[index].pet.name)))
+      effects.append(.notice(.indoorPeriodEnded(pet: overrides[index].name)))
       settle(rules)
     }
   }
 
-  private func override(of name: String) -> Override? { overrides.first { $0.pet.name == name } }
+  private func override(of name: String) -> Override? { overrides.first { $0.name == name } }
 
   private mutating func settle(_ rules: Rules) {
     overrides.removeAll { $0.period == nil && !$0.isOutdoor }

@@ -16,10 +16,9 @@ public struct Manual: Equatable, Sendable {
   public static let buttonUnlock: Span = .minutes(10)
 
   init(memory: Memory, at now: Moment) {
-    let layers = [memory.timed, memory.timedUnderButton].compactMap { $0 }
     standing = memory.manual
-    commanded = layers.first { !$0.isFromButton }.map { Timed(restoring: $0, at: now) }
-    button = layers.first { $0.isFromButton }.map { Timed(restoring: $0, at: now) }
+    commanded = memory.timed.map { Timed(position: $0.position, period: Period($0.period, at: now)) }
+    button = memory.button.map { Timed(position: .unlocked, period: Period($0, at: now)) }
   }
 
   /// The timed layer that is on top.
@@ -40,10 +39,9 @@ public struct Manual: Equatable, Sendable {
   var deadline: Uptime? { earliest(button?.endsAt, commanded?.endsAt) }
 
   func remember(in memory: inout Memory, at now: Uptime, isExact: Bool) {
-    let command = commanded?.memory(isFromButton: false, at: now, isExact: isExact)
     memory.manual = standing
-    memory.timed = button?.memory(isFromButton: true, at: now, isExact: isExact) ?? command
-    memory.timedUnderButton = button == nil ? nil : command
+    memory.timed = commanded.map { Memory.Timed($0.position, period: $0.period.memory(at: now, isExact: isExact)) }
+    memory.button = button?.period.memory(at: now, isExact: isExact)
   }
 
   mutating func command(_ position: Position?, for term: Term, at now: Moment) {
@@ -70,20 +68,6 @@ public struct Manual: Equatable, Sendable {
 }
 
 extension Manual.Timed {
-  fileprivate init(restoring stored: Memory.Timed, at now: Moment) {
-    let period = Memory.Period(
-      duration: stored.duration, end: stored.end, ran: stored.ran, followsClock: stored.followsClock ?? false,
-      setter: stored.setter ?? .owner)
-    self.init(position: stored.position, period: Period(period, at: now))
-  }
-
-  fileprivate func memory(isFromButton: Bool, at now: Uptime, isExact: Bool) -> Memory.Timed {
-    let stored = period.memory(at: now, isExact: isExact)
-    return Memory.Timed(
-      position: position, duration: stored.duration ?? .zero, end: stored.end, isFromButton: isFromButton,
-      ran: stored.ran, followsClock: stored.followsClock, setter: stored.setter)
-  }
-
   /// Nil once it has ended.
   fileprivate func advanced(to now: Moment, guests: Guests, effects: inout [Effect]) -> Manual.Timed? {
     guard let period = period.advanced(to: now), guests.admit(period.setter) else {

@@ -23,8 +23,10 @@ public struct Period: Equatable, Sendable {
 
   init(_ term: Term, from now: Moment) {
     let end = term.end ?? (now.clockIsTrusted ? term.length.map { now.wall + $0 } : nil)
-    self.init(
-      Memory.Period(duration: term.length, end: end, followsClock: term.end != nil, setter: term.setter), at: now)
+    var fresh = Memory.Period(duration: term.length, end: end)
+    fresh.followsClock = term.end != nil
+    fresh.setter = term.setter
+    self.init(fresh, at: now)
   }
 
   init(_ stored: Memory.Period, at now: Moment) {
@@ -49,9 +51,11 @@ public struct Period: Equatable, Sendable {
   }
 
   func memory(at now: Uptime, isExact: Bool) -> Memory.Period {
-    Memory.Period(
-      duration: length, end: end, ran: ran.stored(at: now, isExact: isExact), followsClock: followsClock, setter: setter
-    )
+    var memory = Memory.Period(duration: length, end: end)
+    memory.ran = ran.stored(at: now, isExact: isExact)
+    memory.followsClock = followsClock
+    memory.setter = setter
+    return memory
   }
 
   /// Nil once it has ended.

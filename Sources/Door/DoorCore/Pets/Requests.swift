@@ -7,6 +7,12 @@ public enum Caller: Equatable, Sendable {
   case animal
 
   public var name: String? { if case .pet(let name) = self { name } else { nil } }
+
+  /// Nil for a pet that has left the config.
+  func following(_ change: RosterChange) -> Caller? {
+    guard let name else { return self }
+    return change.newName(of: name).map(Caller.pet)
+  }
 }
 
 /// The requests to come in that still stand. Whether one opens the door is for the decision table to say.
@@ -25,24 +31,20 @@ public struct Requests: Sendable {
   private var unused: [Uptime] = []
 
   public static let quietTime: Span = .minutes(5)
-  /// How long a pet that has passed the flap takes to leave the sensors' range.
-  static let leavingTime: Span = .seconds(5)
   private static let mostUnused: Int = 3
   private static let unusedWithin: Span = .minutes(10)
 
-  init(memory: Memory, at now: Uptime) {
-    let callers = memory.atDoor.map(Caller.pet) + (memory.animalIsAtDoor == true ? [.animal] : [])
+  init(memory: Memory.Requests, at now: Uptime) {
+    let callers = memory.pets.map(Caller.pet) + (memory.hasAnimal ? [.animal] : [])
     standing = callers.map { Request(caller: $0, lastHeard: now) }
-    isHeldOpen = memory.isHeldOpen ?? false
+    isHeldOpen = memory.isHeldOpen
   }
 
   /// Pets first, because a name says more than "an animal".
   public var callers: [Caller] { standing.map(\.caller) }
 
-  func remember(in memory: inout Memory) {
-    memory.atDoor = callers.compactMap(\.name)
-    memory.animalIsAtDoor = isAsking(.animal)
-    memory.isHeldOpen = isHeldOpen
+  var memory: Memory.Requests {
+    Memory.Requests(pets: callers.compactMap(\.name), hasAnimal: isAsking(.animal), isHeldOpen: isHeldOpen)
   }
 
   func isAsking(_ caller: Caller) -> Bool { standing.contains { $0.caller == caller } }
@@ -58,7 +60,7 @@ public struct Requests: Sendable {
 
   /// Whether this read is of a pet that has come in and not yet left the reader's range.
   mutating func isStillArriving(_ name: String, at now: Uptime) -> Bool {
-    justIn[name] = justIn[name].flatMap { now < $0 + Self.leavingTime ? now : nil }
+    justIn[name] = justIn[name].flatMap { now < $0 + Passage.leavingTime ? now : nil }
     return justIn[name] != nil
   }
 
@@ -72,10 +74,11 @@ public struct Requests: Sendable {
     if let name { justIn[name] = now }
   }
 
-  mutating func forgetCallers(notIn rules: Rules) {
-    standing.removeAll { request in
-      request.caller.name.map { name in !rules.pets.contains { $0.name == name } } ?? !rules.outside.isFitted
+  mutating func follow(_ change: RosterChange, rules: Rules) {
+    standing = standing.filter { $0.caller != .animal || rules.outside.isFitted }.compactMap { request in
+      request.caller.following(change).map { Request(caller: $0, lastHeard: request.lastHeard) }
     }
+    justIn = change.renaming(justIn)
   }
 
   /// `isOpenForCaller`: a rule would lock, and only a request keeps it from that.

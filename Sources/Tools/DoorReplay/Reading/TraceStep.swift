@@ -1,5 +1,6 @@
 import DoorCore
 import DoorProtocol
+import DoorStore
 import PlainText
 import Timekeeping
 
@@ -19,7 +20,7 @@ public struct TraceStep: Equatable {
       case "restart" where verb.count == text.count: self = .restart
       case "stop" where verb.count == text.count: self = .stop
       case "state":
-        guard let checkpoint = try? JSON.decode(Checkpoint.self, from: String(text.dropFirst(verb.count))) else {
+        guard let checkpoint = Checkpoint(stored: String(text.dropFirst(verb.count))) else {
           throw InputError("the recorded state is damaged; delete this row to replay without it")
         }
         self = .state(checkpoint)

@@ -9,12 +9,12 @@ struct Silence: Sendable {
   /// The stored count moves in steps, so that the state file is seldom written.
   private static let step: Span = .hours(2)
 
-  init(stored: Span?, limit: Span) {
-    counted = max(stored ?? .zero, .zero)
+  init(stored: Span, limit: Span) {
+    counted = max(stored, .zero)
     isTooLong = limit > .zero && counted >= limit
   }
 
-  mutating func end() { self = Silence(stored: nil, limit: .zero) }
+  mutating func end() { self = Silence(stored: .zero, limit: .zero) }
 
   /// A limit of zero is none.
   mutating func advance(to now: Uptime, isCounting: Bool, limit: Span) {

@@ -16,12 +16,12 @@ struct ReaderHealth: Sendable {
 
   static let mostUnread: Int = 3
 
-  init(rule: ReaderRule, memory: Memory, at now: Uptime) {
-    isGarbled = memory.readerIsGarbled
-    assumedUntil = memory.readerPortWasOpen ? now + .seconds(5) : nil
-    silence = Silence(stored: memory.reader?.silentFor, limit: rule.maxSilence)
-    unreadEntries = (memory.reader?.unreadEntries ?? [:]).mapValues { min(max($0, 0), Self.mostUnread) }
-    missedEntries = min(max(memory.reader?.missedEntries ?? 0, 0), Self.mostUnread)
+  init(rule: ReaderRule, memory: Memory.Reader, at now: Uptime) {
+    isGarbled = memory.isGarbled
+    assumedUntil = memory.portWasOpen ? now + .seconds(5) : nil
+    silence = Silence(stored: memory.silentFor, limit: rule.maxSilence)
+    unreadEntries = memory.unreadEntries.mapValues { min(max($0, 0), Self.mostUnread) }
+    missedEntries = min(max(memory.missedEntries, 0), Self.mostUnread)
   }
 
   var missesEveryPet: Bool { missedEntries >= Self.mostUnread }
@@ -31,11 +31,10 @@ struct ReaderHealth: Sendable {
   /// False for a pet that has no tag, or seems to have lost it.
   func recognises(_ pet: Pet) -> Bool { pet.tag.map { unreadEntries[$0, default: 0] < Self.mostUnread } ?? false }
 
-  func remember(in memory: inout Memory, at now: Uptime, isExact: Bool) {
-    memory.readerIsGarbled = isGarbled
-    memory.readerPortWasOpen = portIsOpen
-    memory.reader = Memory.Reader(
-      unreadEntries: unreadEntries, missedEntries: missedEntries, silentFor: silence.stored(at: now, isExact: isExact))
+  func memory(at now: Uptime, isExact: Bool) -> Memory.Reader {
+    Memory.Reader(
+      portWasOpen: portIsOpen, isGarbled: isGarbled, unreadEntries: unreadEntries, missedEntries: missedEntries,
+      silentFor: silence.stored(at: now, isExact: isExact))
   }
 
   mutating func portChanged(isOpen: Bool) {

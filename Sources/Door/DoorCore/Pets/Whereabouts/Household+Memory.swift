@@ -11,7 +11,7 @@ extension Household {
     var tracking = memory.tracking ?? Memory.Tracking()
     guard isTracked else {
       tracking.pausedAt = tracking.pausedAt ?? now.wall
-      if memory.tracking != nil || memory.pets.contains(where: \.mayBeOutside) { paused = (memory.pets, tracking) }
+      if memory.tracking != nil { paused = (memory.pets, tracking) }
       return
     }
     doubt = tracking.doubt
@@ -23,17 +23,32 @@ extension Household {
     resolve()
   }
 
-  func remember(in memory: inout Memory) {
+  /// As history recorded it. A pet that is not among the residents is home.
+  package init(recalling residents: [Memory.Resident], of pets: [PetIdentity], doubt: Doubt?, at time: WallTime) {
+    isTracked = true
+    self.doubt = doubt
+    members = pets.map { pet in
+      let resident = residents.first { $0.name == pet.name }
+      return Member(
+        pet: Pet(name: pet.name, tag: pet.tag), stay: resident?.stay ?? Stay(place: .home, since: Stamp(stored: time)),
+        isCertain: resident?.isCertain ?? true)
+    }
+  }
+
+  package func remember(in memory: inout Memory) {
     guard isTracked else {
       memory.pets = paused?.pets ?? []
       memory.tracking = paused?.tracking
       return
     }
-    memory.tracking = Memory.Tracking(doubt: doubt, formerPets: formerPets)
-    memory.pets = members.map {
-      Memory.Resident(
-        name: $0.pet.name, place: $0.place, isCertain: $0.isCertain, since: $0.since.recorded, tag: $0.pet.tag,
-        wasReportedAsLong: $0.stay.wasReportedAsLong)
+    memory.tracking = Memory.Tracking(doubt: doubt)
+    memory.tracking?.formerPets = formerPets
+    memory.pets = members.map { member in
+      var resident = Memory.Resident(
+        PetIdentity(member.pet), at: member.place, isCertain: member.isCertain, since: member.since.recorded)
+      resident.isPresumedOut = member.isPresumedOut
+      resident.wasReportedAsLong = member.stay.wasReportedAsLong
+      return resident
     }
   }
 
@@ -53,20 +68,26 @@ extension Household {
   }
 
   private mutating func adopt(_ stored: [Memory.Resident], at now: Moment) {
+    let change = RosterChange(from: stored.map(\.identity), to: members.map { PetIdentity($0.pet) })
     var newcomers: [Int] = []
     var mixedUp: [String] = []
+    var departed = stored
     for (index, pet) in members.map(\.pet).enumerated() {
-      let matches = stored.filter { $0.isSame(as: pet) }
-      guard let match = matches.first else {
+      let match = stored.first { $0.name == change.provenOldName(of: pet.name) }
+      // If it has one pet's name and another's tag, it could be either.
+      let lookalikes = stored.filter { change.lookalikes(of: PetIdentity(pet)).contains($0.name) }
+      if !lookalikes.isEmpty, lookalikes.contains(where: \.mayBeOutside) || match?.mayBeOutside == true {
+        mixedUp.append(pet.name)
+      }
+      guard let match else {
         newcomers.append(index)
         continue
       }
       members[index].stay = match.stay
       members[index].isCertain = match.isCertain
-      // It has one pet's name and another's tag, so it could be either.
-      if matches.count > 1, matches.contains(where: \.mayBeOutside) { mixedUp.append(pet.name) }
+      members[index].isPresumedOut = match.isPresumedOut
+      departed.removeAll { $0.name == match.name }
     }
-    let departed = stored.filter { resident in !members.contains { resident.isSame(as: $0.pet) } }
     let names = newcomers.map { members[$0].pet.name }
     // A newcomer may be a pet that was taken out of the config earlier, or one that an older doubt should have covered.
     let newcomersAreInDoubt = !formerPets.isEmpty || doubt != nil
@@ -98,13 +119,7 @@ extension Household {
 }
 
 extension Memory.Resident {
-  fileprivate var mayBeOutside: Bool { place == .out || !isCertain }
-
   fileprivate var stay: Household.Stay {
-    Household.Stay(place: place, since: Stamp(stored: since), wasReportedAsLong: wasReportedAsLong ?? false)
-  }
-
-  fileprivate func isSame(as pet: Pet) -> Bool {
-    name.lowercased() == pet.name.lowercased() || (tag != nil && tag == pet.tag)
+    Household.Stay(place: place, since: Stamp(stored: since), wasReportedAsLong: wasReportedAsLong)
   }
 }

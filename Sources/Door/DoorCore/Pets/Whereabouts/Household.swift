@@ -12,6 +12,8 @@ public struct Household: Equatable, Sendable {
     public let pet: Pet
     var stay: Stay
     public internal(set) var isCertain: Bool
+    /// It counts as outside only because it was at the inside reader when something left.
+    var isPresumedOut: Bool = false
 
     public var place: Whereabouts { stay.place }
     public var since: Stamp { stay.since }
@@ -40,7 +42,7 @@ public struct Household: Equatable, Sendable {
   public func member(_ name: String) -> Member? { members.first { $0.pet.name == name } }
 
   /// This pet made the passage, so it was on the other side before.
-  mutating func pass(_ name: String, to place: Whereabouts, at now: Moment) {
+  package mutating func pass(_ name: String, to place: Whereabouts, at now: Moment) {
     guard let index = index(of: name) else { return }
     if members[index].place == place { swapGuess(index) }
     settle(index, place, at: now)
@@ -48,7 +50,7 @@ public struct Household: Equatable, Sendable {
 
   /// Some pet made the passage. Returns its name if only one can have.
   @discardableResult
-  mutating func passUnnamed(to place: Whereabouts, at now: Moment) -> String? {
+  package mutating func passUnnamed(to place: Whereabouts, at now: Moment) -> String? {
     let candidates = members.indices.filter { members[$0].place != place || !members[$0].isCertain }
     let movable = candidates.filter { members[$0].place != place }
     // Guess that a pet without a tag is the one outside: it is the one that no reader can let in.
@@ -64,27 +66,44 @@ public struct Household: Equatable, Sendable {
   }
 
   /// Its tag was read outside. If the guess had another pet out in its stead, that one is home.
-  mutating func seeOutside(_ name: String, at now: Moment) {
+  package mutating func seeOutside(_ name: String, at now: Moment) {
     guard let index = index(of: name) else { return }
     if members[index].place == .home { swapGuess(index) }
     settle(index, .out, at: now)
   }
 
+  /// Its tag was read at the inside reader.
+  mutating func seeInside(_ name: String, at now: Moment) {
+    guard let member = member(name), member.mayBeOutside else { return }
+    // Nothing has come in since it seemed to leave, so that may have been another.
+    if member.isPresumedOut { lose(because: doubt ?? .unclearExit, at: now) { $0.place == .home } }
+    correct(name, to: .home, at: now)
+  }
+
   /// The owner's word. It never brings another pet home by inference.
-  mutating func correct(_ name: String, to place: Whereabouts, at now: Moment) {
+  package mutating func correct(_ name: String, to place: Whereabouts, at now: Moment) {
     guard let index = index(of: name) else { return }
     if place == .home, members[index].place == .out { swapGuess(index) }
-    if place == .out, members[index].place == .home, !members[index].isCertain { doubt = doubt ?? .unclearExit }
+    if place == .out, members[index].place == .home, !members[index].isCertain { doubtTheCount() }
     settle(index, place, at: now)
   }
 
   /// Any of the chosen pets may be outside, or may not.
-  mutating func lose(because cause: Doubt, at now: Moment, where isChosen: (Member) -> Bool = { _ in true }) {
+  package mutating func lose(because cause: Doubt, at now: Moment, where isChosen: (Member) -> Bool = { _ in true }) {
     for index in members.indices where isChosen(members[index]) {
       if members[index].place == .home { members[index].stay = Stay(place: .out, since: Stamp(now)) }
       members[index].isCertain = false
       doubt = cause
     }
+  }
+
+  /// The number outside is from now on only the most that there can be.
+  mutating func doubtTheCount() { doubt = doubt ?? .unclearExit }
+
+  mutating func presumeOut(_ name: String) { if let index = index(of: name) { members[index].isPresumedOut = true } }
+
+  mutating func endPresumption(where isChosen: (_ name: String) -> Bool) {
+    for index in members.indices where isChosen(members[index].pet.name) { members[index].isPresumedOut = false }
   }
 
   mutating func noteLongStayReported(of name: String) {
@@ -104,6 +123,7 @@ public struct Household: Equatable, Sendable {
   private mutating func settle(_ index: Int, _ place: Whereabouts, at now: Moment) {
     if members[index].place != place { members[index].stay = Stay(place: place, since: Stamp(now)) }
     members[index].isCertain = true
+    members[index].isPresumedOut = false
     resolve()
   }
 

@@ -28,9 +28,9 @@ public struct InsideReader: Sendable {
   private static let quickTurn: Span = .seconds(1)
   private static let crosstalkIsShownFor: Span = .days(1)
 
-  init(rule: ReaderRule, memory: Memory.InsideReader?) {
-    isGarbled = memory?.isGarbled ?? false
-    silence = Silence(stored: memory?.silentFor, limit: rule.maxSilence)
+  init(rule: ReaderRule, memory: Memory.InsideReader) {
+    isGarbled = memory.isGarbled
+    silence = Silence(stored: memory.silentFor, limit: rule.maxSilence)
   }
 
   /// Both antennas have lately read one tag at once.
@@ -51,7 +51,7 @@ public struct InsideReader: Sendable {
 
   /// Returns whether the pet has just come to the antenna, rather than still being there.
   mutating func note(_ name: String, isComingIn: Bool, at now: Uptime) -> Bool {
-    let isStillArriving = visits[name].map { $0.isArriving && now < $0.lastRead + Requests.leavingTime } ?? false
+    let isStillArriving = visits[name].map { $0.isArriving && now < $0.lastRead + Passage.leavingTime } ?? false
     let before = visits.updateValue(Visit(lastRead: now, isArriving: isComingIn || isStillArriving), forKey: name)
     return before.map { $0.isArriving && !isComingIn && !isStillArriving } ?? true
   }
@@ -64,6 +64,8 @@ public struct InsideReader: Sendable {
   }
 
   mutating func forget(_ name: String) { visits[name] = nil }
+
+  mutating func follow(_ change: RosterChange) { visits = change.renaming(visits) }
 
   mutating func advance(to now: Uptime, petsMayPass: Bool, rules: Rules) {
     if !visits.isEmpty { visits = visits.filter { now < $0.value.lastRead + rules.reader.openTime } }

@@ -28,9 +28,9 @@ public struct TagLog: Sendable {
     return isNew && strangerNotices.take(at: now)
   }
 
-  mutating func petsChanged(_ rules: Rules) {
+  mutating func follow(_ change: RosterChange, rules: Rules) {
     unknown.removeAll { rules.pet(wearing: $0.tag) != nil }
-    lastRead = lastRead.filter { name, _ in rules.pets.contains { $0.name == name } }
+    lastRead = change.renaming(lastRead)
   }
 
   /// Sorted by name.

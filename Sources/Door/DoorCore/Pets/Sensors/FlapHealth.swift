@@ -11,9 +11,9 @@ struct FlapHealth: Sendable {
   private static let spareRun: Int = 4
   private static let longestRun: Int = 100
 
-  init(rule: FlapRule, memory: Memory.Flap?) {
-    silence = Silence(stored: memory?.silentFor, limit: rule.maxSilence)
-    run = memory?.run
+  init(rule: FlapRule, memory: Memory.Flap) {
+    silence = Silence(stored: memory.silentFor, limit: rule.maxSilence)
+    run = memory.run
   }
 
   func memory(at now: Uptime, isExact: Bool) -> Memory.Flap {
@@ -37,4 +37,6 @@ struct FlapHealth: Sendable {
   mutating func advance(to now: Uptime, petsMayPass: Bool, rule: FlapRule) {
     silence.advance(to: now, isCounting: petsMayPass, limit: rule.isFitted ? rule.maxSilence : .zero)
   }
+
+  func deadline(_ rule: FlapRule) -> Uptime? { silence.deadline(limit: rule.maxSilence) }
 }

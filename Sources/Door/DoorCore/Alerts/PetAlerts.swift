@@ -15,14 +15,18 @@ struct PetAlerts: Sendable {
   private static let shutOutRepeats: Span = .hours(1)
 
   init(memory: Memory) {
-    let hadReason = memory.decision.map { $0.reason != .clear } ?? false
-    toldStillOut = memory.alerts.map(\.stillOut) ?? (hadReason ? memory.pets.count : nil)
-    toldShutOut = memory.alerts?.shutOut ?? []
-    escapes = EscapeAlerts(told: memory.alerts?.indoorPetsOut)
+    toldStillOut = memory.alerts.stillOut
+    toldShutOut = memory.alerts.shutOut
+    escapes = EscapeAlerts(told: memory.alerts.indoorPetsOut)
     wasEvening = memory.conditions.dark == true || memory.inCurfew
   }
 
   var memory: Memory.Alerts { Memory.Alerts(stillOut: toldStillOut, shutOut: toldShutOut, indoorPetsOut: escapes.told) }
+
+  mutating func follow(_ change: RosterChange) {
+    toldShutOut = toldShutOut.compactMap(change.newName)
+    escapes.follow(change)
+  }
 
   /// `caller` is a pet that has just begun to ask in.
   mutating func raise(for door: Door, caller: String?, at now: Moment, effects: inout [Effect]) {
@@ -82,33 +86,5 @@ struct PetAlerts: Sendable {
     effects.append(.notice(.shutOut(pets, by: barrier)))
     toldShutOut += newNames
     lastShutOut = now
-  }
-}
-
-extension Doorway {
-  mutating func raiseLongOut(at now: Moment, effects: inout [Effect]) {
-    for member in household.members where longOutIsDue(for: member, at: now).map({ $0 <= now.uptime }) == true {
-      household.noteLongStayReported(of: member.pet.name)
-      var pets = household.absentees { member.isCertain ? $0.pet == member.pet : !$0.isCertain }
-      pets.atLeast = min(pets.atLeast, 1)
-      let notice = Notice.longOut(pets, after: outAlert(for: member) ?? .zero)
-      if !effects.contains(.notice(notice)) { effects.append(.notice(notice)) }
-    }
-  }
-
-  func longOutDeadline(at now: Moment) -> Uptime? {
-    household.members.reduce(nil) { earliest($0, longOutIsDue(for: $1, at: now)) }
-  }
-
-  private func longOutIsDue(for member: Household.Member, at now: Moment) -> Uptime? {
-    guard household.isTracked, member.place == .out, !member.stay.wasReportedAsLong, let limit = outAlert(for: member)
-    else { return nil }
-    return now.uptime + (member.since.time(seenFrom: now) + limit - now.wall)
-  }
-
-  /// An absence that could be any of several pets' is held to the shortest of their limits.
-  private func outAlert(for member: Household.Member) -> Span? {
-    let pets = member.isCertain ? [member] : household.members.filter { !$0.isCertain }
-    return pets.map(\.pet.outAlert).filter { $0 > .zero }.min()
   }
 }

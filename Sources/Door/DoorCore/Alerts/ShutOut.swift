@@ -1,24 +1,11 @@
 import Timekeeping
 
-/// What keeps a two-way bolt shut even for a pet that asks to come in.
-public enum Barrier: Equatable, Sendable {
-  case manualLock, jam, deadActuator, calibration
-}
-
 extension Door {
-  public var barrier: Barrier? {
-    guard rules.latch.blocks == .both, latch.position == .locked else { return nil }
-    if latch.jammedShortOf == .unlocked { return .jam }
-    if latch.actuator == .failed { return .deadActuator }
-    if decision == Decision(.locked, .manual) { return .manualLock }
-    return isPaused && !isReleased ? .calibration : nil
-  }
-
   /// Who is or may be outside with no way in. No names means an animal that only the outside sensor knows of.
   public var shutOut: (barrier: Barrier, pets: Absentees)? {
     guard let barrier else { return nil }
     let callers = doorway.requests.callers
-    var pets = doorway.household.absentees(where: couldBeShutOut)
+    var pets = petsBehindTheBolt
     if !rules.flap.isFitted {
       let names = callers.compactMap(\.name)
       pets = rules.reader.side == .outside ? Absentees(certain: names) : Absentees(possible: names)
@@ -30,7 +17,7 @@ extension Door {
   func isTurnedAway(_ name: String, at now: Uptime) -> Bool {
     guard decision?.position == .locked, rules.latch.blocks == .both || rules.reader.side == .both else { return false }
     // A pet that has just come in is still beside a coil that reads through the door when the bolt closes behind it.
-    let hasJustPassed = doorway.lastPassage.map { now < $0.countedAt + rules.reader.openTime * 2 } ?? false
+    let hasJustPassed = doorway.tracker.lastPassage.map { now < $0.countedAt + rules.reader.openTime * 2 } ?? false
     return !(hasJustPassed && doorway.household.member(name)?.mayBeOutside == false)
   }
 }

@@ -9,7 +9,12 @@ struct EscapeAlerts: Sendable {
   /// Without flap switches nothing ends an outing, and a pet that goes to and fro must not be news each time.
   private static let repeats: Span = .hours(1)
 
-  init(told: [String: Bool]?) { self.told = told ?? [:] }
+  init(told: [String: Bool]) { self.told = told }
+
+  mutating func follow(_ change: RosterChange) {
+    told = change.renaming(told)
+    lastTold = change.renaming(lastTold)
+  }
 
   /// `caller` is a pet that has just begun to ask in.
   mutating func raise(for door: Door, caller: String?, at now: Uptime, effects: inout [Effect]) {

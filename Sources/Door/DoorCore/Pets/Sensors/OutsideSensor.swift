@@ -9,9 +9,9 @@ struct OutsideSensor: Sendable {
 
   static let longestVisit: Span = .minutes(30)
 
-  init(rule: OutsideRule, memory: Memory.Outside?) {
-    isStuck = memory?.isStuck ?? false
-    silence = Silence(stored: memory?.silentFor, limit: rule.maxSilence)
+  init(rule: OutsideRule, memory: Memory.Outside) {
+    isStuck = memory.isStuck
+    silence = Silence(stored: memory.silentFor, limit: rule.maxSilence)
   }
 
   var isActive: Bool { activeSince != nil }

@@ -1,0 +1,50 @@
+import Timekeeping
+
+/// The sensors that watch the pets: what each has noticed lately, and whether it works.
+public struct PetSensors: Sendable {
+  public internal(set) var tags: TagLog = TagLog()
+  var flap: Flap
+  var flapHealth: FlapHealth
+  var reader: ReaderHealth
+  var inside: InsideReader
+  var outside: OutsideSensor
+
+  init(rules: Rules, memory: Memory, at now: Uptime) {
+    flap = Flap(at: now)
+    flapHealth = FlapHealth(rule: rules.flap, memory: memory.flap)
+    reader = ReaderHealth(rule: rules.reader, memory: memory.reader, at: now)
+    inside = InsideReader(rule: rules.reader, memory: memory.insideReader)
+    outside = OutsideSensor(rule: rules.outside, memory: memory.outside)
+    for name in memory.requests.pets { _ = tags.note(pet: name, rule: rules.reader, at: now) }
+  }
+
+  public var outsideIsActive: Bool { outside.isActive }
+
+  func flapWorks(_ rules: Rules) -> Bool { rules.flap.isFitted && flapHealth.isWorking(rules) }
+
+  func remember(in memory: inout Memory, rules: Rules, at now: Uptime, isExact: Bool) {
+    memory.flap = flapHealth.memory(at: now, isExact: isExact)
+    memory.reader = reader.memory(at: now, isExact: isExact)
+    if rules.reader.hasInside { memory.insideReader = inside.memory(at: now, isExact: isExact) }
+    memory.outside = outside.memory(at: now, isExact: isExact)
+  }
+
+  mutating func follow(_ change: RosterChange, rules: Rules) {
+    tags.follow(change, rules: rules)
+    inside.follow(change)
+    reader.forgetTags(notIn: rules.pets)
+  }
+
+  mutating func advance(to now: Uptime, bolt: Doorway.Bolt, rules: Rules) {
+    flapHealth.advance(to: now, petsMayPass: bolt.petsMayPass, rule: rules.flap)
+    reader.advance(to: now, petsMayPass: bolt.petsMayPass, flapWorks: flapWorks(rules), rules: rules)
+    inside.advance(to: now, petsMayPass: bolt.petsMayPass || rules.reader.isSelective, rules: rules)
+    outside.advance(to: now, petsMayPass: bolt.petsMayPass, rule: rules.outside)
+  }
+
+  func deadline(_ rules: Rules, after now: Uptime) -> Uptime? {
+    let ofFlap = earliest(flap.deadline(rules.flap, after: now), flapHealth.deadline(rules.flap))
+    let ofReaders = earliest(reader.deadline(rules.reader), inside.deadline(rules.reader))
+    return earliest(earliest(ofFlap, ofReaders), outside.deadline(rules.outside))
+  }
+}
