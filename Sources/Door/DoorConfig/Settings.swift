@@ -25,6 +25,7 @@ public struct Settings: Equatable, Sendable {
     rules.flap.isFitted = wiring.flap.outPin != nil && wiring.flap.inPin != nil
     rules.reader.isFitted = wiring.reader.device != nil
     rules.reader.hasInside = wiring.reader.insideDevice != nil
+    rules.reader.reportsOnce = wiring.reader.format != .em4100
     rules.outside.isFitted = wiring.outside.pin != nil
     rules.pets = namedPets
     for index in rules.pets.indices where rules.pets[index].tag.map(Tag.isNoise) == true { rules.pets[index].tag = nil }

@@ -42,7 +42,7 @@ public struct Checkpoint: Equatable, Codable, Sendable {
   /// A trace is passed around, and a guest's id is a phone's address.
   private mutating func leaveOutPeople() {
     door.guests = [:]
-    door.timed?.period.setter = .owner
+    for index in door.timed.indices { door.timed[index].period.setter = .owner }
     door.keepIn?.setter = .owner
     for index in door.indoor.indices { door.indoor[index].period?.setter = .owner }
   }

@@ -21,6 +21,7 @@ public struct Door: Sendable {
   public private(set) var deadline: Uptime?
 
   public private(set) var isStopping: Bool = false
+  private(set) var lockout: Lockout
   private var undecidedUntil: Uptime?
   private var lockedFor: Stopwatch
   private var hasWarnedOfLongLock: Bool
@@ -35,7 +36,7 @@ public struct Door: Sendable {
     self.rules = rules
     self.zone = zone
     weather = Weather(memory: memory.conditions, rules: rules, at: now.uptime)
-    curfew = CurfewWatch(wasActive: memory.inCurfew, at: now.uptime)
+    curfew = CurfewWatch(memory: memory, at: now.uptime)
     manual = Manual(memory: memory, at: now)
     keepIn = memory.keepIn.map { Period($0, at: now) }
     indoor = IndoorPets(memory: memory.indoor, at: now)
@@ -45,9 +46,11 @@ public struct Door: Sendable {
     decision = memory.decision
     decidedAt = memory.decidedAt.map(Stamp.init(stored:)) ?? Stamp(now)
     undecidedUntil = memory.decision == nil ? now.uptime + Self.firstReadings : nil
+    lockout = Lockout(stored: memory.lockedOutFor, at: now.uptime)
     lockedFor = Stopwatch(showing: memory.lockedFor, at: now.uptime)
     hasWarnedOfLongLock = memory.lockedFor ?? .zero >= Self.longLock
     petAlerts = PetAlerts(memory: memory)
+    self.rules.reader.reportsOnce = rules.reader.reportsOnce || memory.reader.reportsOnce
     follow(RosterChange(from: memory.roster, to: rules.roster))
   }
 
@@ -60,7 +63,8 @@ public struct Door: Sendable {
     indoor.remember(in: &memory, at: now.uptime, isExact: isExact)
     guests.remember(in: &memory, at: now.uptime, isExact: isExact)
     memory.conditions = weather.memory(rules, at: now.uptime, isExact: isExact)
-    memory.inCurfew = curfew.isActive
+    curfew.remember(in: &memory, at: now.uptime, isExact: isExact)
+    memory.lockedOutFor = lockout.stored(at: now.uptime, isExact: isExact)
     memory.bolt = latch.memory
     memory.decision = decision
     memory.decidedAt = decidedAt.recorded
@@ -80,13 +84,17 @@ public struct Door: Sendable {
     case .flapSwitches(let areWorking): doorway.sensors.flapHealth.linesAreReadable = areWorking
     case .reader(let isWorking): doorway.sensors.reader.portChanged(isOpen: isWorking)
     case .readerNoise: doorway.sensors.reader.isGarbled = true
+    case .readerKind(let reportsOnce):
+      doorway.sensors.reader.reportsOnce = reportsOnce
+      rules.reader.reportsOnce = reportsOnce
     case .tag(let tag): newCaller = doorway.read(tag, rules: rules, at: now, effects: &pending) ?? newCaller
     case .insideReaderNoise: doorway.sensors.inside.isGarbled = true
     case .tagInside(let tag): doorway.readInside(tag, rules: rules, at: now, effects: &pending)
-    case .outside(let isActive): doorway.outsideChanged(isActive: isActive, rules: rules, at: now)
+    case .outside(let isActive): doorway.outsideChanged(to: isActive, rules: rules, at: now)
     case .staleMemory: if rules.flap.isFitted { doorway.loseTrack(because: .lostState, at: now, effects: &pending) }
     case .zoneChanged: curfew.rulesChanged()
     case .correction(let pet, let place): doorway.tracker.change { $0.correct(pet, to: place, at: now) }
+    case .recordReset(let pet): doorway.resetRecord(of: pet)
     case .release(let isActive):
       if isActive, !isReleased { latch.retryNow() }
       if isActive, isPaused { latch.forgetPosition() }
@@ -129,6 +137,7 @@ public struct Door: Sendable {
     curfew.rulesChanged()
     latch.reconfigure(from: rules.latch, to: new.latch)
     rules = new
+    rules.reader.reportsOnce = new.reader.reportsOnce || doorway.sensors.reader.reportsOnce
     follow(change)
   }
 
@@ -146,6 +155,7 @@ public struct Door: Sendable {
     curfew.advance(rules.curfew, in: zone, to: now)
     advanceHouseRules(to: now, effects: &effects)
     doorway.advance(rules: rules, bolt: bolt, to: now, effects: &effects)
+    lockout.advance(to: now.uptime, isRunning: rulesLockAPetOut)
     if let limit = undecidedUntil, now.uptime >= limit || hasHeardFromSensors { undecidedUntil = nil }
 
     let next = decide()
@@ -170,6 +180,11 @@ public struct Door: Sendable {
     if keepIn == nil { effects.append(.notice(.keepInEnded)) }
   }
 
+  private var rulesLockAPetOut: Bool {
+    guard rules.latch.blocks == .both, doorway.household.hasPetThatWasSeenToLeave else { return false }
+    return reasonToLock != nil || manual.position == .locked
+  }
+
   private var wantedPosition: Position? {
     if isReleased { return .unlocked }
     if isStopping { return positionAtStop }
@@ -178,9 +193,12 @@ public struct Door: Sendable {
 
   private var bolt: Doorway.Bolt {
     let isConfirmed = !latch.isJammed && !latch.isOpening && (latch.sensed != nil || !rules.latch.hasSwitch)
+    let isOpenForCaller = decision?.reason == .letIn && reasonToLock != nil
     return Doorway.Bolt(
       seemsLocked: latch.position == .locked, isSurelyLocked: latch.position == .locked && isConfirmed,
-      isOpening: latch.isOpening, isOpenForCaller: decision?.reason == .letIn && reasonToLock != nil,
+      isOpening: latch.isOpening, isOpenForCaller: isOpenForCaller,
+      wayOutIsOpen: decision?.position == .unlocked
+        && (!isOpenForCaller || wayOut.position == .unlocked || waitsForAPet),
       petsMayPass: latch.position != .locked || (decision?.reason == .indoorPet && !petsThatCanAskOut.isEmpty))
   }
 
@@ -199,7 +217,7 @@ public struct Door: Sendable {
 
   private func nextDeadline(after now: Moment) -> Uptime? {
     var next = earliest(weather.deadline(rules), curfew.deadline)
-    next = earliest(next, earliest(manual.deadline, undecidedUntil))
+    next = earliest(next, earliest(manual.deadline, earliest(undecidedUntil, lockout.deadline)))
     next = earliest(next, earliest(keepIn?.endsAt, earliest(indoor.deadline, guests.deadline)))
     next = earliest(next, doorway.deadline(rules, after: now.uptime))
     next = earliest(next, latch.deadline(after: now.uptime, rule: rules.latch))

@@ -12,10 +12,13 @@ public enum Event: Equatable, Sendable {
   case reader(isWorking: Bool)
   /// The reader has sent much, and none of it a tag.
   case readerNoise
+  /// Its frames show whether it is of a kind that reports each tag only once.
+  case readerKind(reportsOnce: Bool)
   case tag(String)
   case insideReaderNoise
   case tagInside(String)
-  case outside(isActive: Bool)
+  /// Nil while it cannot be read.
+  case outside(isActive: Bool?)
   case release(isActive: Bool)
   case button
   /// `lock`, `unlock` or, with nil, `auto`.
@@ -29,6 +32,8 @@ public enum Event: Equatable, Sendable {
   /// What the door started from may be out of date, because it could not be stored.
   case staleMemory
   case correction(pet: String, Whereabouts)
+  /// Starts a pet's record of its ways in afresh.
+  case recordReset(pet: String)
   /// Local clocks now show another time.
   case zoneChanged
   /// Calibration has the latch.

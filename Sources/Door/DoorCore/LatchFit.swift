@@ -19,8 +19,14 @@ extension Door {
   public var positionAtStop: Position? {
     if isReleased { return .unlocked }
     if manual.standing == .locked, manual.position == .locked { return .locked }
-    // A stopped door hears nobody ask in, so any pet outside counts.
-    if rules.latch.blocks == .both, waitsForAPet || !petsBehindTheBolt.isEmpty { return .unlocked }
+    switch rules.latch.blocks {
+    case .exit:
+      // Every pet can come in past a catch, so nothing is gained by letting out those that are to stay in.
+      if keepIn != nil || !indoor.pets.isEmpty, manual.standing != .unlocked { return .locked }
+    case .both:
+      // A stopped door hears nobody ask in, so any pet outside counts.
+      if callerBeingLetIn != nil || waitsForAPet || !petsBehindTheBolt.isEmpty { return .unlocked }
+    }
     switch rules.latch.onStop {
     case .unlock: return .unlocked
     case .lock: return .locked

@@ -44,6 +44,12 @@ public struct Memory: Equatable, Codable, Sendable {
     public var darkFor: Span?
     public var lightFailed: Bool = false
     public var temperatureFailed: Bool = false
+    /// How much of its delay each condition has behind it, and of its timeout each sensor.
+    public var darkTurningFor: Span?
+    public var coldTurningFor: Span?
+    public var hotTurningFor: Span?
+    public var lightUnreadFor: Span?
+    public var temperatureUnreadFor: Span?
   }
 
   public struct Bolt: Equatable, Codable, Sendable {
@@ -60,6 +66,7 @@ public struct Memory: Equatable, Codable, Sendable {
     public var place: Whereabouts
     public var isCertain: Bool
     public var since: WallTime
+    public var isAssumedOut: Bool = false
     public var isPresumedOut: Bool = false
     public var wasReportedAsLong: Bool = false
 
@@ -90,6 +97,17 @@ public struct Memory: Equatable, Codable, Sendable {
     public var pets: [String] = []
     public var hasAnimal: Bool = false
     public var isHeldOpen: Bool = false
+    /// Since any of them was last heard.
+    public var quietFor: Span?
+  }
+
+  /// How well each way in has worked for one pet.
+  public struct Record: Equatable, Codable, Sendable {
+    public let pet: PetIdentity
+    public var tag: TrackRecord = TrackRecord()
+    public var sensor: TrackRecord = TrackRecord()
+
+    public init(_ pet: PetIdentity) { self.pet = pet }
   }
 
   /// Passages that followed each other the same way.
@@ -100,25 +118,27 @@ public struct Memory: Equatable, Codable, Sendable {
 
   public struct Flap: Equatable, Codable, Sendable {
     public var run: Run?
-    public var silentFor: Span = .zero
+    public var wayOutWasOpen: Bool?
+    public var silentFor: Span?
   }
 
   public struct Reader: Equatable, Codable, Sendable {
     public var portWasOpen: Bool = false
     public var isGarbled: Bool = false
-    public var unreadEntries: [String: Int] = [:]
+    public var reportsOnce: Bool = false
     public var missedEntries: Int = 0
-    public var silentFor: Span = .zero
+    public var silentFor: Span?
   }
 
   public struct InsideReader: Equatable, Codable, Sendable {
     public var isGarbled: Bool = false
-    public var silentFor: Span = .zero
+    public var silentFor: Span?
   }
 
   public struct Outside: Equatable, Codable, Sendable {
+    public var wasSeenToWork: Bool?
     public var isStuck: Bool = false
-    public var silentFor: Span = .zero
+    public var silentFor: Span?
   }
 
   /// What the owner has been told, so that a restart does not say it again.
@@ -132,7 +152,8 @@ public struct Memory: Equatable, Codable, Sendable {
   public var roster: [PetIdentity] = []
 
   public var manual: Position?
-  public var timed: Timed?
+  /// The one on top is last.
+  public var timed: [Timed] = []
   public var button: Period?
   public var keepIn: Period?
   public var indoor: [Indoor] = []
@@ -140,6 +161,7 @@ public struct Memory: Equatable, Codable, Sendable {
 
   public var conditions: Conditions = Conditions()
   public var inCurfew: Bool = false
+  public var curfewHeldFor: Span?
   public var bolt: Bolt = Bolt()
   public var decision: Decision?
   public var decidedAt: WallTime?
@@ -147,6 +169,8 @@ public struct Memory: Equatable, Codable, Sendable {
 
   public var pets: [Resident] = []
   public var tracking: Tracking?
+  public var lockedOutFor: Span?
+  public var records: [Record] = []
   public var requests: Requests = Requests()
   public var reader: Reader = Reader()
   public var insideReader: InsideReader = InsideReader()
@@ -160,6 +184,7 @@ public struct Memory: Equatable, Codable, Sendable {
   public init(losing pets: [Pet], at time: WallTime) {
     roster = pets.map(PetIdentity.init)
     self.pets = roster.map { Resident($0, at: .out, isCertain: false, since: time) }
+    for index in self.pets.indices { self.pets[index].isAssumedOut = true }
     tracking = Tracking(doubt: .lostState)
   }
 }

@@ -89,9 +89,15 @@ public struct ReaderRule: Equatable, Sendable {
   public var hasInside: Bool = false
   public var side: Side = .outside
   public var openTime: Span = .seconds(10)
+  /// It reports a tag as it comes into range, and not again for as long as it stays.
+  public var reportsOnce: Bool = false
+  public var singleReadTime: Span = .minutes(2)
   public var isSelective: Bool = false
   /// Zero is no limit.
   public var maxSilence: Span = .days(3)
+
+  /// How long after a read its pet may still be at the antenna.
+  public var tagTime: Span { reportsOnce ? max(openTime, singleReadTime) : openTime }
 }
 
 public struct OutsideRule: Equatable, Sendable {

@@ -26,7 +26,7 @@ public enum Reason: String, Codable, CaseIterable, Sendable {
   case selective, clear
 
   /// It is meant to last day and night, while the pets that may pass are let through.
-  var letsSomePetsThrough: Bool { self == .indoorPet || self == .selective }
+  public var letsSomePetsThrough: Bool { self == .indoorPet || self == .selective }
 }
 
 public struct Decision: Equatable, Codable, Sendable {

@@ -162,7 +162,7 @@ public final class Hardware {
       report(.flapSwitches(areWorking: unreadable.isDisjoint(with: [.outward, .inward])))
       report(.flap(input == .outward ? .outward : .inward, isActive: isActive ?? false))
     case .outside:
-      report(.outside(isActive: isActive ?? false))
+      report(.outside(isActive: isActive))
     case .release:
       // A release that was active when its line failed stays so.
       if let isActive { report(.release(isActive: isActive)) }

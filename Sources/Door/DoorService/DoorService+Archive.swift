@@ -101,7 +101,8 @@ extension DoorService {
       store.forgetDamage()
     }
     var notes = leftOut.isEmpty ? [] : ["Not restored, because their access has ended: \(leftOut.listed("and"))."]
-    if backup.door.manual != nil || backup.door.timed != nil || backup.door.button != nil || backup.door.keepIn != nil {
+    if backup.door.manual != nil || !backup.door.timed.isEmpty || backup.door.button != nil || backup.door.keepIn != nil
+    {
       notes.append("The backup's lock, unlock or keep-in was not brought back.")
     }
     if settings.rules.flap.isFitted {

@@ -50,6 +50,12 @@ extension DoorService: CommandHandler {
         logChange(.pet(name, place), from: origin, tracedAs: .pet(name, place))
       }
       acknowledge(narrator.correctionReply(pet: name, place), to: client)
+    case .resetRecord(let typed):
+      let pet = try settings.rules.trackedPet(called: typed)
+      runner.tell(.recordReset(pet: pet.name)) {
+        logChange(.resetRecord(pet.name), from: origin, tracedAs: .resetRecord(pet.name))
+      }
+      acknowledge(narrator.resetReply(for: pet), to: client)
     case .history(let since, let form, let pet):
       let report = HistoryReport(history: store.history, narrator: narrator, client: client)
       if let pet {

@@ -16,6 +16,7 @@ struct StatusChanges {
     let indoor: IndoorPets
     let problems: [Fault: Problem]
     let pets: [Household.Member]
+    let waysIn: [[WayIn]]
     let warnings: [String]
     let access: Status.Access
     let alerts: Delivery
@@ -41,7 +42,7 @@ struct StatusChanges {
     let facts = KeyFacts(
       latch: door.latch.state(door.rules.latch), sensed: door.latch.sensed, decision: door.decision,
       manual: door.manual, keepIn: door.keepIn, indoor: door.indoor, problems: problems,
-      pets: door.doorway.household.members, warnings: narrator.petWarnings,
+      pets: door.doorway.household.members, waysIn: door.rules.pets.map(door.waysIn), warnings: narrator.petWarnings,
       access: access, alerts: alerts, isPaused: door.isPaused, unit: narrator.unit,
       celsius: door.weather.temperature.value,
       lightRule: door.rules.light, temperatureRule: door.rules.temperature)

@@ -38,6 +38,7 @@ public struct VirtualDoor {
     var memory = checkpoint.door
     memory.conditions = own.conditions
     memory.inCurfew = own.inCurfew
+    memory.curfewHeldFor = own.curfewHeldFor
     memory.decision = own.decision
     stopped = nil
     world = World(rules: rules, as: checkpoint)

@@ -92,11 +92,8 @@ extension Narrator {
       reply.warn("the config says indoor = yes for \(name), so that does not end by itself")
     }
     if let warning = rules.warning(forIndoorPets: door.indoor.pets.map(\.name)) { reply.warn(warning) }
-    let held = rules.pets.filter { !door.indoor.contains($0.name) && !door.petsThatCanAskOut.contains($0) }.map(\.name)
-    if !held.isEmpty {
-      let cause = rules.reader.hasInside ? "with no tag to ask out" : "without an inside reader"
-      reply.warn("\(cause), \(held.listed("and")) \(held.count == 1 ? "is" : "are") kept in too")
-    }
+    for warning in rules.othersKeptIn(with: door.indoor.pets.map(\.name)) { reply.warn(warning) }
+    for other in door.petsWithNoWayBack where !rules.waysIn(of: other).isEmpty { reply.warn(whyNotLetOut(other)) }
     if !door.petsThatCanAskOut.isEmpty, pet.tag == nil {
       reply.warn("\(name) has no tag, so the door cannot tell when it is at the flap as another pet is let out")
     }
@@ -108,9 +105,8 @@ extension Narrator {
   /// How a pet could still get out of this build, or fail to get home.
   private var limits: [String] {
     guard rules.latch.blocks == .both, !rules.isBlindToPets else { return [] }
-    let hasSensor = rules.outside.isFitted && !door.isSelective
-    let tagged = rules.reader.isFitted ? rules.pets.filter { $0.tag != nil } : []
-    let untagged = rules.pets.filter { !tagged.contains($0) }.map(\.name)
+    let hasSensor = !door.waysIn(of: nil).isEmpty
+    let tagged = rules.pets.filter { rules.waysIn(of: $0).contains(.tag) }
     var all: [String] = []
     if hasSensor {
       all.append("the outside sensor unlocks for any animal, even with every pet home, and a pet can slip out then")
@@ -120,13 +116,14 @@ extension Narrator {
     if !tagged.isEmpty, rules.reader.side == .both, !rules.flap.isFitted {
       all.append("the reader cannot tell the two sides apart, so a tag unlocks the door from indoors too")
     }
-    guard !untagged.isEmpty else { return all }
-    if rules.flap.isFitted {
-      all.append("the door stays open while \(untagged.listed("or")) is outside, and the others can leave then")
+    let waitedFor = rules.pets.filter { !door.hasTrustedWayIn($0) }.map(\.name)
+    if rules.flap.isFitted, !waitedFor.isEmpty {
+      all.append("the door stays open while \(waitedFor.listed("or")) is outside, and the others can leave then")
     }
-    if !hasSensor {
+    let unable = rules.pets.filter { door.waysIn(of: $0).isEmpty }.map(\.name)
+    if !unable.isEmpty {
       let how = rules.flap.isFitted ? " after leaving by another way than the flap" : ""
-      all.append("with no way to ask in, \(untagged.listed("or")) cannot be let home\(how)")
+      all.append("with no way to ask in, \(unable.listed("or")) cannot be let home\(how)")
     }
     return all
   }

@@ -20,9 +20,7 @@ extension Narrator {
   public var petWarnings: [String] {
     var warnings = door.shutOut.map { [shutOutText($0.pets, by: $0.barrier)] } ?? []
     if let warning = rules.warning(forIndoorPets: door.indoor.pets.map(\.name)) { warnings.append(warning) }
-    warnings += rules.pets.filter { door.waysIn(of: $0).contains { $0.trust == .missedLately } }.map {
-      "\($0.name)'s tag has not been read lately, so it does not count as a way in; check the collar"
-    }
+    warnings += wayInWarnings
     if decision.reason == .petOutside, !stranded.possible.isEmpty {
       let cause = door.doorway.household.doubt.map(Self.cause) ?? "a pet passed unnamed"
       let cure =
@@ -37,11 +35,19 @@ extension Narrator {
   var stranded: Absentees { door.doorway.household.absentees(where: door.isWaitedFor) }
 
   var whyWaitingForPets: String {
-    rules.flap.isFitted ? stranded.are("outside") : "the reader has failed, and a pet may be outside"
+    guard rules.flap.isFitted else {
+      return "\(lostParts.listed("and")) \(lostParts.count == 1 ? "has" : "have") failed, and a pet may be outside"
+    }
+    let isForWeather = members.allSatisfy { !door.isWaitedFor($0) || door.hasTrustedWayIn($0.pet) }
+    return stranded.are(isForWeather ? exposure : "outside")
+  }
+
+  private var exposure: String {
+    "outside in the \(door.weather.cold.isActive ? "cold" : "heat") after \(Door.longestExposure.spoken) of a locked door"
   }
 
   var endOfWaitingForPets: String {
-    guard rules.flap.isFitted else { return "locks when the reader works again" }
+    guard rules.flap.isFitted else { return "locks when \(lostParts.listed("or")) works again" }
     return "locks when \(stranded.names.listed("and")) \(stranded.names.count == 1 ? "is" : "are") home"
   }
 
@@ -56,7 +62,7 @@ extension Narrator {
     }
     return door.callerBeingLetIn == .animal
       ? "goes back to the rules \(rules.outside.openTime.spoken) after the animal has gone"
-      : "goes back to the rules \(rules.reader.openTime.spoken) after the tag has gone"
+      : "goes back to the rules \(rules.reader.tagTime.spoken) after the tag \(rules.reader.reportsOnce ? "was read" : "has gone")"
   }
 
   func shutOutText(_ pets: Absentees, by barrier: Barrier) -> String {
@@ -66,7 +72,10 @@ extension Narrator {
       case .jam: "the bolt is jammed"
       case .deadActuator: "the latch cannot be driven"
       case .calibration: "the rules are paused for calibration"
+      case .houseRule:
+        "it stays locked \(door.keepIn == nil ? "because \(whyIndoorPet)" : "for keep-in"), and opens only if asked"
       }
+    if barrier == .houseRule { return "\(pets.are(exposure)): \(cause)" }
     return (pets.isEmpty ? "an animal is at the door with no way in" : pets.are("outside with no way in"))
       + ": \(cause)"
   }

@@ -83,6 +83,10 @@ extension Narrator {
       if let indoor { reply.fields.append(Field("indoor", indoor)) }
       let whereabouts = rules.flap.isFitted ? "\(place(of: member)) since \(since)" : "not tracked"
       reply.lines.append("\(member.pet.name): \(whereabouts)" + (indoor.map { "; indoor \($0)" } ?? ""))
+      for way in door.waysIn(of: member.pet).map({ Status.WayInStatus($0).text }) {
+        reply.fields.append(Field("way-in", way))
+        reply.lines.append("  \(way)")
+      }
     }
     if !rules.flap.isFitted { reply.lines.append("Without [flap] switches the door does not track who is home.") }
     let strangers = door.doorway.sensors.tags.unknown.reversed()
@@ -112,6 +116,14 @@ extension Narrator {
       return [phone.address, paired, phone.name, role(of: phone)].compactMap { $0 }.joined(separator: "  ")
     }
     return Reply(ok: "phones", lines: lines.isEmpty ? ["No phone is paired."] : lines)
+  }
+
+  public func resetReply(for pet: Pet) -> Reply {
+    var reply = Reply(ok: "\(pet.name)'s record of its ways in starts afresh")
+    for way in door.waysIn(of: pet).map(Status.WayInStatus.init) {
+      if let cure = way.cure(for: pet.name) { reply.warn("\(way.text); \(cure)") }
+    }
+    return reply
   }
 
   public func correctionReply(pet name: String, _ place: Whereabouts) -> Reply {

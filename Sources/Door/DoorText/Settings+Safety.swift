@@ -22,11 +22,11 @@ extension Rules {
         + "notice a pet that wants to come home; \(cure)"
     }
     guard latch.blocks == .both else { return nil }
-    let tagged = reader.isFitted ? pets.filter { $0.tag != nil }.map(\.name) : []
+    let tagged = pets.filter { waysIn(of: $0).contains(.tag) }.map(\.name)
     if !flap.isFitted, reader.side == .both, let name = names.first(where: tagged.contains) {
       return "\(name) can let itself out, since the reader cannot tell indoors from outside; fit [flap] switches"
     }
-    guard !outside.isFitted else { return nil }
+    guard waysIn(of: nil).isEmpty else { return nil }
     if flap.isFitted {
       guard tagged.isEmpty || reader.side == .both else { return nil }
       return
@@ -38,6 +38,21 @@ extension Rules {
       "with \(names.listed("and")) kept in, the bolt stays locked day and night against \(untagged.listed("and")); "
       + "give every pet a tag, or fit an [outside] sensor"
   }
+
+  /// The pets that may go out, and that this build keeps in all the same while these are indoor pets.
+  public func othersKeptIn(with names: [String]) -> [String] {
+    guard !names.isEmpty else { return [] }
+    let causes = Dictionary(grouping: pets.filter { !names.contains($0.name) }, by: whyNeverLetOut)
+    return causes.compactMap { cause, held in
+      cause.map { "\($0), \(held.map(\.name).listed("and")) \(held.count == 1 ? "is" : "are") kept in too" }
+    }.sorted()
+  }
+
+  private func whyNeverLetOut(_ pet: Pet) -> String? {
+    if !reader.hasInside { return "without an inside reader" }
+    if pet.tag == nil { return "with no tag to ask out" }
+    return waysIn(of: pet).isEmpty ? "with no way to ask back in" : nil
+  }
 }
 
 extension Settings {
@@ -47,14 +62,14 @@ extension Settings {
     guard rules.latch.blocks == .both else {
       return SafetyAdvice(risk: "a one-way catch always lets a pet in", addition: nil, isSerious: false)
     }
-    if rules.outside.isFitted, !rules.reader.isSelective {
+    if rules.waysIn(of: nil).contains(.sensor) {
       let risk = "a pet can ask in at the outside sensor, as long as the Pi and the latch work"
       return SafetyAdvice(risk: risk, addition: oneWayCatch, isSerious: false)
     }
     // The outside sensor does not open a selective door.
     let forSelective = rules.flap.isFitted ? oneWayCatch : "fit [flap] switches, which notice a tag that is not read"
     let addition = rules.reader.isSelective ? forSelective : sensor
-    let allHaveTags = rules.reader.isFitted && !rules.pets.isEmpty && rules.pets.allSatisfy { $0.tag != nil }
+    let allHaveTags = !rules.pets.isEmpty && rules.pets.allSatisfy { rules.waysIn(of: $0).contains(.tag) }
     if allHaveTags, rules.reader.side == .outside || !rules.flap.isFitted {
       let risk = "every pet can ask in with its tag, but not once it has lost it"
       return SafetyAdvice(risk: risk, addition: addition, isSerious: false)
@@ -71,7 +86,9 @@ extension Settings {
     let advice = safetyAdvice
     var all: [String] = []
     if advice.isSerious { all.append([advice.risk, advice.addition].compactMap { $0 }.joined(separator: "; ")) }
-    if let warning = rules.warning(forIndoorPets: rules.pets.filter(\.isIndoor).map(\.name)) { all.append(warning) }
+    let indoor = rules.pets.filter(\.isIndoor).map(\.name)
+    if let warning = rules.warning(forIndoorPets: indoor) { all.append(warning) }
+    all += rules.othersKeptIn(with: indoor)
     all += petsWithNoiseForTag.map {
       "\($0)'s tag is what a reader sends by mistake, so it counts as none; enrol the real one"
     }

@@ -96,6 +96,8 @@ final class ReplayedDoor {
     case .pet(let name, let place):
       guard configuration.settings.rules.flap.isFitted else { return }
       door.tell(.correction(pet: try configuration.settings.rules.pet(called: name).name, place))
+    case .resetRecord(let name):
+      door.tell(.recordReset(pet: try configuration.settings.rules.pet(called: name).name))
     case .set(let name, let value):
       _ = try configuration.set(name, to: value, light: door.door.weather.light.value)
       applyRules()

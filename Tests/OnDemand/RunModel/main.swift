@@ -1,44 +1,90 @@
 import Glibc
 import ShutOutModel
 
-guard CommandLine.arguments.count == 2, let years = Int(CommandLine.arguments[1]), (1...100_000).contains(years)
+typealias Column = (title: String, count: KeyPath<Tally, Int>)
+
+/// One household, in which every build is tried.
+struct Part {
+  let name: String
+  var habits: Habits = Habits()
+  var builds: [Build] = Build.all
+  var columns: [Column] = [
+    ("shut out", \.nightsShutOut), ("escape", \.nightsWithEscape), ("left open", \.nightsLeftOpen),
+  ]
+
+  init(_ name: String, _ change: (inout Part) -> Void = { _ in }) {
+    self.name = name
+    change(&self)
+  }
+
+  mutating func addKitten(withInsideReader: Bool) {
+    habits.hasKitten = true
+    if withInsideReader { builds = builds.map { $0.with(.insideReader) } }
+    columns = [
+      ("shut out", \.nightsShutOut), ("following", \.escapesByFollowing), ("alone", \.escapesAlone),
+      ("outings", \.outings),
+    ]
+  }
+}
+
+let parts: [Part] = [
+  Part("kind"),
+  Part("harsh") { $0.habits = .harsh },
+  Part("keep-in") { $0.habits.hasKeepIn = true },
+  Part("kitten") { $0.addKitten(withInsideReader: false) },
+  Part("kitten-inside-reader") { $0.addKitten(withInsideReader: true) },
+  Part("harsh-kitten") {
+    $0.habits = .harsh
+    $0.addKitten(withInsideReader: false)
+  },
+  Part("harsh-kitten-inside-reader") {
+    $0.habits = .harsh
+    $0.addKitten(withInsideReader: true)
+  },
+  Part("miscounts") { $0.habits.miscounts = 3 },
+  Part("one-cat") { $0.habits.cats = 1 },
+  Part("four-cats") { $0.habits.cats = 4 },
+  Part("upsets") {
+    $0.habits.hasUpsets = true
+    $0.columns.append(("breakdown", \.nightsShutOutByBreakdown))
+  },
+]
+let names: [String] = parts.map(\.name) + ["random"]
+let arguments: [String] = Array(CommandLine.arguments.dropFirst())
+let chosen: [String] = arguments.count > 1 ? Array(arguments.dropFirst()) : ["kind", "harsh"]
+
+guard let years = arguments.first.flatMap(Int.init), (1...100_000).contains(years), chosen.allSatisfy(names.contains)
 else {
-  print("Usage: shut-out-model YEARS")
+  print("Usage: shut-out-model YEARS [PART...]\nThe parts are \(names.joined(separator: ", ")).")
   exit(64)
 }
 
-let runs: [(title: String, change: (inout Habits) -> Void)] = [
-  ("Two cats", { _ in }), ("Keep-in evenings", { $0.hasKeepIn = true }),
-  ("Three times the miscounts", { $0.miscounts = 3 }), ("One cat", { $0.cats = 1 }),
-  ("Four cats", { $0.cats = 4 }), ("Upsets", { $0.hasUpsets = true }),
-]
+func cell(_ text: String) -> String { String(repeating: " ", count: max(10 - text.count, 1)) + text }
 
 func figure(_ value: Double) -> String {
   let hundredths = Int((value * 100).rounded())
   return "\(hundredths / 100).\(hundredths % 100 < 10 ? "0" : "")\(hundredths % 100)"
 }
 
-func report(_ build: Build, _ habits: Habits, _ counts: KeyPath<Tally, Int>...) throws {
-  let tally = try Home.live(with: build, habits: habits, seeds: 0..<years)
-  print(counts.map { String(("       " + figure(tally.yearly($0))).suffix(8)) }.joined() + "  \(build)")
+/// Returns whether no build was the worse for a sensor.
+func report(_ part: Part, years: Int) throws -> Bool {
+  let study = try Study(of: part.builds, habits: part.habits, seeds: 0..<years)
+  print(part.columns.map { cell($0.title) }.joined() + "  \(part.name): a year, over \(years)")
+  for (build, tally) in study.results {
+    print(part.columns.map { cell(figure(tally.yearly($0.count))) }.joined() + "  \(build)")
+  }
+  for pair in study.worseForASensor { print("Violation: \"\(pair.with)\" shuts out more than \"\(pair.without)\"") }
   fflush(nil)
+  return study.worseForASensor.isEmpty
 }
 
 do {
-  var withKitten = Habits()
-  withKitten.hasKitten = true
-  print("An indoor kitten, \(years) years. A year: nights shut out, escapes by following and alone, others' outings")
-  for build in Build.all.flatMap({ [$0, $0.with(.insideReader)] }) {
-    try report(build, withKitten, \.nightsShutOut, \.escapesByFollowing, \.escapesAlone, \.outings)
+  let verdicts = try parts.filter { chosen.contains($0.name) }.map { try report($0, years: years) }
+  if chosen.contains("random") {
+    let households = years * 365 / RandomLife.daysPerHousehold
+    print("No promise broken in \(households) random households: \(try RandomLife.run(seeds: 0..<households))")
   }
-  for (title, change) in runs {
-    var habits = Habits()
-    change(&habits)
-    print("\(title), \(years) years. Nights a year: shut out, of which by a breakdown, and left open")
-    for build in Build.all { try report(build, habits, \.nightsShutOut, \.nightsShutOutByBreakdown, \.nightsLeftOpen) }
-  }
-  let households = years * 365 / RandomLife.daysPerHousehold
-  print("No promise broken in \(households) random households: \(try RandomLife.run(seeds: 0..<households))")
+  exit(verdicts.contains(false) ? 1 : 0)
 } catch {
   print("Violation: \(error)")
   exit(1)

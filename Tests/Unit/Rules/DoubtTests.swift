@@ -43,6 +43,27 @@ struct DoubtTests {
     #expect(door.members.map(\.mayBeOutside) == [true, false])
   }
 
+  @Test func swappedCollarsMoveNoHouseRuleAndLeaveBothPetsInDoubt() throws {
+    var door = try VirtualDoor(withFlap + withMia + withTom)
+    try door.order("pet Tom indoor")
+    door.tell(.correction(pet: "Mia", .out))
+    try door.reload(withFlap + withMia.replacing(miaTag, with: tomTag) + withTom.replacing(tomTag, with: miaTag))
+    #expect(door.door.indoor.pets.map(\.name) == ["Tom"] && door.members.map(\.mayBeOutside) == [true, true])
+  }
+
+  @Test func aPetThatIsRenamedAsItAsksOrLeavesIsStillHeard() throws {
+    let renamed = withFlap + withMia.replacing("Mia", with: "Mimi") + withTom
+    var door = try VirtualDoor(withFlap + withMia + withTom)
+    door.live(.milliseconds(300), .goOut)
+    door.apply([.tag(miaTag)])
+    try door.reload(renamed)
+    door.live(.minutes(5), .light(40))
+    #expect(door.said(.wentOut) == ["Mimi went out"] && door.whereabouts == [.out, .home])
+    door.apply([.tag(miaTag)])
+    try door.reload(withFlap + withMia + withTom)
+    #expect(door.narrator.why() == "Mia is at the door")
+  }
+
   @Test func aReadOfAPetThatIsOutDoesNotUndoAnothersExit() throws {
     var door = try VirtualDoor(withFlap + withMia + withTom)
     door.tell(.correction(pet: "Mia", .out))

@@ -20,7 +20,7 @@ struct ManualTests {
     door.command(.locked, for: .hours(1))
     door.command(.unlocked, for: .minutes(10))
     #expect(door.narrator.next.hasPrefix("goes back to locked by hand in "))
-    door.run(for: .minutes(10))
+    door.run(for: .hours(1))
     #expect(door.door.decision == Decision(.locked, .manual) && door.door.manual.timed == nil)
   }
 
@@ -148,6 +148,29 @@ struct ManualTests {
     #expect(door.latch == .locked && door.reason == .manual)
     door.run(for: .days(3))
     #expect(door.reason == .clear)
+  }
+
+  @Test(arguments: Position.allCases) func aTimedCommandGoesOnAfterAShorterOneThatSaysTheOpposite(first: Position)
+    throws
+  {
+    var door = try VirtualDoor()
+    door.command(first, for: .hours(8))
+    door.command(first.opposite, for: .minutes(10))
+    #expect(door.narrator.next.hasPrefix("goes back to \(first.rawValue) by hand in "))
+    door.restart(afterCrash: true)
+    door.run(for: .hours(7))
+    #expect(door.door.decision == Decision(first, .manual))
+    door.run(for: .hours(1))
+    #expect(door.reason == .clear)
+  }
+
+  @Test func aTimedLockReplacesAnEarlierOneAndALongerUnlockOutlastsIt() throws {
+    var door = try VirtualDoor()
+    door.command(.locked, for: .hours(8))
+    door.command(.locked, for: .hours(1))
+    #expect(door.narrator.next.hasPrefix("goes back to auto in "))
+    door.command(.unlocked, for: .hours(2))
+    #expect(!door.door.manual.holdsALock)
   }
 
   @Test func aTimedLockThatRunsOutUnderTheButtonDoesNotComeBack() throws {

@@ -28,6 +28,7 @@ struct RightsTests {
     ("pets", "x x x - - x x x x x - x"),
     ("pet pet out", "x x x - - - x x x x - -"),
     ("pet pet indoor", "x x x - - x x - x - - -"),
+    ("pet pet reset", "x x x - - - x - x - - -"),
     ("pet pet outdoor", "x x x - - x x - x - - -"),
     ("keep-in", "x x x - - - x - x - - -"),
     ("keep-in off", "x x x - - x x x x x - -"),

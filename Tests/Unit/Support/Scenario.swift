@@ -95,6 +95,22 @@ extension VirtualDoor {
     live(span, .outside(false))
   }
 
+  var trust: [[WayIn.Trust]] { door.rules.pets.map { door.waysIn(of: $0).map(\.trust) } }
+
+  var petsLines: [String] {
+    let service = Status.Service(version: "", config: "", simulated: true, advertising: false)
+    let status = narrator.status(problems: [:], access: .off, warnings: [], service: service)
+    return narrator.petsReply(for: status, json: false).lines
+  }
+
+  /// Out, and in again after these events.
+  mutating func outing(announcedBy events: WorldEvent...) {
+    live(.minutes(1), .goOut)
+    apply(events)
+    run(for: .seconds(1))
+    live(.minutes(1), .comeIn, .outside(false))
+  }
+
   /// Out and in again, with no tag read.
   mutating func roundTrips(_ count: Int) {
     for _ in 0..<count {

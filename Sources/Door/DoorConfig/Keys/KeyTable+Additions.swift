@@ -75,11 +75,14 @@ extension Section where Owner == Settings {
           "rfid.side", .file, \.rules.reader.side, F.keyword(), "where a tag must be to be read",
           detail: "With both, for a coil that reads through the door, a tag opens only for a pet that may be outside."),
         Key("rfid.open_time", .rule, \.rules.reader.openTime, F.openTime, "how long a known tag unlocks"),
+        Key(
+          "rfid.single_read_time", .rule, \.rules.reader.singleReadTime, F.openTime,
+          "the same, for a reader that reports a tag only once",
+          detail: "That is a microchip reader or an ID-20LA. The longer of this and open_time applies."),
         Key("rfid.selective", .rule, \.rules.reader.isSelective, F.flag, "stay locked except for known tags"),
         Key(
           "rfid.max_silence", .rule, \.rules.reader.maxSilence, F.longDuration,
-          "so long in use with no tag is a fault; 0: never",
-          detail: "It applies without working flap switches, or with selective."),
+          "so long in use with no tag is a fault; 0: never"),
       ], pinAdvice: "the reader is on a serial port; choose it with device")
   }
 

@@ -80,8 +80,10 @@ struct PetAlerts: Sendable {
     }
     guard let (barrier, pets) = shutOut else { return }
     let newNames = pets.names.filter { !toldShutOut.contains($0) }
+    // Whoever asks in is let in past a house rule.
     let asksAgain =
-      !door.doorway.requests.callers.isEmpty && lastShutOut.map { now >= $0 + Self.shutOutRepeats } ?? true
+      barrier != .houseRule && !door.doorway.requests.callers.isEmpty
+      && lastShutOut.map { now >= $0 + Self.shutOutRepeats } ?? true
     guard !newNames.isEmpty || asksAgain else { return }
     effects.append(.notice(.shutOut(pets, by: barrier)))
     toldShutOut += newNames

@@ -5,6 +5,7 @@ extension Door {
   public var shutOut: (barrier: Barrier, pets: Absentees)? {
     guard let barrier else { return nil }
     let callers = doorway.requests.callers
+    if barrier == .houseRule { return (barrier, doorway.household.absentees(where: isExposed)) }
     var pets = petsBehindTheBolt
     if !rules.flap.isFitted {
       let names = callers.compactMap(\.name)

@@ -7,7 +7,8 @@ public struct CurfewWatch: Sendable {
   /// There is a curfew, and no clock to keep it by.
   public private(set) var lacksClock: Bool = false
   private(set) var deadline: Uptime?
-  private var holdsUntil: Uptime?
+  /// Runs while a curfew from before a restart waits for a clock.
+  private var hold: Stopwatch
   private var answerHolds: Range<WallTime>?
   /// The sun is slow to work out, so these are kept for a day.
   private var known: (day: Day, periods: [Range<WallTime>])?
@@ -17,7 +18,14 @@ public struct CurfewWatch: Sendable {
   /// An answer looks only a week ahead, so even one that seems to hold for longer is worked out again.
   private static let recheck: Span = .hours(1)
 
-  init(wasActive: Bool, at now: Uptime) { holdsUntil = wasActive ? now + Self.holdAfterStart : nil }
+  init(memory: Memory, at now: Uptime) {
+    hold = Stopwatch(showing: memory.inCurfew ? memory.curfewHeldFor ?? .zero : nil, at: now)
+  }
+
+  func remember(in memory: inout Memory, at now: Uptime, isExact: Bool) {
+    memory.inCurfew = isActive
+    memory.curfewHeldFor = isActive ? hold.storedUnlessZero(at: now, isExact: isExact) : nil
+  }
 
   mutating func rulesChanged() {
     answerHolds = nil
@@ -27,13 +35,14 @@ public struct CurfewWatch: Sendable {
   mutating func advance(_ curfew: Curfew, in zone: Zone, to now: Moment) {
     lacksClock = !curfew.windows.isEmpty && !now.clockIsTrusted
     guard !curfew.windows.isEmpty, now.clockIsTrusted else {
+      let holdsUntil = hold.reaches(Self.holdAfterStart)
       isActive = lacksClock && now.uptime < holdsUntil ?? now.uptime
       deadline = isActive ? holdsUntil : nil
       changesAt = nil
       rulesChanged()
       return
     }
-    holdsUntil = nil
+    hold.run(false, at: now.uptime)
     if answerHolds?.contains(now.wall) != true {
       let today = zone.local(now.wall).day
       if known?.day != today { known = (today, curfew.periods(around: today, in: zone)) }

@@ -1,6 +1,6 @@
 import Timekeeping
 
-/// The owner's `lock` or `unlock`, in three layers: one that stands, a timed one over it, and the button's over both.
+/// The owner's `lock` or `unlock`, in layers: one that stands, timed ones over it, and the button's over them all.
 public struct Manual: Equatable, Sendable {
   public struct Timed: Equatable, Sendable {
     let position: Position
@@ -10,10 +10,13 @@ public struct Manual: Equatable, Sendable {
   }
 
   private(set) var standing: Position?
-  private var commanded: Timed?
+  /// The one on top is last, and each ends before the one below it.
+  private var commanded: [Timed]
   private var button: Timed?
 
   public static let buttonUnlock: Span = .minutes(10)
+  /// More than a person would pile up, so that a program cannot fill the state file.
+  private static let mostLayers: Int = 8
 
   init(memory: Memory, at now: Moment) {
     standing = memory.manual
@@ -22,21 +25,24 @@ public struct Manual: Equatable, Sendable {
   }
 
   /// The timed layer that is on top.
-  public var timed: Timed? { button ?? commanded }
+  public var timed: Timed? { button ?? commanded.last }
   public var position: Position? { timed?.position ?? standing }
 
   /// What follows when the timed layer on top ends.
   public var nextPosition: Position? {
-    guard let button, let commanded, commanded.endsAt > button.endsAt else { return standing }
-    return commanded.position
+    guard let timed else { return standing }
+    return commanded.last { $0.endsAt > timed.endsAt }?.position ?? standing
   }
 
   /// Whether any layer is a lock, even one that an unlock covers for now.
-  public var holdsALock: Bool { standing == .locked || commanded?.position == .locked }
+  public var holdsALock: Bool { standing == .locked || commanded.contains { $0.position == .locked } }
   /// A guest's commands always end, so one that stands is an owner's. The button is nobody's.
-  public var setter: Setter? { standing != nil ? .owner : commanded?.period.setter }
+  public var setter: Setter? {
+    let setters = commanded.map(\.period.setter)
+    return standing != nil ? .owner : setters.first { !$0.isGuest } ?? setters.last
+  }
 
-  var deadline: Uptime? { earliest(button?.endsAt, commanded?.endsAt) }
+  var deadline: Uptime? { commanded.reduce(button?.endsAt) { earliest($0, $1.endsAt) } }
 
   func remember(in memory: inout Memory, at now: Uptime, isExact: Bool) {
     memory.manual = standing
@@ -47,10 +53,14 @@ public struct Manual: Equatable, Sendable {
   mutating func command(_ position: Position?, for term: Term, at now: Moment) {
     button = nil
     if let position, term.length != nil {
-      commanded = Timed(position: position, period: Period(term, from: now))
+      let new = Timed(position: position, period: Period(term, from: now))
+      // It lies over the opposite command, which goes on afterwards, and replaces one that says the same.
+      commanded.removeAll { $0.endsAt <= new.endsAt }
+      if commanded.last?.position == position { commanded.removeLast() }
+      commanded = commanded.suffix(Self.mostLayers - 1) + [new]
     } else {
       standing = position
-      commanded = nil
+      commanded = []
     }
   }
 
@@ -62,7 +72,7 @@ public struct Manual: Equatable, Sendable {
   }
 
   mutating func advance(to now: Moment, guests: Guests, effects: inout [Effect]) {
-    commanded = commanded?.advanced(to: now, guests: guests, effects: &effects)
+    commanded = commanded.compactMap { $0.advanced(to: now, guests: guests, effects: &effects) }
     button = button?.advanced(to: now, guests: guests, effects: &effects)
   }
 }

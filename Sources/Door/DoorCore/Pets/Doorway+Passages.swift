@@ -12,6 +12,7 @@ extension Doorway {
     tracker.begin(
       Swinging(
         began: now, firstSwing: swing, seemsBarred: isTwoWay, isSurelyBarred: isTwoWay,
+        sensorHadTripped: sensors.outside.wasActive(since: notBeforeLastPassage(now.uptime - rules.outside.openTime)),
         waitingInside: waiting.count == 1 ? waiting.first : nil))
   }
 
@@ -31,6 +32,7 @@ extension Doorway {
     tracker.whileSwinging {
       if !bolt.seemsLocked { $0.seemsBarred = false }
       if !bolt.isSurelyLocked { $0.isSurelyBarred = false }
+      if bolt.isOpenForCaller, !bolt.wayOutIsOpen { $0.wasLetIn = true }
     }
     guard let verdict = sensors.flap.advance(rules.flap, to: now.uptime, effects: &effects),
       let swinging = tracker.endSwinging()
@@ -52,17 +54,13 @@ extension Doorway {
   }
 
   private mutating func countEntry(of swinging: Swinging, rules: Rules, at now: Moment, effects: inout [Effect]) {
-    let start = readsCount(from: swinging, rules: rules)
+    let start = notBeforeLastPassage(swinging.began.uptime - rules.reader.tagTime)
     let callers = rules.reader.side == .outside ? recentCallers(before: swinging, rules: rules) : []
     let entry = Entry(
       countedAt: now, read: Set(sensors.tags.pets(readSince: start) + callers),
       foundHome: tracker.foundHome.flatMap { $0.at >= start ? $0.name : nil }, readInside: swinging.readInside)
     let stranger = sensors.tags.stranger(readSince: start)
-    if entry.read.isEmpty, rules.reader.isFitted {
-      let outside = household.members.filter(\.mayBeOutside)
-      sensors.reader.noteUnreadEntry(
-        by: (outside.isEmpty ? household.members : outside).map(\.pet), readAnotherTag: stranger != nil)
-    }
+    measureWaysIn(by: entry, of: swinging, hadUnknownTag: stranger != nil, since: start, rules: rules)
     sensors.flapHealth.notePassage(to: .home)
     requests.noteEntry(of: stranger == nil ? entry.named : nil, at: now.uptime)
     if let stranger {
@@ -74,18 +72,37 @@ extension Doorway {
     }
   }
 
+  private mutating func measureWaysIn(
+    by entry: Entry, of swinging: Swinging, hadUnknownTag: Bool, since start: Uptime, rules: Rules
+  ) {
+    let household = household
+    let known = entry.read.isEmpty ? Set(entry.counted(in: household).names.compactMap { $0 }) : entry.read
+    let likely = household.members.filter { known.isEmpty ? $0.mayBeOutside : known.contains($0.pet.name) }
+    let candidates = (likely.isEmpty ? household.members : likely).map(\.pet)
+    let wasRead = !entry.read.isEmpty
+    records.note(
+      TrackRecords.Sighting(
+        candidates: candidates, wasRead: wasRead, hadUnknownTag: hadUnknownTag,
+        sensorHadTripped: swinging.sensorHadTripped, wasLetIn: swinging.wasLetIn, since: start), rules: rules)
+    if rules.reader.isFitted, !wasRead, !hadUnknownTag, candidates.allSatisfy({ $0.tag != nil }) {
+      sensors.reader.noteMissedEntry()
+    }
+  }
+
   private mutating func countExits(
     _ count: Int, isDoubtful: Bool, of swinging: Swinging, rules: Rules, at now: Moment, effects: inout [Effect]
   ) {
     let antenna = rules.reader.side
+    let start = notBeforeLastPassage(swinging.began.uptime - rules.reader.openTime)
+    let unreadable = rules.pets.filter { $0.tag == nil || records.record(of: .tag, for: $0).trust != .trusted }
     let exit = Exit(
       countedAt: now, fullSwings: count, antenna: antenna,
       read: antenna == .outside
-        ? swinging.leaving.compactMap(\.name) : sensors.tags.pets(readSince: readsCount(from: swinging, rules: rules)),
+        ? swinging.leaving.compactMap(\.name) : sensors.tags.pets(readSince: start),
       waitingInside: swinging.waitingInside,
       hadCaller: antenna == .outside && !recentCallers(before: swinging, rules: rules).isEmpty,
       hadUnknownTag: sensors.tags.stranger(readSince: swinging.began.uptime) != nil,
-      unreadable: Set(rules.pets.filter { !sensors.reader.recognises($0) }.map(\.name)))
+      unreadable: Set(unreadable.map(\.name)))
     // Its request to go out has been met.
     if let name = exit.waitingInside, household.member(name)?.mayBeOutside == false { sensors.inside.forget(name) }
     for name in tracker.count(.exit(exit), at: now.uptime) {
@@ -95,15 +112,13 @@ extension Doorway {
     if !isDoubtful { sensors.flapHealth.notePassage(to: .out) }
   }
 
-  /// The time from which a read says who made this movement. A tag that named the last passage says nothing about it.
-  private func readsCount(from swinging: Swinging, rules: Rules) -> Uptime {
-    let opened = swinging.began.uptime - rules.reader.openTime
-    guard let last = tracker.lastPassage else { return opened }
-    return max(opened, last.countedAt + .milliseconds(1))
+  /// What was noticed of the last passage says nothing about the next.
+  private func notBeforeLastPassage(_ time: Uptime) -> Uptime {
+    tracker.lastPassage.map { max(time, $0.countedAt + .milliseconds(1)) } ?? time
   }
 
   /// Pets that still ask in and were read just before this movement, even if that was before the last one ended.
   private func recentCallers(before swinging: Swinging, rules: Rules) -> [String] {
-    sensors.tags.pets(readSince: swinging.began.uptime - rules.reader.openTime).filter { requests.isAsking(.pet($0)) }
+    sensors.tags.pets(readSince: swinging.began.uptime - rules.reader.tagTime).filter { requests.isAsking(.pet($0)) }
   }
 }

@@ -5,17 +5,17 @@ extension Doorway {
   /// Returns the pet, if it has just begun to ask in.
   mutating func read(_ tag: String, rules: Rules, at now: Moment, effects: inout [Effect]) -> String? {
     guard !Tag.isNoise(tag) else { return nil }
-    let pet = rules.pet(wearing: tag)
-    sensors.reader.noteRead(of: pet)
-    guard let name = pet?.name else {
+    sensors.reader.noteRead()
+    guard let name = rules.pet(wearing: tag)?.name else {
       if sensors.tags.note(unknown: tag, at: now.uptime) { effects.append(.notice(.unknownTag(tag))) }
       return nil
     }
+    records.noteRead(of: name)
     if tracker.swinging == nil { sensors.inside.listenForCrosstalk(from: name, isInside: false, at: now.uptime) }
     if sensors.tags.note(pet: name, rule: rules.reader, at: now.uptime) {
       effects.append(.notice(.knownTag(tag, pet: name)))
     }
-    if requests.isStillArriving(name, at: now.uptime) { return nil }
+    if requests.isStillArriving(name, antenna: rules.reader.side, at: now.uptime) { return nil }
     let isNew = !requests.isAsking(.pet(name))
     if isNew, holdIfLeaving(.pet(name)) { return nil }
     if isNew, let place = tracker.takeLateRead(of: name, antenna: rules.reader.side, at: now) {
@@ -43,12 +43,13 @@ extension Doorway {
     if rules.flap.isFitted { tracker.takeReadInside(of: name, at: now) }
   }
 
-  mutating func outsideChanged(isActive: Bool, rules: Rules, at now: Moment) {
+  mutating func outsideChanged(to level: Bool?, rules: Rules, at now: Moment) {
+    let isActive = level == true
     let wasActive = sensors.outside.isActive
     guard rules.outside.isFitted, !(isActive && wasActive) else { return }
     // `open_time` runs from the last moment of activity, so the end of a visit is heard too.
     if isActive || (wasActive && requests.isAsking(.animal)) { hearOutsideSensor(isNewTrip: isActive, at: now) }
-    sensors.outside.change(isActive: isActive, at: now.uptime)
+    sensors.outside.change(isActive: level, at: now.uptime)
   }
 
   /// A sensor stays active for a while after the pet that tripped it has gone through the flap.

@@ -11,6 +11,8 @@ public struct Doorway: Sendable {
     let isOpening: Bool
     /// A rule would lock it, and only a request to come in keeps it from that.
     let isOpenForCaller: Bool
+    /// It is meant to be unlocked, and not just for someone who asks in.
+    let wayOutIsOpen: Bool
     /// It is unlocked, or would unlock for a pet that asks out, so the sensors should have something to notice.
     let petsMayPass: Bool
   }
@@ -18,6 +20,7 @@ public struct Doorway: Sendable {
   public internal(set) var sensors: PetSensors
   public internal(set) var requests: Requests
   var tracker: Tracker
+  var records: TrackRecords
   private var blindSpells: BlindSpells
 
   init(rules: Rules, memory: Memory, downtime: Downtime, at now: Moment) {
@@ -26,6 +29,7 @@ public struct Doorway: Sendable {
     tracker = Tracker(household)
     sensors = PetSensors(rules: rules, memory: memory, at: now.uptime)
     requests = Requests(memory: memory.requests, at: now.uptime)
+    records = TrackRecords(memory: memory.records)
     blindSpells = BlindSpells(downtime: downtime, bolt: memory.bolt)
   }
 
@@ -36,7 +40,8 @@ public struct Doorway: Sendable {
 
   func remember(in memory: inout Memory, rules: Rules, at now: Moment, isExact: Bool) {
     expectedHousehold(rules, at: now).remember(in: &memory)
-    memory.requests = requests.memory
+    memory.requests = requests.memory(at: now.uptime, isExact: isExact)
+    memory.records = records.memory
     sensors.remember(in: &memory, rules: rules, at: now.uptime, isExact: isExact)
   }
 
@@ -54,6 +59,13 @@ public struct Doorway: Sendable {
   mutating func follow(_ change: RosterChange, rules: Rules) {
     sensors.follow(change, rules: rules)
     requests.follow(change, rules: rules)
+    records.follow(change, rules: rules)
+  }
+
+  /// The owner has mended what made the sensors miss this pet, so those misses no longer count against the reader either.
+  mutating func resetRecord(of name: String) {
+    records.reset(name)
+    sensors.reader.forgetMissedEntries()
   }
 
   mutating func advance(rules: Rules, bolt: Bolt, to now: Moment, effects: inout [Effect]) {
@@ -67,6 +79,7 @@ public struct Doorway: Sendable {
       if blindSpells.advance(to: now.uptime, isBlind: isBlind) {
         loseTrack(because: .unwatchedFlap, at: now, effects: &effects)
       }
+      records.advance(to: now.uptime, household: household)
     }
     if sensors.outside.isActive { hearOutsideSensor(isNewTrip: false, at: now) }
     requests.advance(to: now.uptime, isOpenForCaller: bolt.isOpenForCaller, boltIsOpening: bolt.isOpening, rules: rules)

@@ -27,6 +27,8 @@ public struct Requests: Sendable {
   private var standing: [Request]
   /// Pets that have just come in, and may still be in the reader's range.
   private var justIn: [String: Uptime] = [:]
+  /// Since anyone was last heard. It is stored, so that a door which keeps restarting does not stay open for ever.
+  private var quiet: Stopwatch
   /// When the latest let-ins ended with nobody having passed.
   private var unused: [Uptime] = []
 
@@ -36,20 +38,24 @@ public struct Requests: Sendable {
 
   init(memory: Memory.Requests, at now: Uptime) {
     let callers = memory.pets.map(Caller.pet) + (memory.hasAnimal ? [.animal] : [])
-    standing = callers.map { Request(caller: $0, lastHeard: now) }
+    standing = callers.map { Request(caller: $0, lastHeard: now - max(memory.quietFor ?? .zero, .zero)) }
+    quiet = Stopwatch(showing: memory.quietFor ?? .zero, at: now)
     isHeldOpen = memory.isHeldOpen
   }
 
   /// Pets first, because a name says more than "an animal".
   public var callers: [Caller] { standing.map(\.caller) }
 
-  var memory: Memory.Requests {
-    Memory.Requests(pets: callers.compactMap(\.name), hasAnimal: isAsking(.animal), isHeldOpen: isHeldOpen)
+  func memory(at now: Uptime, isExact: Bool) -> Memory.Requests {
+    Memory.Requests(
+      pets: callers.compactMap(\.name), hasAnimal: isAsking(.animal), isHeldOpen: isHeldOpen,
+      quietFor: standing.isEmpty ? nil : quiet.storedUnlessZero(at: now, isExact: isExact))
   }
 
   func isAsking(_ caller: Caller) -> Bool { standing.contains { $0.caller == caller } }
 
   mutating func hear(_ caller: Caller, at now: Uptime) {
+    quiet = Stopwatch(startedAt: now)
     if let index = standing.firstIndex(where: { $0.caller == caller }) {
       standing[index].lastHeard = now
     } else {
@@ -59,9 +65,12 @@ public struct Requests: Sendable {
   }
 
   /// Whether this read is of a pet that has come in and not yet left the reader's range.
-  mutating func isStillArriving(_ name: String, at now: Uptime) -> Bool {
-    justIn[name] = justIn[name].flatMap { now < $0 + Passage.leavingTime ? now : nil }
-    return justIn[name] != nil
+  mutating func isStillArriving(_ name: String, antenna: ReaderRule.Side, at now: Uptime) -> Bool {
+    guard let since = justIn[name], now < since + Passage.leavingTime else { return false }
+    // A pet indoors can sit beside a coil that reads through the door. One that an antenna outside goes on reading has
+    // backed out of the flap, and is asking again.
+    if antenna == .both { justIn[name] = now }
+    return true
   }
 
   mutating func noteExit() { unused = [] }
@@ -106,7 +115,7 @@ public struct Requests: Sendable {
   func deadline(_ rules: Rules) -> Uptime? { standing.map { end(of: $0, rules) }.min() }
 
   private func end(of request: Request, _ rules: Rules) -> Uptime {
-    let openTime = request.caller == .animal ? rules.outside.openTime : rules.reader.openTime
+    let openTime = request.caller == .animal ? rules.outside.openTime : rules.reader.tagTime
     return request.lastHeard + (isHeldOpen ? max(Self.quietTime, openTime) : openTime)
   }
 }

@@ -22,15 +22,21 @@ public struct WayIn: Equatable, Sendable {
     case jammed
     /// It has missed this pet's latest entries.
     case missedLately = "missed-lately"
+    /// It announces too few of this pet's entries.
+    case missedOften = "missed-often"
   }
 
   public let kind: Kind
   public let trust: Trust
+  /// Empty without flap switches, which see the entries that it measures.
+  public let record: TrackRecord
 }
 
-/// Something that keeps the way in shut even for a pet that asks to come in.
+/// Something that keeps the way in shut when a pet needs it open.
 public enum Barrier: Equatable, Sendable {
   case manualLock, jam, deadActuator, calibration
+  /// A house rule keeps the door from waiting open for a pet that has been out in frost or heat for too long.
+  case houseRule
 }
 
 extension Rules {
@@ -50,8 +56,14 @@ extension Rules {
 
 /// Can this pet get in? The rules, `status`, `pets`, `doctor` and the warnings all take their answer from here.
 extension Door {
+  /// How long a pet may be locked out in frost or heat before the door stops counting on any way in.
+  public static let longestExposure: Span = .hours(2)
+
   public func waysIn(of pet: Pet?) -> [WayIn] {
-    rules.waysIn(of: pet, isSelective: isSelective).map { WayIn(kind: $0, trust: trust(in: $0, for: pet)) }
+    rules.waysIn(of: pet, isSelective: isSelective).map { way in
+      let record = doorway.records.record(of: way, for: pet)
+      return WayIn(kind: way, trust: trust(in: way, with: record), record: record)
+    }
   }
 
   public func hasTrustedWayIn(_ pet: Pet?) -> Bool { waysIn(of: pet).contains { $0.trust == .trusted } }
@@ -61,22 +73,49 @@ extension Door {
 
   /// Whether the way in must stay open for a pet that is not at the door.
   var waitsForAPet: Bool {
-    guard rules.flap.isFitted else { return rules.reader.isFitted && !readerWorks }
+    // Without flap switches any pet may be outside, and waiting for all of them would mean never locking.
+    guard rules.flap.isFitted else { return petsThatMayRoam.contains(where: hasLostItsWaysIn) }
     return doorway.household.members.contains(where: isWaitedFor)
   }
 
-  /// Whether the way in must stay open for this pet, because it may be outside and could not get a locked door open.
-  public func isWaitedFor(_ member: Household.Member) -> Bool { member.mayBeOutside && !hasTrustedWayIn(member.pet) }
+  /// Whether the way in must stay open for this pet, because it may be outside and cannot be relied on to ask in.
+  public func isWaitedFor(_ member: Household.Member) -> Bool {
+    guard member.mayBeOutside else { return false }
+    return !hasTrustedWayIn(member.pet) || (isExposed(member) && !houseRuleHoldsInAnyWeather)
+  }
+
+  /// Whether this may be a pet that has been out in frost or heat for so long that its ways in may have missed it.
+  public func isExposed(_ member: Household.Member) -> Bool {
+    lockout.isLong && (weather.cold.isActive || weather.hot.isActive)
+      && doorway.household.mayHaveBeenSeenToLeave(member)
+  }
+
+  /// It had a way in, and a failure has left it none that is trusted.
+  public func hasLostItsWaysIn(_ pet: Pet?) -> Bool {
+    let ways = waysIn(of: pet)
+    return ways.allSatisfy { $0.trust != .trusted } && ways.contains { $0.trust != .unproven }
+  }
+
+  /// Those that a door without flap switches has to reckon with outside. Nil stands for pets that the config lacks.
+  public var petsThatMayRoam: [Pet?] {
+    let free = indoor.pets.isEmpty ? rules.pets : rules.pets.filter { !indoor.contains($0.name) }
+    return rules.pets.isEmpty ? [nil] : free.isEmpty ? rules.pets : free
+  }
 
   /// The pets that a latch which opens for nobody would shut out, as far as the flap switches know.
   public var petsBehindTheBolt: Absentees { rules.latch.blocks == .both ? doorway.household.absentees() : Absentees() }
 
   public var barrier: Barrier? {
-    guard rules.latch.blocks == .both, latch.position == .locked else { return nil }
-    if latch.jammedShortOf == .unlocked { return .jam }
-    if latch.actuator == .failed { return .deadActuator }
-    if decision == Decision(.locked, .manual) { return .manualLock }
-    return isPaused && !isReleased ? .calibration : nil
+    guard rules.latch.blocks == .both else { return nil }
+    if latch.position == .locked {
+      if latch.jammedShortOf == .unlocked { return .jam }
+      if latch.actuator == .failed { return .deadActuator }
+      if decision == Decision(.locked, .manual) { return .manualLock }
+      if isPaused, !isReleased { return .calibration }
+    }
+    // It lasts while the door opens for a moment, or each animal that passed would make it news again.
+    let isHeld = lockout.isLong && !isReleased && manual.position == nil && !waitsForAPet
+    return isHeld && doorway.household.members.contains(where: isExposed) ? .houseRule : nil
   }
 
   public var readerWorks: Bool { rules.reader.isFitted && doorway.sensors.reader.isWorking }
@@ -84,15 +123,18 @@ extension Door {
   /// A door that cannot read tags must not insist on them.
   public var isSelective: Bool { rules.reader.isSelective && readerWorks }
 
-  private func trust(in way: WayIn.Kind, for pet: Pet?) -> WayIn.Trust {
+  /// Opening for one pet would let out those that the owner wants in, so the owner is told instead.
+  private var houseRuleHoldsInAnyWeather: Bool { keepIn?.setter.isGuest == false || !indoorPetsAtHome.isEmpty }
+
+  private func trust(in way: WayIn.Kind, with record: TrackRecord) -> WayIn.Trust {
     switch way {
     case .free: return .trusted
-    case .sensor: return .unproven
-    case .tag:
-      guard readerWorks else { return .failed }
-      guard let pet, doorway.sensors.reader.recognises(pet) else { return .missedLately }
-      return latch.jammedShortOf == .unlocked ? .jammed : .trusted
+    case .tag: if !readerWorks { return .failed }
+    case .sensor:
+      if !doorway.sensors.outside.isWorking { return .failed }
+      if !doorway.sensors.outside.wasSeenToWork { return .unproven }
     }
+    return latch.jammedShortOf == .unlocked ? .jammed : record.trust
   }
 
   private func isAskingIn(_ caller: Caller) -> Bool {

@@ -8,9 +8,21 @@ public struct Condition: Equatable, Sendable {
   public private(set) var flipsAt: Uptime?
   /// How long the readings had to agree before this update flipped the state; otherwise zero.
   public private(set) var heldFor: Span = .zero
-  private var disagreeingSince: Uptime?
+  private var disagreement: Stopwatch?
+  /// How long the readings had disagreed before a restart. The first reading decides whether they still do.
+  private var carried: Span?
 
   init(_ state: Bool?) { self.state = state }
+
+  init(restoring state: Bool?, turningFor: Span?) {
+    self.state = state
+    carried = turningFor ?? .zero
+  }
+
+  func turningFor(at now: Uptime, isExact: Bool) -> Span? {
+    guard let disagreement else { return carried == .zero ? nil : carried }
+    return disagreement.storedUnlessZero(at: now, isExact: isExact)
+  }
 
   public var isActive: Bool { state == true }
 
@@ -26,13 +38,14 @@ public struct Condition: Equatable, Sendable {
       self = Condition(active)
       return
     }
-    let since = disagreeingSince ?? now
-    let due = since + (active ? delays.end : delays.begin)
+    let stopwatch = disagreement ?? carried.map { Stopwatch(showing: $0, at: now) } ?? Stopwatch(startedAt: now)
+    let delay = active ? delays.end : delays.begin
+    let due = stopwatch.reaches(delay) ?? now
     if now >= due {
       self = Condition(!active)
-      heldFor = due - since
+      heldFor = delay
     } else {
-      disagreeingSince = since
+      disagreement = stopwatch
       flipsAt = due
       heldFor = .zero
     }

@@ -7,12 +7,18 @@ public struct Sensor: Equatable, Sendable {
   public private(set) var hasFailed: Bool
   private(set) var hasReported: Bool = false
   private(set) var lastReadWasGood: Bool = true
-  private var lastGood: Uptime
+  /// Since the last good reading.
+  private var age: Stopwatch
   private var lastError: Problem?
 
-  init(hasFailed: Bool, at now: Uptime) {
+  init(hasFailed: Bool, unreadFor: Span? = nil, at now: Uptime) {
     self.hasFailed = hasFailed
-    lastGood = now
+    age = Stopwatch(showing: unreadFor ?? .zero, at: now)
+  }
+
+  /// Stored, because a door that keeps restarting must not go on for ever by what a dead sensor last said.
+  func unreadFor(at now: Uptime, isExact: Bool) -> Span? {
+    hasFailed || (hasReported && lastReadWasGood) ? nil : age.storedUnlessZero(at: now, isExact: isExact)
   }
 
   /// Why there is no reading. Bad reads are no problem while a good one still stands.
@@ -24,7 +30,7 @@ public struct Sensor: Equatable, Sendable {
     switch reading {
     case .good(let good):
       value = good
-      lastGood = now
+      age = Stopwatch(startedAt: now)
       lastError = nil
       lastReadWasGood = true
       hasFailed = false
@@ -35,7 +41,7 @@ public struct Sensor: Equatable, Sendable {
   }
 
   func failsAt(_ rule: SensorRule) -> Uptime? {
-    hasFailed || lastReadWasGood ? nil : lastGood + rule.timeout
+    hasFailed || lastReadWasGood ? nil : age.reaches(rule.timeout)
   }
 
   /// Returns the cause at the moment of failing.

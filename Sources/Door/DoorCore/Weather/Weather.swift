@@ -11,11 +11,11 @@ public struct Weather: Equatable, Sendable {
   private var darkness: Stopwatch
 
   init(memory: Memory.Conditions, rules: Rules, at now: Uptime) {
-    light = Sensor(hasFailed: memory.lightFailed, at: now)
-    temperature = Sensor(hasFailed: memory.temperatureFailed, at: now)
-    dark = Condition(memory.dark)
-    cold = Condition(memory.cold)
-    hot = Condition(memory.hot)
+    light = Sensor(hasFailed: memory.lightFailed, unreadFor: memory.lightUnreadFor, at: now)
+    temperature = Sensor(hasFailed: memory.temperatureFailed, unreadFor: memory.temperatureUnreadFor, at: now)
+    dark = Condition(restoring: memory.dark, turningFor: memory.darkTurningFor)
+    cold = Condition(restoring: memory.cold, turningFor: memory.coldTurningFor)
+    hot = Condition(restoring: memory.hot, turningFor: memory.hotTurningFor)
     darkness = Stopwatch(showing: memory.darkFor, at: now)
     isDarkTooLong = darknessFails(rules.light).map { now >= $0 } ?? false
   }
@@ -24,7 +24,12 @@ public struct Weather: Equatable, Sendable {
     Memory.Conditions(
       dark: dark.state, cold: cold.state, hot: hot.state,
       darkFor: isDarkTooLong ? rules.light.maxDark : darkness.stored(at: now, isExact: isExact),
-      lightFailed: light.hasFailed, temperatureFailed: temperature.hasFailed)
+      lightFailed: light.hasFailed, temperatureFailed: temperature.hasFailed,
+      darkTurningFor: dark.turningFor(at: now, isExact: isExact),
+      coldTurningFor: cold.turningFor(at: now, isExact: isExact),
+      hotTurningFor: hot.turningFor(at: now, isExact: isExact),
+      lightUnreadFor: light.unreadFor(at: now, isExact: isExact),
+      temperatureUnreadFor: temperature.unreadFor(at: now, isExact: isExact))
   }
 
   mutating func record(light reading: Reading, at now: Uptime) { light.record(reading, at: now) }

@@ -11,8 +11,12 @@ public struct TagFrames {
 
   /// Bytes thrown away since the last good frame.
   public private(set) var noise: Int = 0
+  /// The last good frame was an ID-20LA's or a WL-134's, neither of which repeats a tag that stays in range.
+  public private(set) var isSentOnce: Bool = false
   private let format: Wiring.Reader.Format
   private var held: [UInt8] = []
+
+  private static let longestRepeatedFrame: Int = 14
 
   public init(format: Wiring.Reader.Format) { self.format = format }
 
@@ -32,6 +36,7 @@ public struct TagFrames {
         noise += length
       case .tag(let tag, let length):
         tags.append(tag)
+        isSentOnce = length > Self.longestRepeatedFrame
         rest.removeFirst(length)
         noise = 0
       }

@@ -47,7 +47,9 @@ final class TagReader {
       port = nil
       setProblem(explain(error))
     case .success(let bytes):
-      for tag in frames.read(bytes) { report(isInside ? .tagInside(tag) : .tag(tag)) }
+      let tags = frames.read(bytes)
+      if !tags.isEmpty, !isInside { report(.readerKind(reportsOnce: frames.isSentOnce)) }
+      for tag in tags { report(isInside ? .tagInside(tag) : .tag(tag)) }
       if frames.noise > Self.mostNoise { report(isInside ? .insideReaderNoise : .readerNoise) }
     }
   }

@@ -21,6 +21,9 @@ public struct Arguments {
   var pet: Command? {
     get throws {
       if let correction { return correction }
+      if words.count >= 2, words.last?.lowercased() == "reset" {
+        return .resetRecord(words.dropLast().joined(separator: " "))
+      }
       guard
         let index = words.indices.dropFirst().last(where: { ["indoor", "outdoor"].contains(words[$0].lowercased()) })
       else { return nil }

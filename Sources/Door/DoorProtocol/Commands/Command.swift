@@ -20,6 +20,8 @@ public enum Command: Equatable, Sendable {
   case pet(String, Whereabouts)
   case indoor(String, Until?)
   case outdoor(String)
+  /// Starts a pet's record of its ways in afresh.
+  case resetRecord(String)
   case history(since: Since?, HistoryForm, pet: String? = nil)
   case stats(since: Since?, json: Bool)
   case watch(json: Bool)
@@ -71,7 +73,7 @@ public enum Command: Equatable, Sendable {
     case .get: .get
     case .set(_, let value): value == nil ? .reset : .set
     case .pets: .pets
-    case .pet, .indoor, .outdoor: .pet
+    case .pet, .indoor, .outdoor, .resetRecord: .pet
     case .history: .history
     case .stats: .stats
     case .archive: .archive
@@ -94,7 +96,7 @@ public enum Command: Equatable, Sendable {
   /// The pet that it changes something for.
   public var pet: String? {
     switch self {
-    case .pet(let name, _), .indoor(let name, _), .outdoor(let name): name
+    case .pet(let name, _), .indoor(let name, _), .outdoor(let name), .resetRecord(let name): name
     default: nil
     }
   }
@@ -104,6 +106,7 @@ public enum Command: Equatable, Sendable {
     case .pet(_, let place): .pet(name, place)
     case .indoor(_, let until): .indoor(name, until)
     case .outdoor: .outdoor(name)
+    case .resetRecord: .resetRecord(name)
     default: self
     }
   }
@@ -117,6 +120,7 @@ public enum Command: Equatable, Sendable {
     case .endKeepIn: arguments = ["off"]
     case .indoor(let name, let until): arguments = [name, "indoor", until?.text]
     case .outdoor(let name): arguments = [name, "outdoor"]
+    case .resetRecord(let name): arguments = [name, "reset"]
     case .set(let key, let value): arguments = [key, value]
     case .pet(let name, let place): arguments = [name, place.rawValue]
     case .forget(let phone): arguments = [phone ?? "all"]

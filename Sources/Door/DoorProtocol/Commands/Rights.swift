@@ -86,7 +86,8 @@ public struct Rights {
 
   private func refusal(fromGuest command: Command) -> String? {
     switch (command, command.verb.declaration.phones) {
-    case (.indoor, _), (.outdoor, _), (_, .owners): "a guest cannot change the door's settings; ask the owner"
+    case (.indoor, _), (.outdoor, _), (.resetRecord, _), (_, .owners):
+      "a guest cannot change the door's settings; ask the owner"
     case (_, .anyone), (_, .paired): nil
     case (_, .never): Self.onlyLocal
     }

@@ -65,8 +65,10 @@ public enum Verb: String, CaseIterable, Sendable {
       }
     case .pet:
       Declaration(
-        "NAME home|out|indoor|outdoor \(Until.synopsis)", "correct where a pet is, or say whether it may go out",
-        detail: "Only indoor takes an end. It and outdoor hold on top of the file, like set.", phones: .paired,
+        "NAME home|out|indoor|outdoor|reset \(Until.synopsis)", "correct where a pet is, or say whether it may go out",
+        detail:
+          "Only indoor takes an end. It and outdoor hold on top of the file, like set. After you have mended what made a "
+          + "sensor miss the pet, reset starts the record that pets shows afresh.", phones: .paired,
         mqtt: .ifAllowed
       ) { try $0.pet }
     case .history:

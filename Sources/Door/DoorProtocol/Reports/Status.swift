@@ -11,6 +11,29 @@ public struct Status: Codable, Equatable, Sendable {
     public let since: String
     public let certain: Bool
     public let indoor: Bool
+    public let waysIn: [WayInStatus]
+
+    private enum CodingKeys: String, CodingKey {
+      case name, `where`, since, certain, indoor
+      case waysIn = "ways_in"
+    }
+  }
+
+  public struct WayInStatus: Codable, Equatable, Sendable {
+    public let way: WayIn.Kind
+    public let trusted: Bool
+    public let state: WayIn.Trust
+    /// It announced this many of the pet's latest `entries`.
+    public let announced: Int
+    public let entries: Int
+
+    public init(_ way: WayIn) {
+      self.way = way.kind
+      trusted = way.trust == .trusted
+      state = way.trust
+      announced = way.record.announced
+      entries = way.record.entries
+    }
   }
 
   public struct KeepIn: Codable, Equatable, Sendable {
@@ -112,7 +135,7 @@ public struct Status: Codable, Equatable, Sendable {
       PetStatus(
         name: member.pet.name, where: door.rules.flap.isFitted ? member.place : nil,
         since: door.zone.iso(member.since.time(seenFrom: now)), certain: member.isCertain,
-        indoor: door.indoor.contains(member.pet.name))
+        indoor: door.indoor.contains(member.pet.name), waysIn: door.waysIn(of: member.pet).map(WayInStatus.init))
     }
     self.access = access
     paused = door.isPaused

@@ -93,7 +93,7 @@ struct Format1Memory: Decodable {
   private func convertRules(into memory: inout Memory) {
     let layers = [timed, timedUnderButton].compactMap { $0 }
     memory.manual = manual
-    memory.timed = layers.first { !$0.isFromButton }.map { Memory.Timed($0.position, period: $0.period) }
+    memory.timed = layers.filter { !$0.isFromButton }.map { Memory.Timed($0.position, period: $0.period) }
     memory.button = layers.first { $0.isFromButton }?.period
     memory.keepIn = keepIn
     memory.indoor = indoor?.map(\.command) ?? []
@@ -110,6 +110,7 @@ struct Format1Memory: Decodable {
     memory.pets = pets.map { old in
       var pet = Memory.Resident(
         PetIdentity(name: old.name, tag: old.tag), at: old.place, isCertain: old.isCertain, since: old.since)
+      pet.isAssumedOut = old.place == .out && !old.isCertain && tracking?.doubt != nil
       pet.isPresumedOut = presumedOut?.contains(old.name) == true
       pet.wasReportedAsLong = old.wasReportedAsLong ?? false
       return pet
@@ -130,7 +131,11 @@ struct Format1Memory: Decodable {
     memory.reader.portWasOpen = readerPortWasOpen
     memory.reader.isGarbled = readerIsGarbled
     if let reader {
-      memory.reader.unreadEntries = reader.unreadEntries
+      memory.records = memory.pets.map { pet in
+        var record = Memory.Record(pet.identity)
+        record.tag = TrackRecord(missedInARow: pet.tag.flatMap { reader.unreadEntries[$0] } ?? 0)
+        return record
+      }
       memory.reader.missedEntries = reader.missedEntries
       memory.reader.silentFor = reader.silentFor
     }

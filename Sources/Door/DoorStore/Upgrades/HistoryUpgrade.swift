@@ -78,10 +78,10 @@ extension Memory {
   fileprivate mutating func obey(_ record: LogRecord) {
     guard case .manual(let position, let until) = try? Command(record.entry.trace ?? "") else { return }
     if let position, case .after(let length) = until {
-      timed = Timed(position, period: Period(duration: length, end: record.time + length))
+      timed = [Timed(position, period: Period(duration: length, end: record.time + length))]
     } else {
       manual = position
-      timed = nil
+      timed = []
     }
   }
 }

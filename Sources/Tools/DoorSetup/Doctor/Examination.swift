@@ -33,7 +33,7 @@ struct Examination {
 
     findings = [service.daemon] + config.findings
     if let advice = config.settings?.safetyAdvice { findings.append(Self.finding(for: advice)) }
-    if let finding = Self.finding(forIndoorPetsIn: settings.rules, status: service.status) { findings.append(finding) }
+    findings += PetChecks(rules: settings.rules, status: service.status).findings
     // Before the probe is read: a thread that hangs in the kernel would hold up the change of user.
     let permissions = isSimulated ? nil : PermissionCheck(settings: settings, board: board).finding
     if let boot, let permissions { findings += [StorageCheck(tree: boot.tree).finding] + boot.findings + [permissions] }
@@ -86,13 +86,6 @@ struct Examination {
   }
 
   private func ask(_ command: String) -> [String]? { try? ControlClient(path: socket).expect(command) }
-
-  /// A running daemon also knows of `pet NAME indoor`.
-  private static func finding(forIndoorPetsIn rules: Rules, status: Status?) -> Finding? {
-    let names = status?.pets.filter(\.indoor).map(\.name) ?? rules.pets.filter(\.isIndoor).map(\.name)
-    guard let warning = rules.warning(forIndoorPets: names) else { return nil }
-    return .warning("indoor", warning, cure: .advise("See /usr/share/doc/petdoord/house-rules.md"))
-  }
 
   static func finding(for advice: SafetyAdvice) -> Finding {
     let cure = advice.addition.map { "To make it safer, \($0). See /usr/share/doc/petdoord/safety.md" }

@@ -2,7 +2,7 @@ import DoorConfig
 import DoorCore
 
 /// The parts that an owner has fitted. Every other setting has its default.
-public struct Build: Sendable, CustomStringConvertible {
+public struct Build: Hashable, Sendable, CustomStringConvertible {
   public enum Part: String, Sendable {
     case flap = "flap switches"
     case reader
@@ -23,6 +23,11 @@ public struct Build: Sendable, CustomStringConvertible {
   ]
 
   public func with(_ part: Part) -> Build { Build(parts: parts + [part], isOneWay: isOneWay) }
+
+  /// Whether this is `other` with one more sensor.
+  public func addsOneSensor(to other: Build) -> Bool {
+    isOneWay == other.isOneWay && parts.count == other.parts.count + 1 && Set(parts).isSuperset(of: other.parts)
+  }
 
   public var description: String {
     ([isOneWay ? "One-way catch" : "Bolt"] + parts.map(\.rawValue)).joined(separator: ", ")

@@ -48,6 +48,15 @@ public struct Habits: Sendable {
   public var readInside: Double = 0.9
   public var seenOutside: Double = 0.8
 
+  // In the kind world these never happen.
+  public var blindSpellEvery: Span?
+  public var blindFor: Span = .days(2)
+  public var falseTripEvery: Span?
+  /// How long a cat stays at a locked flap, on average.
+  public var lingersFor: Span?
+  /// Of the openings that a lingering cat sees.
+  public var slipsOutShare: Double = 0.5
+
   // Upsets.
   public var reloadEvery: Span = .days(30)
   public var jamEvery: Span = .days(120)
@@ -58,6 +67,19 @@ public struct Habits: Sendable {
   public var writeTime: Span = .seconds(2)
 
   public init() {}
+
+  /// Sensors that often miss, and cats that give up sooner outside and later inside.
+  public static var harsh: Habits {
+    var habits = Habits()
+    habits.retryAfter = .minutes(30)
+    habits.readInward = 0.6
+    habits.readInside = 0.6
+    habits.seenOutside = 0.6
+    habits.blindSpellEvery = .days(73)
+    habits.falseTripEvery = .hours(4)
+    habits.lingersFor = .minutes(10)
+    return habits
+  }
 
   var allCats: Int { cats + (hasKitten ? 1 : 0) }
 

@@ -11,9 +11,32 @@ extension Home {
     if readsIndoors { show(cat, chance: habits.readOutward) }
     showInside(cat)
     if readsIndoors || build.parts.contains(.insideReader) { house.run(for: dice.milliseconds(1000...4000)) }
-    let onlyLooks = miscounts(habits.lookOutShare)
+    if let mean = habits.lingersFor, house.world.bars(.outward) { cats[cat].lingersUntil = now + dice.wait(mean: mean) }
+    pushOut(cat, onlyLooks: miscounts(habits.lookOutShare))
+    // Whoever else is at the flap sees the door open for this one.
+    slipOutIfOpen()
+  }
+
+  /// A cat that lingers at the flap decides once for each opening. Returns whether one went.
+  @discardableResult
+  mutating func slipOutIfOpen() -> Bool {
+    guard habits.lingersFor != nil else { return false }
+    for cat in cats.indices {
+      if house.world.bars(.outward) {
+        cats[cat].letThisOpeningPass = false
+      } else if now < cats[cat].lingersUntil, !cats[cat].letThisOpeningPass {
+        cats[cat].letThisOpeningPass = true
+        guard dice.happens(habits.slipsOutShare) else { continue }
+        pushOut(cat, onlyLooks: false)
+        return true
+      }
+    }
+    return false
+  }
+
+  private mutating func pushOut(_ cat: Int, onlyLooks: Bool) {
     push(.outward) { home in
-      if !readsIndoors { home.show(cat, chance: home.habits.readOutward) }
+      if !home.build.parts.contains(.throughCoil) { home.show(cat, chance: home.habits.readOutward) }
       home.tripOutsideSensor()
       if !onlyLooks { home.pass(cat) }
     }
@@ -25,8 +48,13 @@ extension Home {
     if waitingSince == nil, ownerIsAbout, miscounts(habits.frontDoorShare) { return move(cat) }
     let onlyLooks = waitingSince == nil && miscounts(habits.lookInShare)
     tripOutsideSensor()
-    show(cat, chance: habits.readInward)
+    let wasRead = show(cat, chance: habits.readInward)
     house.run(for: dice.milliseconds(1000...4000))
+    if slipOutIfOpen(), wasRead {
+      // It has waited at the antenna while the other went past.
+      show(cat, chance: 1)
+      house.run(for: .seconds(1))
+    }
     push(.inward) { home in
       guard !onlyLooks else { return }
       home.pass(cat)
@@ -46,6 +74,7 @@ extension Home {
   mutating func strangerComes() {
     tripOutsideSensor()
     house.run(for: dice.milliseconds(1000...4000))
+    slipOutIfOpen()
     push(.inward) { $0.plan(.strangerLeaves, in: $0.dice.wait(mean: .minutes(10))) }
   }
 
@@ -89,6 +118,7 @@ extension Home {
       followerPushesToo = dice.happens(habits.ownSwingShare)
     }
     if !cats[cat].isOutside {
+      judgeExit()
       if habits.isKitten(cat) { tally.escapesAlone += 1 } else { tally.outings += 1 }
     }
     move(cat)
@@ -98,6 +128,7 @@ extension Home {
     if let since = cats[cat].waitingSince { judgeWait(since: since) }
     cats[cat].isOutside.toggle()
     cats[cat].waitingSince = nil
+    cats[cat].lingersUntil = .zero
     cats[cat].actsAt = now + (cats[cat].isOutside ? trip() : dice.wait(mean: habits.timeAtHome))
   }
 
@@ -106,8 +137,12 @@ extension Home {
     return habits.medianTrip.scaled(by: exp(habits.tripSpread * dice.bell()))
   }
 
-  private mutating func show(_ cat: Int, chance: Double) {
-    if dice.happens(chance), now >= cats[cat].collarIsBackAt { house.apply([.tag(Build.tag(ofCat: cat))]) }
+  /// Returns whether its tag was read.
+  @discardableResult
+  private mutating func show(_ cat: Int, chance: Double) -> Bool {
+    guard dice.happens(chance), now >= cats[cat].collarIsBackAt else { return false }
+    house.apply([.tag(Build.tag(ofCat: cat))])
+    return true
   }
 
   private mutating func showInside(_ cat: Int) {
@@ -117,9 +152,9 @@ extension Home {
     house.apply([.tagInside(Build.tag(ofCat: cat))])
   }
 
-  private mutating func tripOutsideSensor() {
-    let (isSeen, length) = (dice.happens(habits.seenOutside), dice.milliseconds(2000...8000))
-    guard isSeen, build.parts.contains(.outside) else { return }
+  mutating func tripOutsideSensor(chance: Double? = nil) {
+    let (isSeen, length) = (dice.happens(chance ?? habits.seenOutside), dice.milliseconds(2000...8000))
+    guard isSeen, build.parts.contains(.outside), now >= sensorSeesAgainAt else { return }
     house.world.apply(.outside(true), at: now)
     house.world.apply(.outside(false), at: now + length)
   }

@@ -11,12 +11,15 @@ public struct Home {
     var actsAt: Uptime
     var waitingSince: Uptime?
     var collarIsBackAt: Uptime = .zero
+    /// It found the flap locked, and stays beside it until then.
+    var lingersUntil: Uptime = .zero
+    var letThisOpeningPass: Bool = false
   }
 
   enum Occasion {
     case weather, nightCheck, evening, stranger, strangerLeaves
     case gust(Swing)
-    case lostCollar
+    case lostCollar, blindSpell, falseTrip
     case reload, jam, ownerChecksBolt, stop, powerCut, crash, start
   }
 
@@ -29,10 +32,12 @@ public struct Home {
   var isRunning: Bool = true
   var followerPushesToo: Bool = false
   var crashesAtNextPassage: Bool = false
+  var sensorSeesAgainAt: Uptime = .zero
   private var climate: Climate
   private var agenda: [(time: Uptime, occasion: Occasion)] = []
   private var lastBreakdown: Uptime?
   private var nightsShutOut: Set<Day> = []
+  private var nightsWithEscape: Set<Day> = []
 
   /// Each seed is one year. `sabotage` changes the door's rules, but not the world.
   public static func live(
@@ -45,6 +50,7 @@ public struct Home {
       var home = Home(build: build, habits: habits, rules: rules, seed: seed, tally: tally)
       while home.now < .zero + .days(365) { try home.takeNextTurn() }
       tally = home.tally
+      tally.nightsShutOutByYear.append(home.nightsShutOut.count)
       tally.years += 1
     }
     return tally
@@ -57,7 +63,9 @@ public struct Home {
     for _ in 0..<habits.allCats { cats.append(Cat(actsAt: now + dice.wait(mean: habits.timeAtHome))) }
     plan(.weather, in: .zero)
     plan(.nightCheck, in: .hours(2))
-    for occasion in [Occasion.stranger, .gust(.inward), .gust(.outward), .lostCollar] { planAgain(occasion) }
+    for occasion in [Occasion.stranger, .gust(.inward), .gust(.outward), .lostCollar, .blindSpell, .falseTrip] {
+      planAgain(occasion)
+    }
     if habits.hasKeepIn { plan(.evening, in: habits.keepInFrom) }
     guard habits.hasUpsets else { return }
     house.disk = VirtualDisk(writeTime: habits.writeTime)
@@ -85,9 +93,16 @@ public struct Home {
     if let lastBreakdown, lastBreakdown >= start { tally.nightsShutOutByBreakdown += 1 }
   }
 
+  /// Called as a cat leaves by the flap.
+  mutating func judgeExit() {
+    guard house.door.reasonToLock?.letsSomePetsThrough == false else { return }
+    if nightsWithEscape.insert(Climate.day(at: now + .hours(12))).inserted { tally.nightsWithEscape += 1 }
+  }
+
   private mutating func takeNextTurn() throws {
     let cat = cats.indices.min { cats[$0].actsAt < cats[$1].actsAt } ?? 0
-    house.run(for: max(min(cats[cat].actsAt, agenda[0].time) - now, .zero))
+    let turn = max(min(cats[cat].actsAt, agenda[0].time), now)
+    while house.runToNextChange(notAfter: turn) { if slipOutIfOpen() { return } }
     house.happenings.removeAll(keepingCapacity: true)
     if house.world.isJammed || !isRunning { lastBreakdown = now }
     if cats[cat].actsAt < agenda[0].time { return cats[cat].isOutside ? wantIn(cat) : wantOut(cat) }
@@ -111,6 +126,8 @@ public struct Home {
     case .strangerLeaves: strangerLeaves()
     case .gust(let way): push(way)
     case .lostCollar: cats[dice.roll(0...cats.count - 1)].collarIsBackAt = now + habits.collarLostFor
+    case .blindSpell: sensorSeesAgainAt = now + habits.blindFor
+    case .falseTrip: tripOutsideSensor(chance: 1)
     case .reload, .jam, .ownerChecksBolt, .stop, .powerCut, .crash, .start: try upset(occasion)
     }
   }
@@ -122,6 +139,8 @@ public struct Home {
       case .gust(.inward): habits.inwardGustEvery.scaled(by: 1 / habits.miscounts)
       case .gust(.outward): habits.outwardGustEvery.scaled(by: 1 / habits.miscounts)
       case .lostCollar: habits.collarLostEvery.scaled(by: 1 / habits.miscounts)
+      case .blindSpell: habits.blindSpellEvery
+      case .falseTrip: habits.falseTripEvery
       case .reload: habits.reloadEvery
       case .jam: habits.jamEvery
       case .stop: habits.stopEvery

@@ -3,10 +3,14 @@ public struct Tally: Sendable {
   public var years: Int = 0
   /// A cat that wanted in had waited for an hour or more.
   public var nightsShutOut: Int = 0
+  /// The same for each year, which tells how much of a difference is chance.
+  public var nightsShutOutByYear: [Int] = []
   /// Of those, the nights on which the bolt was jammed or the daemon was not running during that wait.
   public var nightsShutOutByBreakdown: Int = 0
   /// The bolt was open at 2 am, though every cat was home.
   public var nightsLeftOpen: Int = 0
+  /// A cat left by the flap while the weather, a curfew or keep-in called for locking.
+  public var nightsWithEscape: Int = 0
   /// The kitten went out behind another cat, which no door can prevent.
   public var escapesByFollowing: Int = 0
   /// It found the flap free, or had it opened.
@@ -18,4 +22,15 @@ public struct Tally: Sendable {
   public init() {}
 
   public func yearly(_ count: KeyPath<Tally, Int>) -> Double { Double(self[keyPath: count]) / Double(years) }
+
+  /// Whether cats were shut out on more nights than with `other`, by over three standard errors of the yearly differences.
+  public func shutsOutMore(than other: Tally) -> Bool {
+    let differences = zip(nightsShutOutByYear, other.nightsShutOutByYear).map { Double($0 - $1) }
+    let count = Double(differences.count)
+    let mean = differences.reduce(0, +) / count
+    let spread = differences.reduce(0) { $0 + ($1 - mean) * ($1 - mean) } / max(count - 1, 1)
+    // A few years can agree by luck, so the spread is never taken as less than that of counts of rare events.
+    let variance = max(spread, yearly(\.nightsShutOut) + other.yearly(\.nightsShutOut))
+    return mean > 3 * (variance / count).squareRoot()
+  }
 }

@@ -7,6 +7,10 @@ struct Swinging: Sendable {
   /// Whether a two-way bolt has seemed locked throughout, and whether it surely was.
   var seemsBarred: Bool
   var isSurelyBarred: Bool
+  /// The outside sensor had seen something in time to open a locked door.
+  let sensorHadTripped: Bool
+  /// The door was open only because someone had asked in.
+  var wasLetIn: Bool = false
   /// Heard during an outward swing, so probably leaving rather than asking in.
   var leaving: [Caller] = []
   /// The one pet that was waiting at the inside reader when it began.

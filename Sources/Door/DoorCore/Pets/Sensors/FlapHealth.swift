@@ -6,6 +6,8 @@ struct FlapHealth: Sendable {
   private(set) var silence: Silence
   /// The latest passages, as far back as they all went the same way.
   private var run: Memory.Run?
+  /// Whether a pet could have left by the flap since the last passage.
+  private var wayOutWasOpen: Bool
 
   /// Beyond one passage for each pet, this many more can be gusts, looks through the flap and the front door.
   private static let spareRun: Int = 4
@@ -14,10 +16,11 @@ struct FlapHealth: Sendable {
   init(rule: FlapRule, memory: Memory.Flap) {
     silence = Silence(stored: memory.silentFor, limit: rule.maxSilence)
     run = memory.run
+    wayOutWasOpen = memory.wayOutWasOpen ?? false
   }
 
   func memory(at now: Uptime, isExact: Bool) -> Memory.Flap {
-    Memory.Flap(run: run, silentFor: silence.stored(at: now, isExact: isExact))
+    Memory.Flap(run: run, wayOutWasOpen: wayOutWasOpen, silentFor: silence.stored(at: now, isExact: isExact))
   }
 
   /// The only way that pets still seem to go, if the other switch must be dead.
@@ -31,11 +34,15 @@ struct FlapHealth: Sendable {
 
   mutating func notePassage(to place: Whereabouts) {
     let before = run.flatMap { $0.place == place ? $0.length : nil } ?? 0
-    run = Memory.Run(place: place, length: min(before, Self.longestRun) + 1)
+    // While the way out is barred, pets leave by the front door, and their entries prove nothing about the switch.
+    let isEvidence = place == .out || wayOutWasOpen
+    run = Memory.Run(place: place, length: min(before, Self.longestRun) + (isEvidence ? 1 : 0))
+    wayOutWasOpen = false
   }
 
-  mutating func advance(to now: Uptime, petsMayPass: Bool, rule: FlapRule) {
-    silence.advance(to: now, isCounting: petsMayPass, limit: rule.isFitted ? rule.maxSilence : .zero)
+  mutating func advance(to now: Uptime, bolt: Doorway.Bolt, rule: FlapRule) {
+    if rule.isFitted, bolt.wayOutIsOpen { wayOutWasOpen = true }
+    silence.advance(to: now, isCounting: bolt.petsMayPass, limit: rule.isFitted ? rule.maxSilence : .zero)
   }
 
   func deadline(_ rule: FlapRule) -> Uptime? { silence.deadline(limit: rule.maxSilence) }

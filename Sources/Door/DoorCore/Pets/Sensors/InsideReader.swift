@@ -19,6 +19,8 @@ public struct InsideReader: Sendable {
   /// It sends nothing but noise. Only a good tag ends this, not a restart.
   var isGarbled: Bool
   private(set) var silence: Silence
+  /// By the pet's name. Unlike a visit, it does not run out.
+  private(set) var lastRead: [String: Uptime] = [:]
   private var visits: [String: Visit] = [:]
   private var echo: Echo?
   private var lastCrosstalk: Uptime?
@@ -38,7 +40,7 @@ public struct InsideReader: Sendable {
   /// The pets that were just read, and whose tags have not just come through the flap. Sorted by name.
   var waiting: [String] { visits.filter { !$0.value.isArriving }.keys.sorted() }
 
-  func wasJustRead(_ name: String) -> Bool { visits[name] != nil }
+  var hasVisitors: Bool { !visits.isEmpty }
 
   func memory(at now: Uptime, isExact: Bool) -> Memory.InsideReader {
     Memory.InsideReader(isGarbled: isGarbled, silentFor: silence.stored(at: now, isExact: isExact))
@@ -52,6 +54,7 @@ public struct InsideReader: Sendable {
   /// Returns whether the pet has just come to the antenna, rather than still being there.
   mutating func note(_ name: String, isComingIn: Bool, at now: Uptime) -> Bool {
     let isStillArriving = visits[name].map { $0.isArriving && now < $0.lastRead + Passage.leavingTime } ?? false
+    lastRead[name] = now
     let before = visits.updateValue(Visit(lastRead: now, isArriving: isComingIn || isStillArriving), forKey: name)
     return before.map { $0.isArriving && !isComingIn && !isStillArriving } ?? true
   }
@@ -65,7 +68,10 @@ public struct InsideReader: Sendable {
 
   mutating func forget(_ name: String) { visits[name] = nil }
 
-  mutating func follow(_ change: RosterChange) { visits = change.renaming(visits) }
+  mutating func follow(_ change: RosterChange) {
+    visits = change.renaming(visits)
+    lastRead = change.renaming(lastRead)
+  }
 
   mutating func advance(to now: Uptime, petsMayPass: Bool, rules: Rules) {
     if !visits.isEmpty { visits = visits.filter { now < $0.value.lastRead + rules.reader.openTime } }

@@ -32,12 +32,11 @@ public struct PetSensors: Sendable {
   mutating func follow(_ change: RosterChange, rules: Rules) {
     tags.follow(change, rules: rules)
     inside.follow(change)
-    reader.forgetTags(notIn: rules.pets)
   }
 
   mutating func advance(to now: Uptime, bolt: Doorway.Bolt, rules: Rules) {
-    flapHealth.advance(to: now, petsMayPass: bolt.petsMayPass, rule: rules.flap)
-    reader.advance(to: now, petsMayPass: bolt.petsMayPass, flapWorks: flapWorks(rules), rules: rules)
+    flapHealth.advance(to: now, bolt: bolt, rule: rules.flap)
+    reader.advance(to: now, petsMayPass: bolt.petsMayPass, rules: rules)
     inside.advance(to: now, petsMayPass: bolt.petsMayPass || rules.reader.isSelective, rules: rules)
     outside.advance(to: now, petsMayPass: bolt.petsMayPass, rule: rules.outside)
   }

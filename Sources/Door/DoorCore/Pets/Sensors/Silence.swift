@@ -5,16 +5,16 @@ struct Silence: Sendable {
   private(set) var isTooLong: Bool = false
   private var counted: Span
   private var countingSince: Uptime?
+  /// What an earlier run had counted, unless the sensor has noticed something since.
+  private var restored: Span?
 
-  /// The stored count moves in steps, so that the state file is seldom written.
-  private static let step: Span = .hours(2)
-
-  init(stored: Span, limit: Span) {
-    counted = max(stored, .zero)
+  init(stored: Span?, limit: Span) {
+    counted = max(stored ?? .zero, .zero)
+    restored = stored.map { max($0, .zero) }
     isTooLong = limit > .zero && counted >= limit
   }
 
-  mutating func end() { self = Silence(stored: .zero, limit: .zero) }
+  mutating func end() { self = Silence(stored: nil, limit: .zero) }
 
   /// A limit of zero is none.
   mutating func advance(to now: Uptime, isCounting: Bool, limit: Span) {
@@ -26,7 +26,10 @@ struct Silence: Sendable {
   func deadline(limit: Span) -> Uptime? { countingSince.map { $0 + (limit - counted) } }
 
   func stored(at now: Uptime, isExact: Bool) -> Span {
-    isExact || isTooLong ? elapsed(at: now) : elapsed(at: now).roundedDown(to: Self.step)
+    let elapsed = elapsed(at: now)
+    guard !isExact, !isTooLong else { return elapsed }
+    let start = min(restored ?? .zero, elapsed)
+    return start + Stopwatch.worthStoring(of: elapsed - start, isResumed: restored != nil)
   }
 
   private func elapsed(at now: Uptime) -> Span { counted + (countingSince.map { now - $0 } ?? .zero) }

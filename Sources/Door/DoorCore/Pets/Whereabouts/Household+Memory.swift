@@ -46,6 +46,7 @@ extension Household {
     memory.pets = members.map { member in
       var resident = Memory.Resident(
         PetIdentity(member.pet), at: member.place, isCertain: member.isCertain, since: member.since.recorded)
+      resident.isAssumedOut = member.stay.isAssumed
       resident.isPresumedOut = member.isPresumedOut
       resident.wasReportedAsLong = member.stay.wasReportedAsLong
       return resident
@@ -60,6 +61,7 @@ extension Household {
       var doubted = resident
       if resident.place == .home {
         doubted.place = .out
+        doubted.isAssumedOut = true
         doubted.since = now.wall
       }
       doubted.isCertain = false
@@ -120,6 +122,7 @@ extension Household {
 
 extension Memory.Resident {
   fileprivate var stay: Household.Stay {
-    Household.Stay(place: place, since: Stamp(stored: since), wasReportedAsLong: wasReportedAsLong)
+    Household.Stay(
+      place: place, since: Stamp(stored: since), isAssumed: isAssumedOut, wasReportedAsLong: wasReportedAsLong)
   }
 }

@@ -18,12 +18,15 @@ public struct Household: Equatable, Sendable {
     public var place: Whereabouts { stay.place }
     public var since: Stamp { stay.since }
     public var mayBeOutside: Bool { place == .out || !isCertain }
+    fileprivate var wasSeenToLeave: Bool { place == .out && !stay.isAssumed }
   }
 
   /// One spell at home or outside. It moves to another pet when a guess turns out to be wrong.
   struct Stay: Equatable, Sendable {
     let place: Whereabouts
     let since: Stamp
+    /// Nothing saw it leave. It counts as outside only because the door could not watch.
+    var isAssumed: Bool = false
     var wasReportedAsLong: Bool = false
   }
 
@@ -41,6 +44,13 @@ public struct Household: Equatable, Sendable {
 
   public func member(_ name: String) -> Member? { members.first { $0.pet.name == name } }
 
+  var hasPetThatWasSeenToLeave: Bool { members.contains(where: \.wasSeenToLeave) }
+
+  /// After an exit with no name, that goes for every pet that could have made it.
+  func mayHaveBeenSeenToLeave(_ member: Member) -> Bool {
+    member.isCertain ? member.wasSeenToLeave : members.contains { !$0.isCertain && $0.wasSeenToLeave }
+  }
+
   /// This pet made the passage, so it was on the other side before.
   package mutating func pass(_ name: String, to place: Whereabouts, at now: Moment) {
     guard let index = index(of: name) else { return }
@@ -55,7 +65,13 @@ public struct Household: Equatable, Sendable {
     let movable = candidates.filter { members[$0].place != place }
     // Guess that a pet without a tag is the one outside: it is the one that no reader can let in.
     guard let guess = movable.first(where: { (members[$0].pet.tag == nil) == (place == .out) }) ?? movable.first
-    else { return members.count == 1 ? members[0].pet.name : nil }
+    else {
+      // Every pet counts as outside already, but for one of them that is now more than an assumption.
+      if place == .out, let index = members.firstIndex(where: \.stay.isAssumed) {
+        members[index].stay.isAssumed = false
+      }
+      return members.count == 1 ? members[0].pet.name : nil
+    }
     // The latest trip is taken to have ended, so that one pet's comings and goings cannot hide another's long absence.
     let latest = movable.max { members[$0].since.time(seenFrom: now) < members[$1].since.time(seenFrom: now) }
     if place == .home, let latest { members[latest].stay = members[guess].stay }
@@ -91,7 +107,7 @@ public struct Household: Equatable, Sendable {
   /// Any of the chosen pets may be outside, or may not.
   package mutating func lose(because cause: Doubt, at now: Moment, where isChosen: (Member) -> Bool = { _ in true }) {
     for index in members.indices where isChosen(members[index]) {
-      if members[index].place == .home { members[index].stay = Stay(place: .out, since: Stamp(now)) }
+      if members[index].place == .home { members[index].stay = Stay(place: .out, since: Stamp(now), isAssumed: true) }
       members[index].isCertain = false
       doubt = cause
     }
@@ -123,6 +139,7 @@ public struct Household: Equatable, Sendable {
   private mutating func settle(_ index: Int, _ place: Whereabouts, at now: Moment) {
     if members[index].place != place { members[index].stay = Stay(place: place, since: Stamp(now)) }
     members[index].isCertain = true
+    members[index].stay.isAssumed = false
     members[index].isPresumedOut = false
     resolve()
   }

@@ -1,0 +1,29 @@
+import DoorCore
+import DoorProtocol
+import DoorText
+import PlainText
+
+/// Whether each pet can get home, and whether one that is to stay in does so. A running daemon knows more than the file.
+struct PetChecks {
+  let rules: Rules
+  let status: Status?
+
+  var findings: [Finding] { waysIn + indoor }
+
+  /// A pet that the build gives no way in is the business of the finding on safety.
+  private var waysIn: [Finding] {
+    (status?.pets ?? []).filter { $0.waysIn.contains { $0.way != .free } }.map { pet in
+      let text = "\(pet.name): \(pet.waysIn.map(\.text).joined(separator: "; "))"
+      let cures = pet.waysIn.compactMap { $0.cure(for: pet.name) }
+      guard let cure = cures.first else { return .good("way in", text) }
+      return .warning("way in", text, cure: .advise(cure.asSentence))
+    }
+  }
+
+  private var indoor: [Finding] {
+    let names = status?.pets.filter(\.indoor).map(\.name) ?? rules.pets.filter(\.isIndoor).map(\.name)
+    return ([rules.warning(forIndoorPets: names)].compactMap { $0 } + rules.othersKeptIn(with: names)).map {
+      .warning("indoor", $0, cure: .advise("See /usr/share/doc/petdoord/house-rules.md"))
+    }
+  }
+}
