@@ -48,8 +48,8 @@ struct AskingInTests {
     #expect(door.reason == .letIn)
   }
 
-  @Test func aTagThatHasComeInMustGoUnreadBeforeItAsksAgain() throws {
-    var door = try VirtualDoor(withFlap + withMia, light: 40)
+  @Test func aTagThatHasComeInPastACoilMustGoUnreadBeforeItAsksAgain() throws {
+    var door = try VirtualDoor(withFlap + withMia + readsThroughDoor + "selective = yes")
     door.live(.seconds(2), .tag(miaTag))
     door.apply([.comeIn])
     for _ in 0..<60 { door.live(.seconds(1), .tag(miaTag)) }
@@ -94,12 +94,13 @@ struct AskingInTests {
     #expect(door.reason == .dark)
   }
 
-  @Test func theOutsideSensorDoesNotEndTheWaitForAPet() throws {
+  @Test func theOutsideSensorEndsTheWaitForAPetOnceItHasWorked() throws {
     var door = try VirtualDoor(withFlap + withOutside)
     door.live(.minutes(1), .goOut)
     door.live(.minutes(5), .light(40))
-    door.visit(then: .minutes(5))
     #expect(door.reason == .petOutside && door.moves.isEmpty)
+    door.visit(then: .minutes(5))
+    #expect(door.reason == .dark && door.whereabouts == [.out])
   }
 
   @Test func aRestartDoesNotShutTheDoorOnAnAnimalThatIsBeingLetIn() throws {
