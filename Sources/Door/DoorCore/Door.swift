@@ -155,7 +155,9 @@ public struct Door: Sendable {
     curfew.advance(rules.curfew, in: zone, to: now)
     advanceHouseRules(to: now, effects: &effects)
     doorway.advance(rules: rules, bolt: bolt, to: now, effects: &effects)
-    lockout.advance(to: now.uptime, isRunning: rulesLockAPetOut)
+    let locksAPetOut = rulesLockAPetOut
+    lockout.advance(
+      to: now.uptime, isRunning: locksAPetOut, oldestExit: locksAPetOut ? doorway.household.oldestExit : nil)
     if let limit = undecidedUntil, now.uptime >= limit || hasHeardFromSensors { undecidedUntil = nil }
 
     let next = decide()

@@ -72,7 +72,8 @@ public enum Reading: Equatable, Sendable {
 /// When something happened. Within one run it survives a jump of the wall clock.
 public struct Stamp: Equatable, Sendable {
   public let recorded: WallTime
-  private let uptime: Uptime?
+  /// Nil if it is from an earlier run.
+  let uptime: Uptime?
 
   init(_ now: Moment) {
     recorded = now.wall

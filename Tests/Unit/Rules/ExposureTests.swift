@@ -32,6 +32,18 @@ struct ExposureTests {
     #expect(door.reason == .petOutside)
   }
 
+  @Test func aPetThatLeftWhileTheDoorWaitedForAnotherHasItsOwnTwoHours() throws {
+    var door = try VirtualDoor(Self.config, celsius: -10)
+    door.tell(.correction(pet: "Mia", .out))
+    door.run(for: .hours(3))
+    door.live(.minutes(30), .goOut)
+    door.live(.seconds(1), .tag(miaTag))
+    door.live(.minutes(89), .comeIn)
+    #expect(door.reason == .cold && door.whereabouts == [.home, .out])
+    door.run(for: .minutes(2))
+    #expect(door.reason == .petOutside)
+  }
+
   @Test func doubtAloneOpensNothingButAnExitDuringItDoes() throws {
     var door = try VirtualDoor(Self.config, celsius: -10)
     door.tell(.staleMemory)

@@ -104,14 +104,27 @@ struct WaysInTests {
     #expect(door.reason == .dark && door.narrator.petWarnings.isEmpty)
   }
 
-  @Test(arguments: [(8, WayIn.Trust.trusted), (9, .missedOften)])
-  func aSensorIsTrustedWhileItSeesThreeEntriesInFour(misses: Int, trust: WayIn.Trust) throws {
+  @Test func aSensorIsDistrustedAtElevenMissesAndTrustedAgainAtSeven() throws {
     var door = try VirtualDoor(withFlap + withOutside)
-    for _ in 0..<misses {
+    for misses in 1...11 {
       door.outing()
       door.outing(announcedBy: .outside(true))
+      #expect(door.trust == [[misses < 11 ? .trusted : .missedOften]])
     }
-    #expect(door.trust == [[trust]])
+    for _ in 0..<16 { door.outing(announcedBy: .outside(true)) }
+    #expect(door.petsLines[1] == "  seen by the outside sensor on 24 of the last 32 ways in, too few to count on")
+    door.outing(announcedBy: .outside(true))
+    #expect(door.trust == [[.trusted]])
+  }
+
+  @Test(arguments: [true, false]) func aPoorTagIsFoundOutBesideAGoodOneThoughNoExitHasAName(tomGoesOut: Bool) throws {
+    var door = try VirtualDoor(withFlap + withMia + withTom)
+    for trip in 0..<40 {
+      if [1, 3].contains(trip % 5) { door.outing() } else { door.outing(announcedBy: .tag(miaTag)) }
+      if tomGoesOut { door.outing(announcedBy: .tag(tomTag)) }
+    }
+    #expect(door.petsLines[1] == "  tag read on 19 of the last 32 ways in, too few to count on")
+    #expect(door.trust[1] == [tomGoesOut ? .trusted : .missedLately])
   }
 
   @Test func aSensorThatGoesBlindIsFoundOutThoughItStillTripsByItself() throws {

@@ -2,15 +2,24 @@ import Timekeeping
 
 /// How many of one pet's latest entries a way in announced.
 public struct TrackRecord: Equatable, Codable, Sendable {
+  /// With how many misses a record becomes poor, and with how few it is good again.
+  fileprivate struct Limits {
+    let poorFrom: Int
+    let goodUpTo: Int
+
+    static let tag: Limits = Limits(poorFrom: 9, goodUpTo: 8)
+    /// A good sensor misses one cat in five, which is so near a single limit that chance would keep crossing it.
+    static let sensor: Limits = Limits(poorFrom: 11, goodUpTo: 7)
+  }
+
   /// A bit for each entry, the newest lowest.
   private var misses: UInt32 = 0
   private var length: UInt8 = 0
   private var missedInARow: UInt8 = 0
+  private var isPoor: Bool = false
 
   private static let longest: UInt8 = 32
-  /// A waiting cat is then missed twice running on about one night in sixteen, at worst.
-  private static let mostMisses: Int = 8
-  public static let mostInARow: Int = 3
+  private static let mostInARow: Int = 3
 
   /// A record that begins with these misses, of which it knows no more than that they were the latest.
   public init(missedInARow: Int = 0) { self.missedInARow = UInt8(clamping: missedInARow) }
@@ -20,12 +29,13 @@ public struct TrackRecord: Equatable, Codable, Sendable {
 
   /// A short record is judged as if all the entries before it had been announced.
   var trust: WayIn.Trust {
-    missedInARow >= Self.mostInARow ? .missedLately : misses.nonzeroBitCount > Self.mostMisses ? .missedOften : .trusted
+    missedInARow >= Self.mostInARow ? .missedLately : isPoor ? .missedOften : .trusted
   }
 
-  fileprivate mutating func add(wasAnnounced: Bool) {
+  fileprivate mutating func add(wasAnnounced: Bool, limits: Limits) {
     misses = misses << 1 | (wasAnnounced ? 0 : 1)
     length = min(length, Self.longest - 1) + 1
+    isPoor = misses.nonzeroBitCount >= (isPoor ? limits.goodUpTo + 1 : limits.poorFrom)
   }
 
   fileprivate mutating func extendRun(wasAnnounced: Bool) {
@@ -53,9 +63,6 @@ struct TrackRecords: Sendable {
   private var untaggedMayBeOutside: Bool = false
   private var untaggedWasOutsideAt: Uptime?
 
-  /// Blaming each of many pets for every entry without a name would make a good antenna look poor.
-  private static let mostBlamed: Int = 2
-
   init(memory: [Memory.Record]) { self.memory = memory }
 
   func record(of way: WayIn.Kind, for pet: Pet?) -> TrackRecord {
@@ -81,7 +88,7 @@ struct TrackRecords: Sendable {
     guard rules.outside.isFitted, !entry.hadUnknownTag else { return }
     change(entry.candidates.map(\.name)) {
       $0.sensor.extendRun(wasAnnounced: entry.sensorHadTripped)
-      if !entry.wasLetIn || entry.wasRead { $0.sensor.add(wasAnnounced: entry.sensorHadTripped) }
+      if !entry.wasLetIn || entry.wasRead { $0.sensor.add(wasAnnounced: entry.sensorHadTripped, limits: .sensor) }
     }
   }
 
@@ -108,9 +115,12 @@ struct TrackRecords: Sendable {
     let couldBeUntagged =
       tagged.count < entry.candidates.count || untaggedWasOutsideAt.map { $0 >= entry.since } == true
     guard isMeasure, !couldBeUntagged, !entry.hadUnknownTag else { return }
-    let inTurn = memory.map(\.pet.name).filter(tagged.contains)
-    let chosen = entry.wasRead ? inTurn : Array(inTurn.prefix(Self.mostBlamed))
-    change(chosen) { $0.tag.add(wasAnnounced: entry.wasRead) }
+    let inTurn = memory.filter { tagged.contains($0.pet.name) }
+    // Blaming every candidate would make a good antenna look poor, so they take turns. A pet that is not being read at
+    // all may only be staying at home, and must not hide another's misses.
+    let blamed = inTurn.first { $0.tag.trust != .missedLately } ?? inTurn.first
+    let chosen = entry.wasRead ? tagged : [blamed?.pet.name].compactMap { $0 }
+    change(chosen) { $0.tag.add(wasAnnounced: entry.wasRead, limits: .tag) }
     memory = memory.filter { !chosen.contains($0.pet.name) } + memory.filter { chosen.contains($0.pet.name) }
   }
 

@@ -46,6 +46,12 @@ public struct Household: Equatable, Sendable {
 
   var hasPetThatWasSeenToLeave: Bool { members.contains(where: \.wasSeenToLeave) }
 
+  /// When the first of those pets left. Nil if that was before this run.
+  var oldestExit: Uptime? {
+    let times = members.filter(\.wasSeenToLeave).map(\.since.uptime)
+    return times.contains(nil) ? nil : times.compactMap { $0 }.min()
+  }
+
   /// After an exit with no name, that goes for every pet that could have made it.
   func mayHaveBeenSeenToLeave(_ member: Member) -> Bool {
     member.isCertain ? member.wasSeenToLeave : members.contains { !$0.isCertain && $0.wasSeenToLeave }
