@@ -46,6 +46,27 @@ def test_a_pet_that_was_believed_home_is_let_in(start_door, config, event):
     door.wait_for(latch="locked", reason="dark")
 
 
+def test_pets_doctor_and_status_all_tell_of_a_tag_that_goes_unread_until_the_owner_starts_afresh(start_door):
+    door = start_door(FLAP + "nudge_time = 40ms\npassage_time = 100ms\n" + READER + "[pet Tom]\n" + OUTSIDE)
+    door.ctl("pet", "Tom", "home")
+    assert "Walk past the outside sensor" in door.run("doctor").stdout
+    for trip in range(1, 4):
+        door.ctl("pet", "Mia", "out")
+        door.sim("in")
+        door.wait_for_log("Mia came in", trip)
+    door.restart()
+    tag = {"way": "tag", "trusted": False, "state": "missed-lately", "announced": 0, "entries": 3}
+    door.sim("tag 0000000001")
+    door.wait_for(faults=[])
+    assert json.loads(door.ctl("pets", "--json"))["pets"][0]["ways_in"][0] == tag
+    for said in door.ctl("pets"), " ".join(door.run("doctor").stdout.split()):
+        assert "not read by the reader on the last three ways in" in said
+    assert "then start afresh with pet Mia reset" in door.ctl("status")
+    assert "starts afresh" in door.ctl("pet", "mia", "reset")
+    assert door.status()["warnings"] == [] and "can ask in with its tag" in door.ctl("pets")
+    assert ",pet Mia reset" in door.ctl("history", "--trace")
+
+
 def test_a_visit_outside_is_in_the_trace_and_replays(start_door, programs):
     door = start_door(BOLT + OUTSIDE)
     door.sim("light 40")

@@ -1,7 +1,7 @@
 """Keep-in, an indoor pet and a guest, under the installed service."""
 
 import pytest
-from harness.hardware import DRAWN, THROWN, Pin
+from harness.hardware import DRAWN, THROWN, Pin, Wire
 from harness.pairing import pair
 from harness.reader import em4100
 from harness.waiting import stays, wait_for
@@ -33,6 +33,43 @@ def test_a_kitten_stays_in_while_the_cat_is_let_out_and_home_again(door, hardwar
     usb_reader.unplug()
     door.wait_for(faults=["inside-reader"], latch="locked")
     assert "rfid.inside_device" in door.ctl("doctor", check=False).stdout
+
+
+def test_flap_switches_and_an_outside_sensor_keep_a_kitten_in_and_let_the_older_cat_home(door, hardware):
+    def walk_past_the_sensor():
+        hardware.set(wire26=Wire.TO_SUPPLY)
+        door.wait_for(reason="let-in", latch="unlocked")
+        hardware.set(wire26=Wire.OPEN)
+
+    flap = {"flap.out_gpio": Pin.FLAP_OUT, "flap.in_gpio": Pin.FLAP_IN}
+    sensor = {"outside.gpio": Pin.OUTSIDE, "outside.open_time": "10s"}
+    door.start(flap | sensor | {"pet Mia.tag": "none", "pet Kit.indoor": "yes"}, reason="indoor-pet", latch="locked")
+    walk_past_the_sensor()
+    door.wait_for(reason="indoor-pet", latch="locked")
+
+    door.ctl("unlock")
+    hardware.wait_for_bolt(DRAWN)
+    hardware.pet_goes_out()
+    door.wait_for_entry(alert="went-out")
+    door.ctl("auto")
+    door.wait_for(reason="indoor-pet", latch="locked")
+    door.kill("KILL")
+    door.wait_for(reason="indoor-pet", latch="locked")
+    stays(lambda: hardware.bolt == THROWN, "a locked door with a cat outside", 3)
+    assert sorted(door.pets().values()) == ["home", "out"]
+
+    walk_past_the_sensor()
+    hardware.pet_comes_in()
+    door.wait_for_entry(alert="came-in")
+    door.wait_for(reason="indoor-pet", latch="locked", faults=[])
+    assert door.pets() == {"Mia": "home", "Kit": "home"} and hardware.bolt == THROWN
+
+
+@pytest.mark.slow
+def test_a_stopped_catch_keeps_a_kitten_in(door, hardware):
+    door.start({"latch.blocks": "exit", "pet Kit.indoor": "yes"}, reason="indoor-pet", latch="locked")
+    door.systemctl("stop")
+    assert hardware.bolt == THROWN
 
 
 @pytest.mark.slow

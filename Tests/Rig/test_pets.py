@@ -103,6 +103,19 @@ def test_a_known_tag_lets_in_a_pet_that_was_believed_home(door, hardware, reader
     door.wait_for(reason="dark", latch="locked")
 
 
+@pytest.mark.slow
+def test_a_reader_that_reports_a_tag_once_waits_for_a_cat_that_hesitates(door, hardware, reader):
+    door.start(with_reader(reader) | {"rfid.open_time": "2s"})
+    hardware.set(light=300)
+    door.wait_for(reason="dark", latch="locked")
+    # As an ID-20LA sends it.
+    reader.send(em4100(COLLAR)[:-1] + b"\r\n\x03")
+    hardware.wait_for_bolt(DRAWN)
+    stays(lambda: hardware.bolt == DRAWN, "an open door", 6)
+    hardware.pet_comes_in()
+    door.wait_for(reason="dark", latch="locked")
+
+
 def test_the_outside_sensor_lets_in_a_pet_that_was_believed_home(door, hardware):
     door.start(FLAP | {"outside.gpio": Pin.OUTSIDE, "outside.open_time": "15s", "pet Mia.tag": "none"})
     hardware.set(light=300)

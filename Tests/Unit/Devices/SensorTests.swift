@@ -49,6 +49,7 @@ struct SensorTests {
       let cut = dice.roll(0...bytes.count)
       #expect(frames.read(Array(bytes[..<cut])) + frames.read(Array(bytes[cut...])) == [tag])
     }
+    #expect(frames.isSentOnce == (format == .fdxB || frame.contains(0x0D)))
     for index in frame.indices {
       var (damaged, fresh) = (frame, TagFrames(format: format))
       damaged[index] ^= 1

@@ -16,6 +16,36 @@ struct ModelTests {
     #expect(tally.yearly(\.passages) > 2000)
   }
 
+  @Test func inTheHarshWorldEverySensorHelpsAndTheDoorStillLocks() throws {
+    let builds: [Build] = [
+      .bolt(.flap), .bolt(.flap, .reader), .bolt(.flap, .outside), .bolt(.flap, .reader, .outside),
+    ]
+    let study = try Study(of: builds, habits: .harsh, seeds: Self.years)
+    #expect(study.worseForASensor.isEmpty)
+    for (build, tally) in study.results.dropFirst() {
+      #expect(tally.yearly(\.nightsShutOut) <= (build.parts.count == 3 ? 8 : 10), "\(build)")
+      #expect(tally.yearly(\.nightsLeftOpen) <= 30 && tally.yearly(\.passages) > 2000, "\(build)")
+    }
+  }
+
+  @Test func aSensorThatMakesABuildWorseIsNoticed() throws {
+    // A door that ignores its flap switches once it has a coil is back to the Arduino's rule.
+    let study = try Study(of: [.bolt(.flap), .bolt(.flap, .throughCoil)], habits: Habits(), seeds: 0..<1) {
+      build, rules in
+      guard build.parts.contains(.throughCoil) else { return }
+      rules.flap.isFitted = false
+      rules.reader.isFitted = false
+    }
+    #expect(study.worseForASensor.map(\.with) == [.bolt(.flap, .throughCoil)])
+  }
+
+  @Test func aKittenStaysInBehindFlapSwitchesAndAnOutsideSensor() throws {
+    var habits = Habits()
+    habits.hasKitten = true
+    let tally = try Home.live(with: .bolt(.flap, .outside), habits: habits, seeds: Self.years)
+    #expect(tally.yearly(\.escapesAlone) <= 3 && tally.nightsShutOut == 0)
+  }
+
   @Test func upsetsShutNobodyOutOnceTheyAreOver() throws {
     var habits = Habits()
     habits.hasUpsets = true

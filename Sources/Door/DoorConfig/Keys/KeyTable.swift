@@ -108,7 +108,7 @@ extension Section where Owner == Settings {
         Key(
           "latch.on_stop", .file, \.rules.latch.onStop, F.keyword(), "what a stop or a power-off does",
           detail:
-            "The release input always wins, and a manual lock with no duration is kept. Otherwise a two-way bolt is left unlocked while a pet may be outside."
+            "The release input always wins, and a manual lock with no duration is kept. Otherwise a two-way bolt is left unlocked while a pet may be outside, and a one-way catch locked under keep-in or with an indoor pet."
         ),
       ],
       pinAdvice:
