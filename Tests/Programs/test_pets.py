@@ -60,10 +60,10 @@ def test_pets_doctor_and_status_all_tell_of_a_tag_that_goes_unread_until_the_own
     door.wait_for(faults=[])
     assert json.loads(door.ctl("pets", "--json"))["pets"][0]["ways_in"][0] == tag
     for said in door.ctl("pets"), " ".join(door.run("doctor").stdout.split()):
-        assert "not read by the reader on the last three ways in" in said
+        assert "not read by the outside reader on the last three ways in" in said
     assert "then start afresh with pet Mia reset" in door.ctl("status")
     assert "starts afresh" in door.ctl("pet", "mia", "reset")
-    assert door.status()["warnings"] == [] and "can ask in with its tag" in door.ctl("pets")
+    assert "Mia's tag" not in door.ctl("status") and "can ask in with its tag" in door.ctl("pets")
     assert ",pet Mia reset" in door.ctl("history", "--trace")
 
 

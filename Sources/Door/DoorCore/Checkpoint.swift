@@ -43,7 +43,10 @@ public struct Checkpoint: Equatable, Codable, Sendable {
   private mutating func leaveOutPeople() {
     door.guests = [:]
     for index in door.timed.indices { door.timed[index].period.setter = .owner }
-    door.keepIn?.setter = .owner
+    // A guest's keep-in gives way in frost or heat, so that much is kept.
+    let isGuests = door.keepIn?.setter.isGuest == true
+    door.keepIn?.setter = isGuests ? .guest(id: "guest") : .owner
+    if isGuests { door.guests["guest"] = Memory.Period(duration: nil, end: nil) }
     for index in door.indoor.indices { door.indoor[index].period?.setter = .owner }
   }
 }

@@ -94,7 +94,7 @@ public struct Door: Sendable {
     case .staleMemory: if rules.flap.isFitted { doorway.loseTrack(because: .lostState, at: now, effects: &pending) }
     case .zoneChanged: curfew.rulesChanged()
     case .correction(let pet, let place): doorway.tracker.change { $0.correct(pet, to: place, at: now) }
-    case .recordReset(let pet): doorway.resetRecord(of: pet)
+    case .recordReset(let pet): doorway.records.reset(pet)
     case .release(let isActive):
       if isActive, !isReleased { latch.retryNow() }
       if isActive, isPaused { latch.forgetPosition() }

@@ -44,6 +44,8 @@ public struct Memory: Equatable, Codable, Sendable {
     public var darkFor: Span?
     public var lightFailed: Bool = false
     public var temperatureFailed: Bool = false
+    /// The thermometer failed in frost or heat.
+    public var failedInHarshWeather: Bool?
     /// How much of its delay each condition has behind it, and of its timeout each sensor.
     public var darkTurningFor: Span?
     public var coldTurningFor: Span?

@@ -9,9 +9,10 @@ struct Checkpointer {
     let pets: [Pet]
     let doubt: Doubt?
     let guests: Int
+    let keepInIsGuests: Bool
     let jam: Position?
     let readerWorks: Bool
-    let trust: [[WayIn.Trust]]
+    let trust: [[Bool]]
   }
 
   private var last: (memory: Memory, unrecorded: Unrecorded, isReleased: Bool, at: WallTime)?
@@ -35,8 +36,8 @@ struct Checkpointer {
     lasting.alerts = Memory().alerts
     let unrecorded = Unrecorded(
       pets: door.rules.pets, doubt: door.doorway.household.doubt, guests: door.guests.access.count,
-      jam: door.latch.jammedShortOf, readerWorks: door.readerWorks,
-      trust: door.rules.pets.map { door.waysIn(of: $0).map(\.trust) })
+      keepInIsGuests: door.keepIn?.setter.isGuest == true, jam: door.latch.jammedShortOf, readerWorks: door.readerWorks,
+      trust: door.rules.pets.map { door.waysIn(of: $0).map(\.isSound) })
     let age = last.map { (now.wall - $0.at).magnitude } ?? .zero
     // Later than one is ever due means that the clock has jumped.
     let isStart = isRequested || age > Checkpoint.longestInterval + .hours(1)

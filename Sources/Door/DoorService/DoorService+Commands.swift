@@ -51,7 +51,7 @@ extension DoorService: CommandHandler {
       }
       acknowledge(narrator.correctionReply(pet: name, place), to: client)
     case .resetRecord(let typed):
-      let pet = try settings.rules.trackedPet(called: typed)
+      let pet = try settings.rules.measuredPet(called: typed)
       runner.tell(.recordReset(pet: pet.name)) {
         logChange(.resetRecord(pet.name), from: origin, tracedAs: .resetRecord(pet.name))
       }

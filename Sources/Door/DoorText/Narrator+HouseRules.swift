@@ -93,7 +93,9 @@ extension Narrator {
     }
     if let warning = rules.warning(forIndoorPets: door.indoor.pets.map(\.name)) { reply.warn(warning) }
     for warning in rules.othersKeptIn(with: door.indoor.pets.map(\.name)) { reply.warn(warning) }
-    for other in door.petsWithNoWayBack where !rules.waysIn(of: other).isEmpty { reply.warn(whyNotLetOut(other)) }
+    for other in door.petsWithNoWayBack where !door.hasTrustedWayIn(other) && !rules.waysIn(of: other).isEmpty {
+      reply.warn(whyNotLetOut(other))
+    }
     if !door.petsThatCanAskOut.isEmpty, pet.tag == nil {
       reply.warn("\(name) has no tag, so the door cannot tell when it is at the flap as another pet is let out")
     }
@@ -117,8 +119,9 @@ extension Narrator {
       all.append("the reader cannot tell the two sides apart, so a tag unlocks the door from indoors too")
     }
     let waitedFor = rules.pets.filter { !door.hasTrustedWayIn($0) }.map(\.name)
-    if rules.flap.isFitted, !waitedFor.isEmpty {
-      all.append("the door stays open while \(waitedFor.listed("or")) is outside, and the others can leave then")
+    if rules.flap.isFitted, !waitedFor.isEmpty, decision.reason != .petOutside {
+      let others = rules.pets.count > 1 ? ", and the others can leave then" : ""
+      all.append("the door stays open while \(waitedFor.listed("or")) is outside\(others)")
     }
     let unable = rules.pets.filter { door.waysIn(of: $0).isEmpty }.map(\.name)
     if !unable.isEmpty {
@@ -128,11 +131,22 @@ extension Narrator {
     return all
   }
 
+  private var shutOutInHarshWeather: String? {
+    let outside = door.petsBehindTheBolt
+    return outside.isEmpty
+      ? nil : "\(outside.are("outside in the \(harshWeather)")), and the door will open only if asked"
+  }
+
   /// What keeps the door from locking just now.
   private var obstacles: [String] {
     var all: [String] = []
     if decision.reason == .petOutside {
       all.append("\(whyWaitingForPets), so the door is open; it \(endOfWaitingForPets)")
+    }
+    if door.weather.isHarsh, decision.position == .locked, door.waitsForWeatherFrom == nil,
+      let outside = shutOutInHarshWeather
+    {
+      all.append(outside)
     }
     if door.isReleased { all.append("the release input keeps the door unlocked") }
     if door.latch.isJammed { all.append("the bolt is jammed") }

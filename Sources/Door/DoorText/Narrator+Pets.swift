@@ -42,8 +42,15 @@ extension Narrator {
     return stranded.are(isForWeather ? exposure : "outside")
   }
 
+  var startOfWaitingInHarshWeather: String {
+    guard let time = door.waitsForWeatherFrom else { return "" }
+    return ", or at \(clock(now.wall(at: time))) to wait for a pet that is out in the \(harshWeather)"
+  }
+
+  var harshWeather: String { door.weather.cold.isActive ? "cold" : door.weather.hot.isActive ? "heat" : "cold or heat" }
+
   private var exposure: String {
-    "outside in the \(door.weather.cold.isActive ? "cold" : "heat") after \(Door.longestExposure.spoken) of a locked door"
+    "outside in the \(harshWeather) after \(Door.longestExposure.spoken) of a locked door"
   }
 
   var endOfWaitingForPets: String {

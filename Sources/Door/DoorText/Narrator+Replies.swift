@@ -83,7 +83,7 @@ extension Narrator {
       if let indoor { reply.fields.append(Field("indoor", indoor)) }
       let whereabouts = rules.flap.isFitted ? "\(place(of: member)) since \(since)" : "not tracked"
       reply.lines.append("\(member.pet.name): \(whereabouts)" + (indoor.map { "; indoor \($0)" } ?? ""))
-      for way in door.waysIn(of: member.pet).map({ Status.WayInStatus($0).text }) {
+      for way in waysInLines(of: member.pet) {
         reply.fields.append(Field("way-in", way))
         reply.lines.append("  \(way)")
       }
@@ -122,6 +122,11 @@ extension Narrator {
     var reply = Reply(ok: "\(pet.name)'s record of its ways in starts afresh")
     for way in door.waysIn(of: pet).map(Status.WayInStatus.init) {
       if let cure = way.cure(for: pet.name) { reply.warn("\(way.text); \(cure)") }
+    }
+    if door.doorway.household.member(pet.name)?.mayBeOutside == true, decision.position == .locked,
+      door.hasTrustedWayIn(pet)
+    {
+      reply.warn("\(pet.name) may be outside, and the door is locked until \(pet.name) asks in")
     }
     return reply
   }

@@ -69,7 +69,7 @@ public struct Narrator {
     default:
       let conditions =
         [endOfKeepIn].compactMap { $0 } + conditionsToUnlock + [endOfIndoorRule ?? endOfSelective].compactMap { $0 }
-      return "unlocks when " + conditions.joined(separator: " and ")
+      return "unlocks when " + conditions.joined(separator: " and ") + startOfWaitingInHarshWeather
     }
   }
 

@@ -42,16 +42,16 @@ extension Rules {
   /// The pets that may go out, and that this build keeps in all the same while these are indoor pets.
   public func othersKeptIn(with names: [String]) -> [String] {
     guard !names.isEmpty else { return [] }
-    let causes = Dictionary(grouping: pets.filter { !names.contains($0.name) }, by: whyNeverLetOut)
+    let causes = Dictionary(grouping: pets.filter { !names.contains($0.name) }, by: { whyNeverLetOut($0, past: names) })
     return causes.compactMap { cause, held in
       cause.map { "\($0), \(held.map(\.name).listed("and")) \(held.count == 1 ? "is" : "are") kept in too" }
     }.sorted()
   }
 
-  private func whyNeverLetOut(_ pet: Pet) -> String? {
+  private func whyNeverLetOut(_ pet: Pet, past names: [String]) -> String? {
     if !reader.hasInside { return "without an inside reader" }
     if pet.tag == nil { return "with no tag to ask out" }
-    return waysIn(of: pet).isEmpty ? "with no way to ask back in" : nil
+    return waysIn(of: pet).contains { isWayBack($0, past: names) } ? nil : "with no way to ask back in"
   }
 }
 
@@ -63,7 +63,7 @@ extension Settings {
       return SafetyAdvice(risk: "a one-way catch always lets a pet in", addition: nil, isSerious: false)
     }
     if rules.waysIn(of: nil).contains(.sensor) {
-      let risk = "a pet can ask in at the outside sensor, as long as the Pi and the latch work"
+      let risk = "a pet can ask in at the outside sensor, as long as that, the Pi and the latch work"
       return SafetyAdvice(risk: risk, addition: oneWayCatch, isSerious: false)
     }
     // The outside sensor does not open a selective door.
@@ -71,7 +71,7 @@ extension Settings {
     let addition = rules.reader.isSelective ? forSelective : sensor
     let allHaveTags = !rules.pets.isEmpty && rules.pets.allSatisfy { rules.waysIn(of: $0).contains(.tag) }
     if allHaveTags, rules.reader.side == .outside || !rules.flap.isFitted {
-      let risk = "every pet can ask in with its tag, but not once it has lost it"
+      let risk = "every pet can ask in with its tag, as long as it has it and the reader reads it"
       return SafetyAdvice(risk: risk, addition: addition, isSerious: false)
     }
     let weakness =

@@ -44,6 +44,17 @@ struct ExposureTests {
     #expect(door.reason == .petOutside)
   }
 
+  @Test func aThermometerThatFailsDoesNotEndTheFrostForAPetOutside() throws {
+    var door = try VirtualDoor(Self.config, light: 40, celsius: -10)
+    door.tell(.correction(pet: "Mia", .out))
+    #expect(door.narrator.next.hasSuffix(", or at 14:00 to wait for a pet that is out in the cold"))
+    door.live(.hours(1), .temperature(nil))
+    door.restart()
+    door.run(for: .hours(2))
+    #expect(door.reason == .petOutside)
+    #expect(try door.order("keep-in").contains { $0.hasSuffix("and the door will open only if asked") })
+  }
+
   @Test func doubtAloneOpensNothingButAnExitDuringItDoes() throws {
     var door = try VirtualDoor(Self.config, celsius: -10)
     door.tell(.staleMemory)

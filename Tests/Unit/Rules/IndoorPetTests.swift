@@ -127,6 +127,13 @@ struct IndoorPetTests {
     #expect(door.reason == .indoorPet && door.notices.contains(.indoorCommandDropped(pet: "Kitty")))
   }
 
+  @Test func leaveToGoOutIsNotPassedOnToAPetThatMayBeAnother() throws {
+    var door = try VirtualDoor("[pet Kit]\nindoor = yes")
+    try door.order("pet Kit outdoor")
+    try door.reload("[pet Bo]\nindoor = yes")
+    #expect(door.reason == .indoorPet)
+  }
+
   @Test(arguments: [
     ("", true), (withInsideReader, true), (withFlap, false), (withOutside, false), (withMia + "[pet Max]\n", true),
     ("[latch]\nblocks = exit\n", false),

@@ -173,6 +173,14 @@ struct ManualTests {
     #expect(!door.door.manual.holdsALock)
   }
 
+  @Test func aStoredCommandThatHasLostItsLengthIsDropped() throws {
+    let before = try VirtualDoor()
+    var memory = before.door.memory(at: before.now, isExact: true)
+    memory.timed = [Memory.Timed(.locked, period: Memory.Period(duration: nil, end: nil))]
+    memory.button = memory.timed[0].period
+    #expect(Door(rules: before.door.rules, zone: .utc, memory: memory, at: before.now).manual.timed == nil)
+  }
+
   @Test func aTimedLockThatRunsOutUnderTheButtonDoesNotComeBack() throws {
     var door = try VirtualDoor()
     door.command(.locked, for: .minutes(5))

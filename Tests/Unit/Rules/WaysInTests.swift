@@ -34,6 +34,7 @@ struct WaysInTests {
     door.live(.minutes(1), .goOut)
     door.live(.minutes(5), .light(40), .reader(works: false))
     #expect(door.reason == .petOutside && door.trust == [[.failed, .unproven]])
+    #expect(door.narrator.petWarnings.last?.hasSuffix("walk past it") == true)
     door.visit(then: .minutes(1))
     #expect(door.reason == .dark)
   }
@@ -65,6 +66,8 @@ struct WaysInTests {
 
   @Test(arguments: [withFlap, ""]) func aWorkingSensorCoversForSilentReaders(flap: String) throws {
     var door = try VirtualDoor(flap + withMia + withKitten + withInsideReader + withOutside)
+    door.visit(then: .minutes(1))
+    door.tell(.correction(pet: "Mia", .out))
     for _ in 0..<4 {
       door.apply([.nudge])
       door.visit(then: .days(1))
@@ -168,7 +171,7 @@ struct WaysInTests {
     var door = try VirtualDoor(withFlap + withMia)
     door.outing()
     try door.reload(withFlap + withMia.replacing("Mia", with: "Mimi"))
-    #expect(door.petsLines[1] == "  tag read on 0 of the last 1 way in")
+    #expect(door.petsLines[1] == "  tag read on 0 of 1 way in so far")
     try door.reload(withFlap + "[rfid]\ndevice = /dev/serial0\n[pet Mimi]\ntag = \(tomTag)")
     #expect(door.petsLines[1] == "  can ask in with its tag")
   }
@@ -211,7 +214,46 @@ struct WaysInTests {
     door.live(.seconds(2), .tagInside(miaTag))
     #expect(door.reason == .indoorPet)
     door.tell(.recordReset(pet: "Mia"))
+    #expect(door.reason == .indoorPet && door.door.symptoms[.reader] != nil, "only a read shows that a reader works")
+    door.live(.seconds(2), .tag("00000000FF"), .tagInside(miaTag))
     #expect(door.reason == .letOut)
+  }
+
+  @Test(arguments: [withOutside + "[pet Mia]\n", withMia])
+  func aWayInThatDiesBehindALockedDoorIsFoundOutByThePetOutside(parts: String) throws {
+    var door = try VirtualDoor(withFlap + parts + withKitten)
+    door.visit(then: .days(5))
+    #expect(door.door.symptoms.isEmpty)
+    door.tell(.correction(pet: "Mia", .out))
+    door.run(for: .hours(71))
+    #expect(door.reason == .indoorPet)
+    door.run(for: .hours(2))
+    #expect(door.reason == .petOutside)
+  }
+
+  @Test func quietDaysAtHomeAndAJamThatIsOverStopNoLetOut() throws {
+    var door = try VirtualDoor(withFlap + withInsideReader + withMia + withKitten)
+    door.live(.days(7), .jam(true))
+    for _ in 0..<10 { door.live(.seconds(3), .tagInside(miaTag)) }
+    #expect(door.latch == .jammed)
+    door.live(.hours(1), .jam(false))
+    door.live(.seconds(3), .tagInside(miaTag))
+    #expect(door.latch == .unlocked)
+  }
+
+  @Test func aCoilThatCouldIgnoreAMiscountedPetIsNoWayBackPastAKitten() throws {
+    let config = withFlap + withInsideReader + withMia + readsThroughDoor + withKitten
+    var door = try VirtualDoor(config)
+    door.live(.seconds(2), .tagInside(miaTag))
+    #expect(door.moves.isEmpty && door.narrator.petWarnings.last?.hasSuffix("reads only outside") == true)
+    #expect(try parse(config).settings.warnings.contains("with no way to ask back in, Mia is kept in too"))
+  }
+
+  @Test func petsSaysWhoCannotAskInAndThatALockBarsTheRest() throws {
+    var door = try VirtualDoor(withMia + "[pet Tom]")
+    door.command(.locked)
+    #expect(door.petsLines[1] == "  the outside reader cannot open a door that is locked by hand")
+    #expect(door.petsLines[3] == "  has no way to ask in at a locked door")
   }
 
   @Test func aPetThatCameToTheInsideReaderBesideTheKittenMustBeReadAgain() throws {

@@ -52,7 +52,7 @@ struct RightsTests {
   static func door(for who: Who) throws -> (RunningDoor, Origin) {
     let config =
       who == .openDoor ? "[bluetooth]\naccess = open" : who == .trustedMQTT ? "[mqtt]\nallow_unlock = yes" : ""
-    let door = try RunningDoor(withFlap + "[web]\nlisten = 8080\n" + config)
+    let door = try RunningDoor(withFlap + withOutside + "[web]\nlisten = 8080\n" + config)
     if who != .beforePairing { try door.pair("AA") }
     return switch who {
     case .user: (door, .user("ann"))

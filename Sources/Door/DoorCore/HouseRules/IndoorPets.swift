@@ -54,7 +54,10 @@ public struct IndoorPets: Equatable, Sendable {
   mutating func follow(_ change: RosterChange, rules: Rules, effects: inout [Effect]) {
     overrides = overrides.compactMap { before in
       let name = change.newName(of: before.name)
-      guard let pet = rules.pets.first(where: { $0.name == name }), pet.isIndoor == before.wasIndoorInFile else {
+      // A guess may keep a pet in, but must not let out one that could be another animal.
+      let mayFollow = !before.isOutdoor || change.isProven(before.name)
+      guard mayFollow, let pet = rules.pets.first(where: { $0.name == name }), pet.isIndoor == before.wasIndoorInFile
+      else {
         effects.append(.notice(.indoorCommandDropped(pet: before.name)))
         return nil
       }

@@ -20,8 +20,13 @@ public struct Manual: Equatable, Sendable {
 
   init(memory: Memory, at now: Moment) {
     standing = memory.manual
-    commanded = memory.timed.map { Timed(position: $0.position, period: Period($0.period, at: now)) }
-    button = memory.button.map { Timed(position: .unlocked, period: Period($0, at: now)) }
+    // One that is stored without its length is damaged, and would never end.
+    commanded = memory.timed.filter { $0.period.duration != nil }.map {
+      Timed(position: $0.position, period: Period($0.period, at: now))
+    }
+    button = memory.button.flatMap {
+      $0.duration == nil ? nil : Timed(position: .unlocked, period: Period($0, at: now))
+    }
   }
 
   /// The timed layer that is on top.

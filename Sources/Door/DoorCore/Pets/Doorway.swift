@@ -62,14 +62,8 @@ public struct Doorway: Sendable {
     records.follow(change, rules: rules)
   }
 
-  /// The owner has mended what made the sensors miss this pet, so those misses no longer count against the reader either.
-  mutating func resetRecord(of name: String) {
-    records.reset(name)
-    sensors.reader.forgetMissedEntries()
-  }
-
   mutating func advance(rules: Rules, bolt: Bolt, to now: Moment, effects: inout [Effect]) {
-    sensors.advance(to: now.uptime, bolt: bolt, rules: rules)
+    sensors.advance(to: now.uptime, bolt: bolt, household: household, rules: rules)
     tracker.advance(to: now.uptime)
     let doubt = blindSpells.takeDoubtFromDowntime(bolt: bolt, rule: rules.latch)
     if rules.flap.isFitted {
@@ -79,6 +73,8 @@ public struct Doorway: Sendable {
       if blindSpells.advance(to: now.uptime, isBlind: isBlind) {
         loseTrack(because: .unwatchedFlap, at: now, effects: &effects)
       }
+      // Who is out may just have changed, and no step need follow this one.
+      sensors.advance(to: now.uptime, bolt: bolt, household: household, rules: rules)
       records.advance(to: now.uptime, household: household)
     }
     if sensors.outside.isActive { hearOutsideSensor(isNewTrip: false, at: now) }

@@ -56,6 +56,9 @@ public struct RosterChange: Sendable {
     Dictionary(values.compactMap { name, value in newName(of: name).map { ($0, value) } }) { first, _ in first }
   }
 
+  /// Whether the pet's name or its tag shows who it has become.
+  func isProven(_ oldName: String) -> Bool { pairs.contains { $0.old.name == oldName && !$0.isGuess } }
+
   /// The name that this pet had, if its name or its tag shows that.
   func provenOldName(of newName: String) -> String? { pairs.first { $0.new.name == newName && !$0.isGuess }?.old.name }
 

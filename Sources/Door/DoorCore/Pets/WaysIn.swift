@@ -24,12 +24,17 @@ public struct WayIn: Equatable, Sendable {
     case missedLately = "missed-lately"
     /// It announces too few of this pet's entries.
     case missedOften = "missed-often"
+    /// It would work, but a `lock` bars the way in to everyone.
+    case locked
   }
 
   public let kind: Kind
   public let trust: Trust
   /// Empty without flap switches, which see the entries that it measures.
   public let record: TrackRecord
+
+  /// The way itself is trusted, though a lock by hand may bar it for now.
+  public var isSound: Bool { trust == .trusted || trust == .locked }
 }
 
 /// Something that keeps the way in shut when a pet needs it open.
@@ -66,7 +71,7 @@ extension Door {
     }
   }
 
-  public func hasTrustedWayIn(_ pet: Pet?) -> Bool { waysIn(of: pet).contains { $0.trust == .trusted } }
+  public func hasTrustedWayIn(_ pet: Pet?) -> Bool { waysIn(of: pet).contains(where: \.isSound) }
 
   /// The first who asks to come in and is to be let in.
   public var callerBeingLetIn: Caller? { doorway.requests.callers.first(where: isAskingIn) }
@@ -86,14 +91,17 @@ extension Door {
 
   /// Whether this may be a pet that has been out in frost or heat for so long that its ways in may have missed it.
   public func isExposed(_ member: Household.Member) -> Bool {
-    lockout.isLong && (weather.cold.isActive || weather.hot.isActive)
+    lockout.isLong && weather.isHarsh
       && doorway.household.mayHaveBeenSeenToLeave(member)
   }
+
+  /// When the door will begin to wait open for the pets that are out, if the frost or the heat goes on.
+  public var waitsForWeatherFrom: Uptime? { weather.isHarsh && !houseRuleHoldsInAnyWeather ? lockout.deadline : nil }
 
   /// It had a way in, and a failure has left it none that is trusted.
   public func hasLostItsWaysIn(_ pet: Pet?) -> Bool {
     let ways = waysIn(of: pet)
-    return ways.allSatisfy { $0.trust != .trusted } && ways.contains { $0.trust != .unproven }
+    return !ways.contains(where: \.isSound) && ways.contains { $0.trust != .unproven }
   }
 
   /// Those that a door without flap switches has to reckon with outside. Nil stands for pets that the config lacks.
@@ -134,7 +142,9 @@ extension Door {
       if !doorway.sensors.outside.isWorking { return .failed }
       if !doorway.sensors.outside.wasSeenToWork { return .unproven }
     }
-    return latch.jammedShortOf == .unlocked ? .jammed : record.trust
+    guard record.trust == .trusted else { return record.trust }
+    if latch.jammedShortOf == .unlocked { return .jammed }
+    return manual.position == .locked && !isReleased ? .locked : .trusted
   }
 
   private func isAskingIn(_ caller: Caller) -> Bool {

@@ -1,5 +1,13 @@
 import Timekeeping
 
+extension Rules {
+  /// A coil that reads through the door ignores a pet that the flap switches have miscounted. With an indoor pet the
+  /// door is never open to put that right, so a pet that went out would be left there.
+  public func isWayBack(_ way: WayIn.Kind, past indoorPets: some Collection) -> Bool {
+    way != .tag || reader.side == .outside || !flap.isFitted || indoorPets.isEmpty
+  }
+}
+
 /// Who is to stay in, and who may be let out past them.
 extension Door {
   /// Those that may be home, which without flap switches is all of them.
@@ -10,11 +18,11 @@ extension Door {
   }
 
   /// Those for which the inside reader would unlock.
-  public var petsThatCanAskOut: [Pet] { petsKnownInside.filter(hasTrustedWayIn) }
+  public var petsThatCanAskOut: [Pet] { petsKnownInside.filter(hasWayBack) }
 
   /// Those that would be let out if they could be relied on to get home. Otherwise the door would either shut them out,
   /// or stand open for them while an indoor pet leaves.
-  public var petsWithNoWayBack: [Pet] { petsKnownInside.filter { !hasTrustedWayIn($0) } }
+  public var petsWithNoWayBack: [Pet] { petsKnownInside.filter { !hasWayBack($0) } }
 
   public var petBeingLetOut: String? {
     let inside = doorway.sensors.inside
@@ -26,6 +34,11 @@ extension Door {
       guard let read = inside.lastRead[name], read >= clearSince ?? read else { return false }
       return petsThatCanAskOut.contains { $0.name == name }
     }
+  }
+
+  /// A jam is no reason to keep a pet in: if the bolt opens for it, the jam is over.
+  private func hasWayBack(_ pet: Pet) -> Bool {
+    waysIn(of: pet).contains { ($0.isSound || $0.trust == .jammed) && rules.isWayBack($0.kind, past: indoor.pets) }
   }
 
   private var petsKnownInside: [Pet] {

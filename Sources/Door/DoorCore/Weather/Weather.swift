@@ -9,6 +9,7 @@ public struct Weather: Equatable, Sendable {
   public private(set) var hot: Condition
   public private(set) var isDarkTooLong: Bool = false
   private var darkness: Stopwatch
+  private var failedInHarshWeather: Bool
 
   init(memory: Memory.Conditions, rules: Rules, at now: Uptime) {
     light = Sensor(hasFailed: memory.lightFailed, unreadFor: memory.lightUnreadFor, at: now)
@@ -16,6 +17,7 @@ public struct Weather: Equatable, Sendable {
     dark = Condition(restoring: memory.dark, turningFor: memory.darkTurningFor)
     cold = Condition(restoring: memory.cold, turningFor: memory.coldTurningFor)
     hot = Condition(restoring: memory.hot, turningFor: memory.hotTurningFor)
+    failedInHarshWeather = memory.failedInHarshWeather ?? false
     darkness = Stopwatch(showing: memory.darkFor, at: now)
     isDarkTooLong = darknessFails(rules.light).map { now >= $0 } ?? false
   }
@@ -25,6 +27,7 @@ public struct Weather: Equatable, Sendable {
       dark: dark.state, cold: cold.state, hot: hot.state,
       darkFor: isDarkTooLong ? rules.light.maxDark : darkness.stored(at: now, isExact: isExact),
       lightFailed: light.hasFailed, temperatureFailed: temperature.hasFailed,
+      failedInHarshWeather: temperature.hasFailed && failedInHarshWeather ? true : nil,
       darkTurningFor: dark.turningFor(at: now, isExact: isExact),
       coldTurningFor: cold.turningFor(at: now, isExact: isExact),
       hotTurningFor: hot.turningFor(at: now, isExact: isExact),
@@ -34,6 +37,9 @@ public struct Weather: Equatable, Sendable {
 
   mutating func record(light reading: Reading, at now: Uptime) { light.record(reading, at: now) }
   mutating func record(temperature reading: Reading, at now: Uptime) { temperature.record(reading, at: now) }
+
+  /// A pet that is kept waiting outside now can come to harm. A thermometer that fails does not end that.
+  public var isHarsh: Bool { cold.isActive || hot.isActive || (temperature.hasFailed && failedInHarshWeather) }
 
   public var lightHasFailed: Bool { light.hasFailed || isDarkTooLong }
 
@@ -117,6 +123,7 @@ public struct Weather: Equatable, Sendable {
       cold = Condition(nil)
       hot = Condition(nil)
     } else if let why = temperature.checkAge(rule.sensor, at: now) {
+      failedInHarshWeather = cold.isActive || hot.isActive
       cold = Sensor.forgotten(rule.sensor)
       hot = Sensor.forgotten(rule.sensor)
       effects.append(.notice(.sensorFailed(.temperature, .badReads(why))))

@@ -8,6 +8,15 @@ extension Rules {
     return try pet(called: typed)
   }
 
+  /// A pet of which the door keeps a record of ways in.
+  public func measuredPet(called typed: String) throws -> Pet {
+    guard flap.isFitted, reader.isFitted || outside.isFitted else {
+      throw InputError(
+        "there is no record to reset; one is kept only with [flap] switches and a reader or an [outside] sensor")
+    }
+    return try pet(called: typed)
+  }
+
   /// The pet that a person means.
   public func pet(called typed: String) throws -> Pet {
     guard !pets.isEmpty else {

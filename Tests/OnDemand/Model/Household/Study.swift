@@ -13,10 +13,12 @@ public struct Study {
     }
   }
 
-  /// The builds that break the promise that one more sensor never shuts a pet out on more nights.
+  /// The builds that break the promise that one more sensor never shuts a pet out on more nights. A sensor that
+  /// first lets the other cats out past a kitten is no such case: without it they hardly ever have a way home to find.
   public var worseForASensor: [(with: Build, without: Build)] {
     results.flatMap { more in
       results.filter { more.build.addsOneSensor(to: $0.build) && more.tally.shutsOutMore(than: $0.tally) }
+        .filter { !$0.build.parts.contains(.insideReader) || $0.tally.outings > 0 }
         .map { (more.build, $0.build) }
     }
   }

@@ -8,6 +8,7 @@ struct FlapHealth: Sendable {
   private var run: Memory.Run?
   /// Whether a pet could have left by the flap since the last passage.
   private var wayOutWasOpen: Bool
+  private var wayOutIsOpen: Bool = false
 
   /// Beyond one passage for each pet, this many more can be gusts, looks through the flap and the front door.
   private static let spareRun: Int = 4
@@ -37,11 +38,12 @@ struct FlapHealth: Sendable {
     // While the way out is barred, pets leave by the front door, and their entries prove nothing about the switch.
     let isEvidence = place == .out || wayOutWasOpen
     run = Memory.Run(place: place, length: min(before, Self.longestRun) + (isEvidence ? 1 : 0))
-    wayOutWasOpen = false
+    wayOutWasOpen = wayOutIsOpen
   }
 
   mutating func advance(to now: Uptime, bolt: Doorway.Bolt, rule: FlapRule) {
-    if rule.isFitted, bolt.wayOutIsOpen { wayOutWasOpen = true }
+    wayOutIsOpen = rule.isFitted && bolt.wayOutIsOpen
+    if wayOutIsOpen { wayOutWasOpen = true }
     silence.advance(to: now, isCounting: bolt.petsMayPass, limit: rule.isFitted ? rule.maxSilence : .zero)
   }
 

@@ -34,11 +34,14 @@ public struct PetSensors: Sendable {
     inside.follow(change)
   }
 
-  mutating func advance(to now: Uptime, bolt: Doorway.Bolt, rules: Rules) {
+  mutating func advance(to now: Uptime, bolt: Doorway.Bolt, household: Household, rules: Rules) {
+    // Behind a locked door, flap switches know whether anyone is out there to be noticed.
+    let isUnlockedOrBlind = !bolt.seemsLocked || (!rules.flap.isFitted && bolt.petsMayPass)
+    let expectsPets = isUnlockedOrBlind || household.hasPetThatWasSeenToLeave
     flapHealth.advance(to: now, bolt: bolt, rule: rules.flap)
-    reader.advance(to: now, petsMayPass: bolt.petsMayPass, rules: rules)
+    reader.advance(to: now, petsMayPass: expectsPets, rules: rules)
     inside.advance(to: now, petsMayPass: bolt.petsMayPass || rules.reader.isSelective, rules: rules)
-    outside.advance(to: now, petsMayPass: bolt.petsMayPass, rule: rules.outside)
+    outside.advance(to: now, petsMayPass: expectsPets, rule: rules.outside)
   }
 
   func deadline(_ rules: Rules, after now: Uptime) -> Uptime? {

@@ -48,8 +48,6 @@ struct ReaderHealth: Sendable {
   /// A pet with a tag has come in, and no tag was read.
   mutating func noteMissedEntry() { missedEntries = min(missedEntries + 1, Self.mostUnread) }
 
-  mutating func forgetMissedEntries() { missedEntries = 0 }
-
   mutating func advance(to now: Uptime, petsMayPass: Bool, rules: Rules) {
     if let assumedUntil, now >= assumedUntil { self.assumedUntil = nil }
     let expectsTags = rules.reader.isFitted && rules.pets.contains { $0.tag != nil }

@@ -10,9 +10,14 @@ struct PetChecks {
 
   var findings: [Finding] { waysIn + indoor }
 
-  /// A pet that the build gives no way in is the business of the finding on safety.
+  /// A build that gives no pet a way to ask in is the business of the finding on safety.
   private var waysIn: [Finding] {
-    (status?.pets ?? []).filter { $0.waysIn.contains { $0.way != .free } }.map { pet in
+    guard rules.latch.blocks == .both, rules.reader.isFitted || rules.outside.isFitted else { return [] }
+    return (status?.pets ?? []).map { pet in
+      guard !pet.waysIn.isEmpty else {
+        let cure = "Give it a tag, or fit an outside sensor and leave rfid.selective off."
+        return .warning("way in", "\(pet.name) \(Status.WayInStatus.noWay)", cure: .advise(cure))
+      }
       let text = "\(pet.name): \(pet.waysIn.map(\.text).joined(separator: "; "))"
       let cures = pet.waysIn.compactMap { $0.cure(for: pet.name) }
       guard let cure = cures.first else { return .good("way in", text) }
