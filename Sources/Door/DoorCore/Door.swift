@@ -198,7 +198,7 @@ public struct Door: Sendable {
     let isOpenForCaller = decision?.reason == .letIn && reasonToLock != nil
     return Doorway.Bolt(
       seemsLocked: latch.position == .locked, isSurelyLocked: latch.position == .locked && isConfirmed,
-      isOpening: latch.isOpening, isOpenForCaller: isOpenForCaller,
+      openingSince: latch.isOpening ? decidedAt.uptime ?? .zero : nil, isOpenForCaller: isOpenForCaller,
       wayOutIsOpen: decision?.position == .unlocked
         && (!isOpenForCaller || wayOut.position == .unlocked || waitsForAPet),
       petsMayPass: latch.position != .locked || (decision?.reason == .indoorPet && !petsThatCanAskOut.isEmpty))

@@ -99,8 +99,8 @@ public struct Memory: Equatable, Codable, Sendable {
     public var pets: [String] = []
     public var hasAnimal: Bool = false
     public var isHeldOpen: Bool = false
-    /// Since any of them was last heard.
-    public var quietFor: Span?
+    /// Since each was last heard, in that order.
+    public var quietFor: [Span] = []
   }
 
   /// How well each way in has worked for one pet.
@@ -133,6 +133,8 @@ public struct Memory: Equatable, Codable, Sendable {
   }
 
   public struct InsideReader: Equatable, Codable, Sendable {
+    /// How long ago each pet was read. It changes too often to be stored while the door runs, so a crash leaves nil.
+    public var readAgo: [String: Span]?
     public var isGarbled: Bool = false
     public var silentFor: Span?
   }

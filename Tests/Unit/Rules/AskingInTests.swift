@@ -103,6 +103,14 @@ struct AskingInTests {
     #expect(door.reason == .dark && door.whereabouts == [.out])
   }
 
+  @Test func aRequestThatEndsAsTheBoltOpensIsNotRenewedInFull() throws {
+    var door = try VirtualDoor(withOutside, light: 40)
+    door.command(.locked)
+    door.visit(then: .milliseconds(29_900))
+    door.command(nil)
+    #expect(door.reason == .dark)
+  }
+
   @Test func aRestartDoesNotShutTheDoorOnAnAnimalThatIsBeingLetIn() throws {
     var door = try VirtualDoor(withOutside, light: 40)
     door.visit(then: .seconds(2))

@@ -78,6 +78,25 @@ struct RestartLoopTests {
     #expect(door.reason == .petOutside)
   }
 
+  @Test func aRestartDoesNotRenewOneRequestByAnother() throws {
+    var door = try VirtualDoor(withMia + withOutside, light: 40)
+    door.visit(then: .seconds(15))
+    door.live(.seconds(1), .tag(miaTag))
+    door.restart()
+    door.run(for: .seconds(14))
+    #expect(door.reason == .dark)
+  }
+
+  @Test(arguments: [true, false]) func aRestartDoesNotForgetAKittenAtTheInsideReader(crashes: Bool) throws {
+    var door = try VirtualDoor(withMia + withKitten + withInsideReader)
+    door.live(.seconds(4), .tagInside(kitTag))
+    door.restart(afterCrash: crashes)
+    door.live(.seconds(11), .tagInside(miaTag))
+    #expect(door.moves.isEmpty)
+    door.apply([.tagInside(miaTag)])
+    #expect(door.reason == .letOut)
+  }
+
   @Test func headlightsCostNoWriteAndCarryNothingOverARestart() throws {
     var door = try VirtualDoor(light: 40)
     let before = door.door.memory(at: door.now, isExact: false)

@@ -8,7 +8,8 @@ public struct Doorway: Sendable {
     let seemsLocked: Bool
     /// It seems locked, and nothing gives cause to distrust that.
     let isSurelyLocked: Bool
-    let isOpening: Bool
+    /// It is trying to unlock, and has been meant to since then.
+    let openingSince: Uptime?
     /// A rule would lock it, and only a request to come in keeps it from that.
     let isOpenForCaller: Bool
     /// It is meant to be unlocked, and not just for someone who asks in.
@@ -78,7 +79,8 @@ public struct Doorway: Sendable {
       records.advance(to: now.uptime, household: household)
     }
     if sensors.outside.isActive { hearOutsideSensor(isNewTrip: false, at: now) }
-    requests.advance(to: now.uptime, isOpenForCaller: bolt.isOpenForCaller, boltIsOpening: bolt.isOpening, rules: rules)
+    requests.advance(
+      to: now.uptime, isOpenForCaller: bolt.isOpenForCaller, openingSince: bolt.openingSince, rules: rules)
   }
 
   func deadline(_ rules: Rules, after now: Uptime) -> Uptime? {

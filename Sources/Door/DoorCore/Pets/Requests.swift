@@ -19,7 +19,8 @@ public enum Caller: Equatable, Sendable {
 public struct Requests: Sendable {
   private struct Request {
     let caller: Caller
-    var lastHeard: Uptime
+    /// Since it was last heard. It is stored, so that a door which keeps restarting does not stay open for ever.
+    var quiet: Stopwatch
   }
 
   /// A pet keeps asking and not coming in, so the bolt is spared and the door stays open until it has gone.
@@ -27,8 +28,6 @@ public struct Requests: Sendable {
   private var standing: [Request]
   /// Pets that have just come in, and may still be in the reader's range.
   private var justIn: [String: Uptime] = [:]
-  /// Since anyone was last heard. It is stored, so that a door which keeps restarting does not stay open for ever.
-  private var quiet: Stopwatch
   /// When the latest let-ins ended with nobody having passed.
   private var unused: [Uptime] = []
 
@@ -38,8 +37,9 @@ public struct Requests: Sendable {
 
   init(memory: Memory.Requests, at now: Uptime) {
     let callers = memory.pets.map(Caller.pet) + (memory.hasAnimal ? [.animal] : [])
-    standing = callers.map { Request(caller: $0, lastHeard: now - max(memory.quietFor ?? .zero, .zero)) }
-    quiet = Stopwatch(showing: memory.quietFor ?? .zero, at: now)
+    standing = callers.enumerated().map { index, caller in
+      Request(caller: caller, quiet: Stopwatch(showing: memory.quietFor.dropFirst(index).first ?? .zero, at: now))
+    }
     isHeldOpen = memory.isHeldOpen
   }
 
@@ -49,18 +49,17 @@ public struct Requests: Sendable {
   func memory(at now: Uptime, isExact: Bool) -> Memory.Requests {
     Memory.Requests(
       pets: callers.compactMap(\.name), hasAnimal: isAsking(.animal), isHeldOpen: isHeldOpen,
-      quietFor: standing.isEmpty ? nil : quiet.storedUnlessZero(at: now, isExact: isExact))
+      quietFor: standing.map { $0.quiet.stored(at: now, isExact: isExact) ?? .zero })
   }
 
   func isAsking(_ caller: Caller) -> Bool { standing.contains { $0.caller == caller } }
 
   mutating func hear(_ caller: Caller, at now: Uptime) {
-    quiet = Stopwatch(startedAt: now)
     if let index = standing.firstIndex(where: { $0.caller == caller }) {
-      standing[index].lastHeard = now
+      standing[index].quiet = Stopwatch(startedAt: now)
     } else {
       let place = standing.firstIndex { $0.caller == .animal } ?? standing.count
-      standing.insert(Request(caller: caller, lastHeard: now), at: place)
+      standing.insert(Request(caller: caller, quiet: Stopwatch(startedAt: now)), at: place)
     }
   }
 
@@ -85,21 +84,25 @@ public struct Requests: Sendable {
 
   mutating func follow(_ change: RosterChange, rules: Rules) {
     standing = standing.filter { $0.caller != .animal || rules.outside.isFitted }.compactMap { request in
-      request.caller.following(change).map { Request(caller: $0, lastHeard: request.lastHeard) }
+      request.caller.following(change).map { Request(caller: $0, quiet: request.quiet) }
     }
     justIn = change.renaming(justIn)
   }
 
   /// `isOpenForCaller`: a rule would lock, and only a request keeps it from that.
-  mutating func advance(to now: Uptime, isOpenForCaller: Bool, boltIsOpening: Bool, rules: Rules) {
+  mutating func advance(to now: Uptime, isOpenForCaller: Bool, openingSince: Uptime?, rules: Rules) {
     guard !standing.isEmpty else {
       isHeldOpen = false
       return
     }
     if standing.allSatisfy({ now >= end(of: $0, rules) }), isOpenForCaller {
-      // The request outlasts a slow or sticking bolt, or a jam would never be found out.
-      if boltIsOpening {
-        for caller in callers { hear(caller, at: now) }
+      // A request outlasts a slow or sticking bolt by as long as that has taken, or a jam would never be found out.
+      if let openingSince {
+        for index in standing.indices {
+          let length = length(of: standing[index], rules)
+          let extra = (now - openingSince).clamped(to: .milliseconds(100)...length)
+          standing[index].quiet = Stopwatch(startedAt: now - (length - extra))
+        }
         return
       }
       if !isHeldOpen { unused = unused.filter { now - $0 <= Self.unusedWithin } + [now] }
@@ -115,7 +118,11 @@ public struct Requests: Sendable {
   func deadline(_ rules: Rules) -> Uptime? { standing.map { end(of: $0, rules) }.min() }
 
   private func end(of request: Request, _ rules: Rules) -> Uptime {
+    request.quiet.reaches(length(of: request, rules)) ?? .zero
+  }
+
+  private func length(of request: Request, _ rules: Rules) -> Span {
     let openTime = request.caller == .animal ? rules.outside.openTime : rules.reader.tagTime
-    return request.lastHeard + (isHeldOpen ? max(Self.quietTime, openTime) : openTime)
+    return isHeldOpen ? max(Self.quietTime, openTime) : openTime
   }
 }

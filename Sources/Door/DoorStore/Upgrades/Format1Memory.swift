@@ -140,6 +140,7 @@ struct Format1Memory: Decodable {
       memory.reader.silentFor = reader.silentFor
     }
     if let insideReader { memory.insideReader = insideReader }
+    memory.insideReader.readAgo = [:]
     if let flap { memory.flap = flap }
     if let outside { memory.outside = outside }
   }

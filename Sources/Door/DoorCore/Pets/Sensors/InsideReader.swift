@@ -20,7 +20,7 @@ public struct InsideReader: Sendable {
   var isGarbled: Bool
   private(set) var silence: Silence
   /// By the pet's name. Unlike a visit, it does not run out.
-  private(set) var lastRead: [String: Uptime] = [:]
+  private(set) var lastRead: [String: Uptime]
   private var visits: [String: Visit] = [:]
   private var echo: Echo?
   private var lastCrosstalk: Uptime?
@@ -30,9 +30,14 @@ public struct InsideReader: Sendable {
   private static let quickTurn: Span = .seconds(1)
   private static let crosstalkIsShownFor: Span = .days(1)
 
-  init(rule: ReaderRule, memory: Memory.InsideReader) {
-    isGarbled = memory.isGarbled
-    silence = Silence(stored: memory.silentFor, limit: rule.maxSilence)
+  init(rule: ReaderRule, memory: Memory, at now: Uptime) {
+    // After a crash any pet may just have been here, and that keeps the door shut for a moment.
+    let everyone = Dictionary(memory.roster.map { ($0.name, Span.zero) }) { first, _ in first }
+    lastRead = (memory.insideReader.readAgo ?? (memory.decision == nil ? [:] : everyone)).mapValues {
+      now - max($0, .zero)
+    }
+    isGarbled = memory.insideReader.isGarbled
+    silence = Silence(stored: memory.insideReader.silentFor, limit: rule.maxSilence)
   }
 
   /// Both antennas have lately read one tag at once.
@@ -43,7 +48,9 @@ public struct InsideReader: Sendable {
   var hasVisitors: Bool { !visits.isEmpty }
 
   func memory(at now: Uptime, isExact: Bool) -> Memory.InsideReader {
-    Memory.InsideReader(isGarbled: isGarbled, silentFor: silence.stored(at: now, isExact: isExact))
+    Memory.InsideReader(
+      readAgo: isExact ? lastRead.mapValues { now - $0 } : nil, isGarbled: isGarbled,
+      silentFor: silence.stored(at: now, isExact: isExact))
   }
 
   mutating func noteAnyTag() {

@@ -13,7 +13,7 @@ public struct PetSensors: Sendable {
     flap = Flap(at: now)
     flapHealth = FlapHealth(rule: rules.flap, memory: memory.flap)
     reader = ReaderHealth(rule: rules.reader, memory: memory.reader, at: now)
-    inside = InsideReader(rule: rules.reader, memory: memory.insideReader)
+    inside = InsideReader(rule: rules.reader, memory: memory, at: now)
     outside = OutsideSensor(rule: rules.outside, memory: memory.outside)
     for name in memory.requests.pets { _ = tags.note(pet: name, rule: rules.reader, at: now) }
   }
