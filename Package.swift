@@ -133,10 +133,18 @@ let programs: [Target] = [
 ]
 
 let tests: [Target] = [
+  .target(name: "VirtualTime", dependencies: ["Timekeeping"], path: "Tests/VirtualTime"),
   .target(
     name: "ShutOutModel", dependencies: ["DoorConfig", "DoorCore", "DoorProtocol", "DoorSimulator", "Timekeeping"],
     path: "Tests/OnDemand/Model"),
   .executableTarget(name: "shut-out-model", dependencies: ["ShutOutModel"], path: "Tests/OnDemand/RunModel"),
+  .target(
+    name: "Explorer",
+    dependencies: [
+      "DoorConfig", "DoorCore", "DoorProtocol", "DoorReplay", "DoorService", "DoorSimulator", "DoorStore", "PlainText",
+      "ShutOutModel", "Timekeeping", "VirtualTime",
+    ], path: "Tests/OnDemand/Explorer"),
+  .executableTarget(name: "explore", dependencies: ["Explorer"], path: "Tests/OnDemand/RunExplorer"),
   .target(
     name: "FuzzTargets",
     dependencies: [
@@ -147,8 +155,8 @@ let tests: [Target] = [
     name: "UnitTests",
     dependencies: [
       "DoorAlerts", "DoorClient", "DoorConfig", "DoorCore", "DoorDevices", "DoorProtocol", "DoorReplay",
-      "DoorService", "DoorSetup", "DoorSimulator", "DoorStore", "DoorText", "FuzzTargets", "LinuxSystem", "PlainText",
-      "ShutOutModel", "Timekeeping",
+      "DoorService", "DoorSetup", "DoorSimulator", "DoorStore", "DoorText", "Explorer", "FuzzTargets", "LinuxSystem",
+      "PlainText", "ShutOutModel", "Timekeeping", "VirtualTime",
     ], path: "Tests/Unit"),
 ]
 

@@ -9,6 +9,7 @@ import Foundation
 import LinuxSystem
 import PlainText
 import Timekeeping
+@_exported import VirtualTime
 
 /// A client that keeps what it is told.
 final class Listener: Client {

@@ -1,0 +1,28 @@
+import DoorCore
+import Timekeeping
+
+/// Where the bolt really is, and whether a jam excuses that.
+struct Bolt {
+  private(set) var position: Position = .unlocked
+  /// It has not moved since it was jammed, so the door cannot know that it is free.
+  private(set) var maySeemJammed: Bool = false
+  private var isJammed: Bool = false
+  private var freeFor: Count = Count()
+
+  /// After a jam the door tries again once a minute to unlock, and every five minutes to lock.
+  func canMove(to goal: Position) -> Bool {
+    !isJammed && (!maySeemJammed || freeFor.least >= .seconds(goal == .unlocked ? 75 : 320))
+  }
+
+  mutating func advance(by lapse: Lapse) {
+    position = lapse.bolt.after
+    freeFor.add(lapse, unbrokenWhile: !isJammed)
+    if !isJammed, lapse.bolt.before != lapse.bolt.after { maySeemJammed = false }
+  }
+
+  mutating func note(_ step: Step) {
+    guard case .jam(let isOn) = step else { return }
+    isJammed = isOn
+    if isOn { maySeemJammed = true }
+  }
+}

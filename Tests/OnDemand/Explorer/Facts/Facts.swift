@@ -1,0 +1,107 @@
+import DoorCore
+import Timekeeping
+
+/// All that the promises are judged from: the world, the owner's commands and what the sensors sent. Nothing in here
+/// comes from the door itself, but for the bolt that it moves.
+struct Facts {
+  let house: House
+  private(set) var now: Span = .zero
+  private(set) var process: ProcessEvent = .started
+  private(set) var processChanged: Span = .zero
+  private(set) var bolt: Bolt = Bolt()
+  private(set) var orders: Orders
+  private(set) var sky: Sky = Sky()
+  private(set) var doorstep: Doorstep = Doorstep()
+  private(set) var hallway: Hallway = Hallway()
+  private(set) var flap: FlapWatch
+  private(set) var census: Census
+  private(set) var ways: Ways
+  /// For each cat that was seen to leave, how long frost or heat has been the only reason to lock it out.
+  private(set) var exposure: [Cat: Count] = [:]
+
+  init(house: House) {
+    self.house = house
+    orders = Orders(house: house)
+    flap = FlapWatch(house: house)
+    census = Census(house: house)
+    ways = Ways(house: house)
+  }
+
+  var daemonRuns: Bool {
+    switch process {
+    case .started, .stopping: true
+    case .stopped, .crashed: false
+    }
+  }
+
+  /// Without flap switches nothing is.
+  var isCountingPassage: Bool { flap.current != nil }
+
+  mutating func look(at position: Position, after span: Span) {
+    advance(by: Lapse(now: now + span, length: span, daemonRan: daemonRuns, bolt: (bolt.position, position)))
+  }
+
+  mutating func note(_ step: Step, outside: Set<Cat>) {
+    let passage = flap.current
+    if house.hasFlap {
+      if let before = flap.note(step, at: now, daemonRuns: daemonRuns, doorstep: doorstep) { weigh(before) }
+      census.note(step, outside: outside, isInPassage: isCountingPassage)
+      if step.swing == .inward { doorstep.entryBegan() }
+      if case .passes(let cat, _) = step { exposure[cat] = nil }
+    }
+    bolt.note(step)
+    orders.note(step, at: now)
+    sky.note(step)
+    doorstep.note(step, daemonRuns: daemonRuns, during: passage)
+    hallway.note(step, at: now, indoor: orders.indoor)
+    ways.note(step)
+  }
+
+  mutating func note(_ event: ProcessEvent) {
+    switch event {
+    case .stopped, .crashed:
+      advance(
+        by: Lapse(now: now, length: .zero, daemonRan: true, bolt: (bolt.position, bolt.position), runEnded: event))
+    case .started: accountForDowntime(now - processChanged)
+    case .stopping: break
+    }
+    (process, processChanged) = (event, now)
+  }
+
+  /// Three minutes put the cats in doubt, unless a two-way bolt was locked throughout.
+  private mutating func accountForDowntime(_ length: Span) {
+    guard house.hasFlap, length >= .seconds(165) else { return }
+    let isSure = length >= .seconds(185) && bolt.position == .unlocked && !isCountingPassage
+    if isSure { census.requireDoubt() } else { census.allowDoubt() }
+  }
+
+  private mutating func advance(by lapse: Lapse) {
+    now = lapse.now
+    bolt.advance(by: lapse)
+    orders.advance(to: now)
+    sky.advance(by: lapse)
+    hallway.advance(by: lapse)
+    ways.advance(by: lapse, sensorIsActive: doorstep.sensorIsActive)
+    doorstep.advance(by: lapse, during: flap.current)
+    guard house.hasFlap else { return }
+    if flap.current?.swing == .inward, doorstep.possiblyAsks(.sensor) { ways.noteTripNearEntry() }
+    if let passage = flap.advance(by: lapse, isAnyoneAsking: doorstep.anyonePossiblyAsks) { weigh(passage) }
+    if flap.maySeemBroken { census.allowDoubt() }
+    countExposure(lapse)
+  }
+
+  private mutating func weigh(_ passage: Passage) {
+    ways.weigh(passage, census: census, flapMaySeemBroken: flap.maySeemBroken)
+    census.weigh(passage)
+    doorstep.weigh(passage)
+  }
+
+  private mutating func countExposure(_ lapse: Lapse) {
+    guard sky.isFrostOrHeat, orders.manual == nil, !orders.isReleased, !orders.keepsIn, orders.indoor.isEmpty else {
+      exposure = [:]
+      return
+    }
+    exposure = exposure.filter { census.seenToLeave.contains($0.key) }
+    for cat in census.seenToLeave { exposure[cat, default: Count()].add(lapse) }
+  }
+}

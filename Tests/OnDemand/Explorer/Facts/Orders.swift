@@ -1,0 +1,62 @@
+import DoorCore
+import Timekeeping
+
+/// What the owner has asked for, by command or with the button and the release.
+struct Orders {
+  private(set) var isReleased: Bool = false
+  /// The `lock` or `unlock` that has no end.
+  private(set) var standing: Position?
+  /// The last of these is on top.
+  private var timed: [(position: Position, end: Span)] = []
+  private var buttonEnd: Span?
+  private var keepInEnd: Span?
+  private var indoorByFile: Set<Cat>
+  private var indoorEnds: [Cat: Span] = [:]
+
+  private static let never: Span = .days(1000)
+
+  init(house: House) { indoorByFile = house.indoor }
+
+  var manual: Position? { buttonEnd != nil ? .unlocked : timed.last?.position ?? standing }
+  var keepsIn: Bool { keepInEnd != nil }
+  var indoor: Set<Cat> { indoorEnds.isEmpty ? indoorByFile : indoorByFile.union(indoorEnds.keys) }
+
+  mutating func advance(to now: Span) {
+    if !timed.isEmpty { timed.removeAll { $0.end <= now } }
+    if let end = buttonEnd, end <= now { buttonEnd = nil }
+    if let end = keepInEnd, end <= now { keepInEnd = nil }
+    if !indoorEnds.isEmpty { indoorEnds = indoorEnds.filter { $0.value > now } }
+  }
+
+  mutating func note(_ step: Step, at now: Span) {
+    switch step {
+    case .release(let isOn): isReleased = isOn
+    case .button: buttonEnd = buttonEnd == nil ? now + .minutes(10) : nil
+    case .order(let order): obey(order, at: now)
+    default: break
+    }
+  }
+
+  private mutating func obey(_ order: Order, at now: Span) {
+    switch order {
+    case .manual(let position, let length?):
+      buttonEnd = nil
+      timed = timed.filter { $0.position != position } + [(position, now + length)]
+    case .manual(let position, nil): replaceManual(with: position)
+    case .auto:
+      replaceManual(with: nil)
+      keepInEnd = nil
+    case .keepIn(let length):
+      replaceManual(with: nil)
+      keepInEnd = now + (length ?? Self.never)
+    case .endKeepIn: keepInEnd = nil
+    case .indoor(let cat, let length): indoorEnds[cat] = now + (length ?? Self.never)
+    case .outdoor(let cat):
+      indoorEnds[cat] = nil
+      indoorByFile.remove(cat)
+    case .correct: break
+    }
+  }
+
+  private mutating func replaceManual(with position: Position?) { (standing, timed, buttonEnd) = (position, [], nil) }
+}

@@ -1,0 +1,75 @@
+import DoorConfig
+import DoorProtocol
+import DoorService
+import DoorSimulator
+import DoorStore
+import FoundationEssentials
+import PlainText
+import Timekeeping
+import VirtualTime
+
+/// The real service with its real files, on a simulated board that outlives each run of it.
+final class Machine {
+  /// What a life's time is counted from.
+  static let epoch: WallTime = WallTime(sinceEpoch: .days(20514) + .hours(12))
+
+  private let time: VirtualScheduler = VirtualScheduler()
+  private let booted: Uptime
+  private let board: SimulatedBoard
+  private let config: ConfigSource.Loaded
+  private let directory: String
+  private var service: DoorService?
+  private var hasStopped: Bool = false
+
+  init(config text: String) throws {
+    config = (try ConfigFile(Array(text.utf8), path: "petdoor.conf"), Array(text.utf8))
+    booted = time.now
+    board = SimulatedBoard(settings: config.file.settings, bolt: .unlocked, scheduler: time)
+    // The service syncs its files, which is slow on a disk.
+    let files = FileManager.default
+    let parent = files.isWritableFile(atPath: "/dev/shm") ? "/dev/shm" : files.temporaryDirectory.path()
+    directory = "\(parent)/petdoor-life-\(UUID())"
+    try files.createDirectory(atPath: directory, withIntermediateDirectories: true)
+  }
+
+  deinit { try? FileManager.default.removeItem(atPath: directory) }
+
+  var now: Span { time.now - booted }
+  var world: World { board.world }
+  var isRunning: Bool { service != nil && !hasStopped }
+
+  func run(for span: Span) { time.run(for: span) }
+  func apply(_ event: String) throws { try board.apply(WorldEvent(event)) }
+
+  func start() throws {
+    let source = try ConfigSource(path: "petdoor.conf", read: { [config] in config }, readLastGood: { config })
+    let store = Store(
+      directory: StateDirectory(path: directory + "/state"),
+      lifeSignFile: LifeSignFile(besideSocket: directory + "/control"), scheduler: time)
+    service = DoorService(config: source, store: store, board: board, simulation: board, scheduler: time, zone: .utc) {
+      [time, booted] in Moment(uptime: time.now, wall: Self.epoch + (time.now - booted), clockIsTrusted: true)
+    }
+    hasStopped = false
+    service?.start { [unowned self] in if $0 == .stopped { hasStopped = true } }
+  }
+
+  /// It goes on running until the latch has finished.
+  func beginToStop(isForGood: Bool) {
+    service?.stop(isForGood: isForGood)
+    time.run(for: .zero)
+  }
+
+  /// The process ends, whether or not it had stopped.
+  func kill() throws {
+    let isAlive = { [weak service] in service != nil }
+    service = nil
+    if isAlive() { throw InputError("something still holds the service, so it would go on driving the latch") }
+  }
+
+  func command(_ line: String) throws {
+    var reply: Reply?
+    service?.handle(try Command(line), from: .user("owner"), for: SingleReply { reply = $0 })
+    time.run(for: .zero)
+    guard reply?.outcome == .done else { throw InputError("\(line) failed: \(reply?.summary ?? "no reply")") }
+  }
+}

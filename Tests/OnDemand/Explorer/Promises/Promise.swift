@@ -1,0 +1,24 @@
+/// One way in which a promise binds the door. The words say what went wrong, if it was broken.
+public enum Clause: String, CaseIterable, Sendable {
+  case tagAsks = "way home: barred while a known tag asks in"
+  case sensorAsks = "way home: barred while the outside sensor asks in"
+  case noTrustedWay = "way home: barred while a pet may be outside with no trusted way in"
+  case waysLost = "way home: barred after a pet lost its ways in"
+  case frostOrHeat = "way home: barred after two hours of frost or heat"
+  case noRule = "way home: barred with no rule to lock"
+  case stoppedBolt = "way home: barred by a door that has stopped"
+  case keepIn = "kept in: open during keep-in"
+  case indoorPet = "kept in: open while an indoor pet may be home"
+  case ownersLock = "kept in: open during an owner's lock"
+  case stoppedCatch = "kept in: left open by a stop"
+}
+
+/// A property of the running door. To check another, write one of these and give it to `Judge`.
+protocol Promise {
+  /// The clauses that surely bind just now.
+  func clauses(bindingOn facts: Facts) -> [Clause]
+  /// Those that bind a door which is stopping for good. One that does so from the start of the stop to its end goes on
+  /// binding until the daemon is started again.
+  func clauses(bindingAtStop facts: Facts) -> [Clause]
+  func isKept(in facts: Facts) -> Bool
+}

@@ -1,0 +1,58 @@
+import DoorCore
+import Timekeeping
+
+/// Only an owner's lock, or a broken latch, bars a pet that asks to come in, or one that may be outside with no trusted
+/// way in. A one-way catch keeps this by its shape.
+struct WayHome: Promise {
+  func isKept(in facts: Facts) -> Bool { facts.bolt.position == .unlocked }
+
+  func clauses(bindingOn facts: Facts) -> [Clause] {
+    guard facts.house.isTwoWay, facts.orders.manual != .locked, facts.bolt.canMove(to: .unlocked) else { return [] }
+    var clauses = requests(in: facts)
+    if isStranded(in: facts) { clauses.append(facts.house.hasFlap ? .noTrustedWay : .waysLost) }
+    // The weather's own delay comes before the two hours.
+    if !facts.isCountingPassage, facts.exposure.values.contains(where: { $0.least >= .minutes(123) }) {
+      clauses.append(.frostOrHeat)
+    }
+    let hasRule = facts.orders.keepsIn || !facts.orders.indoor.isEmpty || facts.ways.isPossiblySelective
+    if !hasRule, facts.sky.hasLongBeenFine { clauses.append(.noRule) }
+    return clauses
+  }
+
+  /// A door that has stopped hears no request, so every pet that may be outside counts.
+  func clauses(bindingAtStop facts: Facts) -> [Clause] {
+    guard facts.house.isTwoWay, facts.orders.standing != .locked, !facts.bolt.maySeemJammed else { return [] }
+    let isAnyOutside = !facts.isCountingPassage && !facts.census.surelyCounted.isEmpty
+    return isAnyOutside || isStranded(in: facts) || !requests(in: facts).isEmpty ? [.stoppedBolt] : []
+  }
+
+  private func requests(in facts: Facts) -> [Clause] {
+    guard facts.doorstep.anyonePossiblyAsks else { return [] }
+    let readsThroughDoor = facts.house.hasFlap && facts.house.readerSide == .both
+    let tagAsks = facts.house.cats.contains { cat in
+      facts.doorstep.surelyAsks(.tag(cat))
+        && (!readsThroughDoor || (!facts.isCountingPassage && facts.census.surelyCounted.contains(cat)))
+    }
+    let sensorAsks = facts.doorstep.surelyAsks(.sensor) && !facts.ways.isPossiblySelective
+    return (tagAsks ? [.tagAsks] : []) + (sensorAsks ? [.sensorAsks] : [])
+  }
+
+  private func isStranded(in facts: Facts) -> Bool {
+    let ways = facts.ways
+    if facts.house.hasFlap {
+      return !facts.isCountingPassage && facts.census.surelyCounted.contains { ways.trust($0) == .lost }
+    }
+    return facts.catsToWaitFor.contains { cat in
+      let sensorIsLost = ways.sensorIsSurelySilent && !ways.isPossiblySelective
+      return ways.trust(cat) == .lost && (sensorIsLost || (ways.hasTagWay(cat) && ways.readerIsSurelyDown))
+    }
+  }
+}
+
+extension Facts {
+  /// Without flap switches any of these may be outside.
+  var catsToWaitFor: [Cat] {
+    let indoor = orders.indoor
+    return indoor.count == house.cats.count ? house.cats : house.cats.filter { !indoor.contains($0) }
+  }
+}
