@@ -2,11 +2,12 @@ import Explorer
 import Testing
 
 /// A few of the lives that `Scripts/explore` lives by the thousand.
-@Suite struct PromiseTests {
+struct PromiseTests {
   @Test func seededLivesBreakNoPromise() throws {
     var exploration = Exploration()
     for seed in 0..<60 where try exploration.live(seed: seed) != nil {
-      Issue.record("\(try #require(try exploration.shrink(seed: seed)))")
+      let find = try exploration.shrink(seed: seed)
+      Issue.record("\(find?.description ?? "life \(seed) broke a promise only the first time")")
       return
     }
     let coverage = exploration.coverage
@@ -30,6 +31,7 @@ import Testing
   private func firstFind(of clause: Clause, editConfig: @escaping (String) -> String) throws -> Find {
     var exploration = Exploration(editConfig: editConfig)
     let seed = try #require(try (0..<60).first { try exploration.live(seed: $0) == clause })
-    return try #require(try exploration.shrink(seed: seed))
+    let find = try exploration.shrink(seed: seed)
+    return try #require(find)
   }
 }
