@@ -32,7 +32,9 @@ def copy_with_faults(project: Path, copy: Path) -> None:
         text = (core / fault.file).read_text()
         if text.count(fault.old) != 1:
             sys.exit(f"{fault.file} must have this exactly once, for the fault {fault.name}: {fault.old}")
-        (core / fault.file).write_text(text.replace(fault.old, fault.new.replace("FAULT", f'(fault == "{fault.name}")')))
+        (core / fault.file).write_text(
+            text.replace(fault.old, fault.new.replace("FAULT", f'(fault == "{fault.name}")'))
+        )
 
 
 def explore(program: Path, fault: str, lives: int, first_seed: int) -> subprocess.CompletedProcess[str]:

@@ -35,7 +35,7 @@ struct FlapWatch {
     case .tag(let cat): add(Read(cat: cat, isInside: false, time: now))
     case .tagInside(let cat): add(Read(cat: cat, isInside: true, time: now))
     case .strangeTag: add(Read(cat: nil, isInside: false, time: now))
-    case .order(.correct): current?.isCrowded = true
+    case .order(.correct), .order(.reset): current?.isCrowded = true
     default: break
     }
     guard let swing = step.swing else { return nil }

@@ -28,6 +28,7 @@ struct Count {
   private(set) var least: Span = .zero
   private(set) var most: Span = .zero
   private var inThisRun: Span = .zero
+  private var beganInThisRun: Bool = true
 
   mutating func add(_ lapse: Lapse, surely: Bool = true, possibly: Bool = true) {
     if possibly { most = most + lapse.length }
@@ -36,10 +37,11 @@ struct Count {
       inThisRun = inThisRun + lapse.length
     }
     guard let end = lapse.runEnded else { return }
-    // A run of 5 s or more keeps about half of what it counted when it crashes. A third leaves room for its start.
-    let kept = inThisRun >= .seconds(5) ? Span.milliseconds(inThisRun.milliseconds / 3) : .zero
+    // To spare the card, a new count is not stored for hours. Once it has been through a restart, a run of 5 s or more
+    // keeps about half of what it added when it crashes. A third leaves room for its start.
+    let kept = !beganInThisRun && inThisRun >= .seconds(5) ? Span.milliseconds(inThisRun.milliseconds / 3) : .zero
     if end == .crashed { least = least - inThisRun + kept }
-    inThisRun = .zero
+    (inThisRun, beganInThisRun) = (.zero, false)
   }
 
   /// It starts again whenever the condition does not hold.

@@ -41,7 +41,10 @@ struct Orders {
     switch order {
     case .manual(let position, let length?):
       buttonEnd = nil
-      timed = timed.filter { $0.position != position } + [(position, now + length)]
+      // It hides for good those that it outlasts, and then replaces one that says the same.
+      timed.removeAll { $0.end <= now + length }
+      if timed.last?.position == position { timed.removeLast() }
+      timed.append((position, now + length))
     case .manual(let position, nil): replaceManual(with: position)
     case .auto:
       replaceManual(with: nil)
@@ -54,7 +57,7 @@ struct Orders {
     case .outdoor(let cat):
       indoorEnds[cat] = nil
       indoorByFile.remove(cat)
-    case .correct: break
+    case .correct, .reset: break
     }
   }
 

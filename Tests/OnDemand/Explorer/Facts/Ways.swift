@@ -79,6 +79,7 @@ struct Ways {
       tagMisses[cat]?.endRun()
       noteAnyTag()
     case .strangeTag: noteAnyTag()
+    case .order(.reset(let cat)): (tagMisses[cat], sensorMisses[cat], unreadEntries) = (nil, nil, 0)
     default: break
     }
   }

@@ -8,7 +8,7 @@ struct Author {
   private enum Scene: CaseIterable {
     case outing, roundTrip, ownerLetsOut, frontDoorOuting, frontDoor, backingOut, waiting, queueInside, stranger,
       falseTrip
-    case light, weather, coldSnap, keepIn, indoor, byHand, button, release, correction, headCount
+    case light, weather, coldSnap, keepIn, indoor, byHand, button, release, correction, headCount, reset
     case lostCollar, blindSensor, readerPort, jam, restart, restartLoop, stop
   }
 
@@ -16,6 +16,8 @@ struct Author {
   private let house: House
   private let readPercent: Int
   private let tripPercent: Int
+  /// How often the daemon restarts in the middle of a scene, where it has most to forget.
+  private let hiccupPercent: Int
   private var entries: [Life.Entry] = []
   private var now: Span = .seconds(10)
   /// This is a guess, because the door may have barred a cat.
@@ -34,6 +36,7 @@ struct Author {
     house = House(chosenBy: &dice)
     readPercent = dice.pick([100, 100, 90, 60])
     tripPercent = dice.pick([100, 100, 80, 50])
+    hiccupPercent = dice.pick([0, 0, 0, 5, 15])
   }
 
   private mutating func write() -> Life {
@@ -97,6 +100,7 @@ struct Author {
     case .release: spell(from: .release(true), to: .release(false), lasting: 1...200)
     case .correction: add(.order(.correct(cat, isOut: dice.chance(50))))
     case .headCount: for cat in house.cats { add(.order(.correct(cat, isOut: outside.contains(cat)))) }
+    case .reset: add(.order(.reset(cat)))
     case .lostCollar: withoutCollar.formSymmetricDifference([cat])
     case .blindSensor: sensorIsBlind.toggle()
     case .readerPort: spell(from: .readerPort(works: false), to: .readerPort(works: true), lasting: 2...900)
@@ -110,6 +114,7 @@ struct Author {
   }
 
   private mutating func goOut(_ cat: Cat) {
+    if house.cats.contains(.kitten), dice.chance(15) { read(Step.tagInside, of: .kitten, then: 2...12) }
     read(Step.tagInside, of: cat)
     if house.readerSide == .both, dice.chance(50) { read(Step.tag, of: cat) }
     add(.passes(cat, .outward))
@@ -172,6 +177,7 @@ struct Author {
   private mutating func add(_ step: Step, then pause: ClosedRange<Int> = 1...2) {
     entries.append(Life.Entry(time: now, step: step))
     now = now + seconds(pause)
+    if dice.chance(hiccupPercent) { entries.append(Life.Entry(time: now, step: dice.pick([.restart, .crash]))) }
   }
 
   private mutating func length() -> Span? { dice.pick([nil, .minutes(1), .minutes(5), .minutes(30)]) }

@@ -80,6 +80,7 @@ enum Order: Equatable {
   case indoor(Cat, Span?)
   case outdoor(Cat)
   case correct(Cat, isOut: Bool)
+  case reset(Cat)
 
   var command: String {
     func lasting(_ length: Span?) -> String { length.map { " \($0.compact)" } ?? "" }
@@ -90,13 +91,21 @@ enum Order: Equatable {
     case .endKeepIn: "keep-in off"
     case .indoor(let cat, let length): "pet \(cat.rawValue) indoor" + lasting(length)
     case .outdoor(let cat): "pet \(cat.rawValue) outdoor"
+    case .reset(let cat): "pet \(cat.rawValue) reset"
     case .correct(let cat, let isOut): "pet \(cat.rawValue) \(isOut ? "out" : "home")"
+    }
+  }
+
+  var needsFlap: Bool {
+    switch self {
+    case .correct, .reset: true
+    default: false
     }
   }
 
   var cat: Cat? {
     switch self {
-    case .indoor(let cat, _), .outdoor(let cat), .correct(let cat, _): cat
+    case .indoor(let cat, _), .outdoor(let cat), .correct(let cat, _), .reset(let cat): cat
     case .manual, .auto, .keepIn, .endKeepIn: nil
     }
   }

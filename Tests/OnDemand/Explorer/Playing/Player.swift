@@ -79,8 +79,8 @@ final class Player {
     case .strangeTag: return readerListens
     case .sensor(let isActive): return house.hasSensor && isActive != machine.world.isSomeoneOutside
     case .readerPort(let works): return house.hasReader && works != machine.world.readerWorks
-    case .order(.correct) where !house.hasFlap: return false
-    case .order(let order): return machine.isRunning && order.cat.map(house.cats.contains) != false
+    case .order(let order):
+      return machine.isRunning && (house.hasFlap || !order.needsFlap) && order.cat.map(house.cats.contains) != false
     case .button, .crash, .stop: return machine.isRunning
     }
   }
