@@ -4,6 +4,8 @@ import Timekeeping
 /// Where the bolt really is, and whether a jam excuses that.
 struct Bolt {
   private(set) var position: Position = .unlocked
+  /// Where it was at the look before.
+  private(set) var previous: Position = .unlocked
   /// It has not moved since it was jammed, so the door cannot know that it is free.
   private(set) var maySeemJammed: Bool = false
   private var isJammed: Bool = false
@@ -15,7 +17,7 @@ struct Bolt {
   }
 
   mutating func advance(by lapse: Lapse) {
-    position = lapse.bolt.after
+    (previous, position) = lapse.bolt
     freeFor.add(lapse, unbrokenWhile: !isJammed)
     if !isJammed, lapse.bolt.before != lapse.bolt.after { maySeemJammed = false }
   }

@@ -21,8 +21,6 @@ struct Hallway {
   }
 
   mutating func note(_ step: Step, at now: Span, indoor: Set<Cat>) {
-    // The one that left may have been the indoor pet.
-    if step.swing == .outward { indoorReads = [:] }
     guard case .tagInside(let cat) = step else { return }
     (quietFor[cat], reads[cat]) = (Count(), now)
     if indoor.contains(cat) { indoorReads[cat] = now }

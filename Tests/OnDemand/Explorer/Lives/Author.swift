@@ -44,12 +44,15 @@ struct Author {
     var scenes = Scene.allCases.filter { _ in dice.chance(share) }
     let habit = dice.pick([Scene.outing, .outing, .roundTrip, .roundTrip, .ownerLetsOut, .frontDoorOuting])
     scenes += Array(repeating: habit, count: 1 + scenes.count / 2)
+    if house.hasInsideReader, dice.chance(50) { scenes.append(.queueInside) }
     // A door that has no reason to lock keeps both promises without trying.
-    let lockingTurn = dice.roll(0...25)
-    for turn in 0..<dice.roll(20...45) {
+    let isHectic = dice.chance(40)
+    let turns = dice.roll(isHectic ? 60...150 : 20...45)
+    let lockingTurn = dice.roll(0...turns)
+    for turn in 0..<turns {
       if turn == lockingTurn { play(dice.pick([.light, .keepIn])) }
-      let pause = dice.pick([1...10, 15...60, 15...60, 15...60, 60...240, 60...240, 240...600])
-      now = now + seconds(pause)
+      let pauses = isHectic ? [1...10, 10...40, 10...40] : [1...10, 15...60, 15...60, 60...240, 60...240, 240...600]
+      now = now + seconds(dice.pick(pauses))
       play(dice.pick(scenes))
     }
     let inOrder = entries.sorted { $0.time < $1.time }
@@ -142,7 +145,7 @@ struct Author {
 
   private mutating func coldSnap(for cat: Cat) {
     // One is enough for a life, since it takes longer than all the other scenes together.
-    guard house.hasFlap, house.isTwoWay, now < .hours(2) else { return }
+    guard house.hasFlap, house.isTwoWay, house.indoor.isEmpty, now < .hours(2) else { return }
     add(.order(.auto), then: 5...10)
     if !outside.contains(cat) { goOut(cat) }
     add(.temperature(dice.pick([-10, -10, 38])))

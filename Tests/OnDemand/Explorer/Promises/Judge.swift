@@ -68,7 +68,10 @@ struct Judge {
       let whileStopped = facts.daemonRuns ? [] : atStop?[index] ?? []
       for clause in facts.process == .started ? promise.clauses(bindingOn: facts) : whileStopped {
         var duty = before[clause] ?? Duty(since: now)
-        duty.unmetSince = promise.isKept(in: facts) ? nil : duty.unmetSince ?? now
+        let isKept = promise.isKept(in: facts)
+        // A door that was keeping the clause needs no time to go on keeping it.
+        if !isKept, before[clause] != nil, duty.unmetSince == nil { breach = breach ?? clause }
+        duty.unmetSince = isKept ? nil : duty.unmetSince ?? now
         if !duty.isCounted, now - duty.since >= Self.grace {
           duty.isCounted = true
           coverage.clauses[clause, default: 0] += 1

@@ -9,7 +9,8 @@ struct KeptIn: Promise {
   func clauses(bindingOn facts: Facts) -> [Clause] {
     let orders = facts.orders
     // The bolt waits for the flap to settle, and a daemon that has just started has to watch it for as long.
-    let mayClose = !facts.isCountingPassage && facts.now - facts.processChanged >= .seconds(3)
+    let isStarting = facts.now - facts.processChanged < .seconds(3) && facts.bolt.previous == .unlocked
+    let mayClose = !facts.isCountingPassage && !isStarting
     guard mayClose, facts.bolt.canMove(to: .locked), !orders.isReleased else { return [] }
     if let position = orders.manual { return position == .locked ? [.ownersLock] : [] }
     let indoorPetIsHome = orders.indoor.contains { !facts.house.hasFlap || facts.census.surelyMayBeHome($0) }
