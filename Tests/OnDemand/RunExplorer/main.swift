@@ -8,7 +8,7 @@ guard numbers.count <= 2, numbers.allSatisfy({ (0...1_000_000_000).contains($0) 
   print("Usage: explore [--keep-going] [LIVES [FIRST_SEED]]")
   exit(64)
 }
-let lives = numbers.first ?? 10000
+let lives = numbers.first ?? 5000
 let firstSeed = numbers.count > 1 ? numbers[1] : 0
 
 var exploration = Exploration()

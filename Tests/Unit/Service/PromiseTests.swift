@@ -5,14 +5,14 @@ import Testing
 struct PromiseTests {
   @Test func seededLivesBreakNoPromise() throws {
     var exploration = Exploration()
-    for seed in 0..<60 where try exploration.live(seed: seed) != nil {
+    for seed in 0..<40 where try exploration.live(seed: seed) != nil {
       let find = try exploration.shrink(seed: seed)
       Issue.record("\(find?.description ?? "life \(seed) broke a promise only the first time")")
       return
     }
     let coverage = exploration.coverage
     for clause in Clause.allCases { #expect(coverage.clauses[clause, default: 0] > 0, "no life tried \(clause)") }
-    #expect(coverage.passages > 200 && coverage.crashes > 50)
+    #expect(coverage.passages > 500 && coverage.crashes > 200)
   }
 
   @Test func aDoorThatKnowsTheWrongTagsBreaksTheWayHome() throws {
