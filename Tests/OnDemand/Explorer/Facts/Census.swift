@@ -12,7 +12,7 @@ struct Census {
   private(set) var possiblyCounted: Set<Cat> = []
   private(set) var reallyOutside: Set<Cat> = []
   /// The door knows by name that these are out, so news of another cat cannot bring them home.
-  private var knownByName: Set<Cat> = []
+  private(set) var knownByName: Set<Cat> = []
   private var mostOutside: Int = 0
   /// Nothing has misled the door since it last knew where every cat was.
   private var isTruthful: Bool = true

@@ -44,6 +44,8 @@ struct Facts {
   mutating func note(_ step: Step, outside: Set<Cat>) {
     let passage = flap.current
     if house.hasFlap {
+      // An owner who names the cat that is out may be telling of a new outing, unless the door knew that name already.
+      if case .order(.correct(let cat, isOut: true)) = step, !census.knownByName.contains(cat) { exposure[cat] = nil }
       if let before = flap.note(step, at: now, daemonRuns: daemonRuns, doorstep: doorstep) { weigh(before) }
       census.note(step, outside: outside, isInPassage: isCountingPassage)
       if step.swing == .inward { doorstep.entryBegan() }
@@ -81,11 +83,13 @@ struct Facts {
     orders.advance(to: now)
     sky.advance(by: lapse)
     hallway.advance(by: lapse)
-    ways.advance(by: lapse, sensorIsActive: doorstep.sensorIsActive)
+    ways.advance(by: lapse, sensorIsActive: doorstep.sensorIsActive, census: census, isInPassage: isCountingPassage)
     doorstep.advance(by: lapse, during: flap.current)
     guard house.hasFlap else { return }
     if flap.current?.swing == .inward, doorstep.possiblyAsks(.sensor) { ways.noteTripNearEntry() }
-    if let passage = flap.advance(by: lapse, isAnyoneAsking: doorstep.anyonePossiblyAsks) { weigh(passage) }
+    let isOnlyForCaller = (doorstep.anyonePossiblyAsks || isCountingPassage) && houseRuleSurelyLocks
+    let couldLeave = lapse.wasPossiblyUnlocked && !isOnlyForCaller
+    if let passage = flap.advance(by: lapse, couldLeave: couldLeave) { weigh(passage) }
     if flap.maySeemBroken { census.allowDoubt() }
     countExposure(lapse)
   }

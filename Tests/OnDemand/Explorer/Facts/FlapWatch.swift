@@ -20,9 +20,9 @@ struct FlapWatch {
   }
 
   /// Returns a passage once it is over.
-  mutating func advance(by lapse: Lapse, isAnyoneAsking: Bool) -> Passage? {
+  mutating func advance(by lapse: Lapse, couldLeave: Bool) -> Passage? {
     stillFor.add(lapse, possibly: lapse.wasPossiblyUnlocked || house.hasInsideReader)
-    if lapse.wasPossiblyUnlocked, !isAnyoneAsking, current == nil { exitHasBeenFree = true }
+    if couldLeave { exitHasBeenFree = true }
     if !lapse.daemonRan, lapse.length > .zero { current?.wasUnwatched = true }
     if lapse.runEnded != nil { current?.wasRestarted = true }
     guard let current, lapse.now >= current.began + Passage.length else { return nil }

@@ -59,12 +59,14 @@ struct Ways {
     return tag == .sure || sensor == .sure ? .sure : tag == .lost && sensor == .lost ? .lost : .unclear
   }
 
-  mutating func advance(by lapse: Lapse, sensorIsActive: Bool) {
+  /// Silence counts while there should be something to notice: while cats may pass, or one that was seen to leave is out.
+  mutating func advance(by lapse: Lapse, sensorIsActive: Bool, census: Census, isInPassage: Bool) {
     portDownFor?.add(lapse)
-    let catsMayPass = lapse.wasPossiblyUnlocked || house.hasInsideReader
-    tagSilence.add(
-      lapse, surely: lapse.wasSurelyUnlocked || house.isSelective, possibly: catsMayPass || house.isSelective)
-    sensorSilence.add(lapse, surely: lapse.wasSurelyUnlocked, possibly: catsMayPass)
+    let mayBeOut = isInPassage || !census.possiblyCounted.isEmpty
+    let possibly = lapse.wasPossiblyUnlocked || (house.hasFlap ? mayBeOut : house.hasInsideReader)
+    let surely = lapse.wasSurelyUnlocked || (!isInPassage && !census.seenToLeave.isEmpty)
+    tagSilence.add(lapse, surely: surely || house.isSelective, possibly: possibly || house.isSelective)
+    sensorSilence.add(lapse, surely: surely, possibly: possibly)
     guard sensorIsActive, lapse.daemonRan, lapse.length > .zero else { return }
     sensorSilence = Count()
     sensorHasTripped = true
@@ -79,7 +81,7 @@ struct Ways {
       tagMisses[cat]?.endRun()
       noteAnyTag()
     case .strangeTag: noteAnyTag()
-    case .order(.reset(let cat)): (tagMisses[cat], sensorMisses[cat], unreadEntries) = (nil, nil, 0)
+    case .order(.reset(let cat)): (tagMisses[cat], sensorMisses[cat]) = (nil, nil)
     default: break
     }
   }
@@ -122,7 +124,7 @@ struct Ways {
     return readerIsPossiblyDown ? .unclear : measured
   }
 
-  private func sensorTrust(_ cat: Cat) -> Trust {
+  func sensorTrust(_ cat: Cat) -> Trust {
     let measured = sensorMisses[cat]?.trust ?? .sure
     guard sensorHasTripped, !sensorIsSurelySilent, !isSurelySelective, measured != .lost else { return .lost }
     return sensorIsPossiblySilent || isPossiblySelective ? .unclear : measured

@@ -39,6 +39,8 @@ struct House: Equatable {
   static let sensorOpenTime: Span = .seconds(30)
 
   var hasReader: Bool { readerSide != nil }
+  /// A read of a cat that is believed to be home is no request, because the antenna reads through the door.
+  var ignoresTagsAtHome: Bool { hasFlap && readerSide == .both }
 
   var config: String {
     var lines = ["[latch]", "blocks = \(isTwoWay ? "both" : "exit")"]

@@ -28,10 +28,9 @@ struct WayHome: Promise {
 
   private func requests(in facts: Facts) -> [Clause] {
     guard facts.doorstep.anyonePossiblyAsks else { return [] }
-    let readsThroughDoor = facts.house.hasFlap && facts.house.readerSide == .both
     let tagAsks = facts.house.cats.contains { cat in
       facts.doorstep.surelyAsks(.tag(cat))
-        && (!readsThroughDoor || (!facts.isCountingPassage && facts.census.surelyCounted.contains(cat)))
+        && (!facts.house.ignoresTagsAtHome || (!facts.isCountingPassage && facts.census.surelyCounted.contains(cat)))
     }
     let sensorAsks = facts.doorstep.surelyAsks(.sensor) && !facts.ways.isPossiblySelective
     return (tagAsks ? [.tagAsks] : []) + (sensorAsks ? [.sensorAsks] : [])
@@ -46,13 +45,5 @@ struct WayHome: Promise {
       let sensorIsLost = ways.sensorIsSurelySilent && !ways.isPossiblySelective
       return ways.trust(cat) == .lost && (sensorIsLost || (ways.hasTagWay(cat) && ways.readerIsSurelyDown))
     }
-  }
-}
-
-extension Facts {
-  /// Without flap switches any of these may be outside.
-  var catsToWaitFor: [Cat] {
-    let indoor = orders.indoor
-    return indoor.count == house.cats.count ? house.cats : house.cats.filter { !indoor.contains($0) }
   }
 }
