@@ -96,10 +96,12 @@ enum Order: Equatable {
     }
   }
 
-  var needsFlap: Bool {
+  /// The door refuses a command about something that it cannot see.
+  func makesSense(in house: House) -> Bool {
     switch self {
-    case .correct, .reset: true
-    default: false
+    case .correct: house.hasFlap
+    case .reset: house.hasFlap && (house.hasReader || house.hasSensor)
+    default: true
     }
   }
 

@@ -80,7 +80,7 @@ final class Player {
     case .sensor(let isActive): return house.hasSensor && isActive != machine.world.isSomeoneOutside
     case .readerPort(let works): return house.hasReader && works != machine.world.readerWorks
     case .order(let order):
-      return machine.isRunning && (house.hasFlap || !order.needsFlap) && order.cat.map(house.cats.contains) != false
+      return machine.isRunning && order.makesSense(in: house) && order.cat.map(house.cats.contains) != false
     case .button, .crash, .stop: return machine.isRunning
     }
   }
