@@ -63,8 +63,8 @@ FAULTS = [
         "no-way-back",
         "a cat with no way back is let out",
         "Pets/WaysOut.swift",
-        "petsKnownInside.filter(hasTrustedWayIn)",
-        "petsKnownInside.filter { hasTrustedWayIn($0) || FAULT }",
+        "petsKnownInside.filter(hasWayBack)",
+        "petsKnownInside.filter { hasWayBack($0) || FAULT }",
     ),
     Fault(
         "kitten-first",

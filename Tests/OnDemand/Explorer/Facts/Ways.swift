@@ -59,7 +59,7 @@ struct Ways {
     return tag == .sure || sensor == .sure ? .sure : tag == .lost && sensor == .lost ? .lost : .unclear
   }
 
-  /// Silence counts while there should be something to notice: while cats may pass, or one that was seen to leave is out.
+  /// Silence counts while cats may pass, and while one that was seen to leave is out.
   mutating func advance(by lapse: Lapse, sensorIsActive: Bool, census: Census, isInPassage: Bool) {
     portDownFor?.add(lapse)
     let mayBeOut = isInPassage || !census.possiblyCounted.isEmpty
