@@ -25,8 +25,7 @@ public struct RandomLife {
   private var dice: Dice
   private var house: VirtualDoor
   private var isOutside: [Bool]
-  private var standingLock = false
-  private var timed: (locks: Bool, until: Uptime, mayLastUntil: Uptime, duration: Span)?
+  private var orders: Orders = Orders()
   private var flapMoves = Uptime.zero..<Uptime.zero
   private var coverage: Coverage
   private let seed: Int
@@ -78,7 +77,7 @@ public struct RandomLife {
     case 63...78:
       house.restart(afterCrash: !dice.chance(50))
       coverage.restarts += 1
-      if let old = timed, now < old.mayLastUntil { timed = (old.locks, old.until, now + old.duration, old.duration) }
+      orders.noteRestart(at: now)
     case 79...82:
       house.setClock(to: house.now.wall, isTrusted: dice.chance(70))
     case 83...85:
@@ -87,8 +86,7 @@ public struct RandomLife {
       let position: Position? = dice.pick([nil, nil, nil, nil, .locked, .locked, .unlocked])
       let duration = position != nil && dice.chance(60) ? Span.minutes(dice.roll(1...180)) : nil
       house.tell(.manual(position, Term(length: duration)))
-      timed = duration.map { (position == .locked, now + $0, now + $0, $0) }
-      if duration == nil { standingLock = position == .locked }
+      orders.give(position, for: duration, at: now)
     }
   }
 
@@ -150,19 +148,15 @@ public struct RandomLife {
   private mutating func judge() throws {
     var settled = house
     settled.run(for: .seconds(4))
-    let (early, late) = (now, settled.now.uptime)
-    // After a restart with no clock, a timed command may run for its full duration again.
-    let mayBeTimed = timed.map { early < $0.mayLastUntil } ?? false
-    let isSurelyTimed = timed.map { late < $0.until } ?? false
-    let mustBeLocked = isSurelyTimed ? timed?.locks == true : standingLock && !(mayBeTimed && timed?.locks == false)
+    let ordered = orders.possible(during: now...settled.now.uptime)
     if settled.world.isReleased {
       return try require(settled.world.bolt == .unlocked, "the release did not unlock the door")
     }
-    if mustBeLocked {
+    if ordered == [.locked] {
       coverage.manualLocksChecked += 1
       try require(settled.world.bolt == .locked, "a manual lock was lost")
     }
-    guard !standingLock, !(mayBeTimed && timed?.locks == true) else { return }
+    guard !ordered.contains(.locked) else { return }
     if settled.door.decision?.reason == .petOutside, isOutside.contains(true) { coverage.waitsForPet += 1 }
     for pet in isOutside.indices where isOutside[pet] && settled.world.bars(.inward) {
       coverage.lockedWithPetOutside += 1
