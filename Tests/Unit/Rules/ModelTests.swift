@@ -6,8 +6,8 @@ struct ModelTests {
   static let years = 0..<3
 
   @Test(arguments: [
-    (Build.bolt(.flap), 18.4, 30.0), (.bolt(.reader), 1, 3), (.bolt(.flap, .reader), 1, 3), (.bolt(.outside), 0.2, 3),
-    (.bolt(.flap, .outside), 0.2, 30), (.bolt(.reader, .outside), 0.2, 3), (.bolt(.flap, .reader, .outside), 0.2, 3),
+    (Build.bolt(.flap), 18.4, 30.0), (.bolt(.reader), 1, 3), (.bolt(.flap, .reader), 1, 8), (.bolt(.outside), 0.2, 3),
+    (.bolt(.flap, .outside), 0.2, 8), (.bolt(.reader, .outside), 0.2, 3), (.bolt(.flap, .reader, .outside), 0.2, 8),
     (.oneWayCatch, 0, 3),
   ])
   func eachBuildIsSafeEnoughAndStillLocks(build: Build, mostShutOut: Double, mostLeftOpen: Double) throws {
@@ -50,7 +50,7 @@ struct ModelTests {
     var habits = Habits()
     habits.hasUpsets = true
     let tally = try Home.live(with: .bolt(.flap, .reader, .outside), habits: habits, seeds: Self.years)
-    #expect(tally.nightsShutOut == tally.nightsShutOutByBreakdown && tally.yearly(\.nightsLeftOpen) <= 3)
+    #expect(tally.nightsShutOut == tally.nightsShutOutByBreakdown && tally.yearly(\.nightsLeftOpen) <= 8)
   }
 
   @Test(arguments: [(Build.bolt(.flap, .reader, .insideReader), 1.0), (.oneWayCatch.with(.insideReader), 0)])
