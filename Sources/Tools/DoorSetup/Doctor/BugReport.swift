@@ -45,9 +45,10 @@ struct BugReport {
 
   private func line(for finding: Finding) -> String {
     // A mistake in the config is quoted, and could be a password. The door's name could be an address, and
-    // the warning about indoor pets names them.
+    // the checks of pets name them.
     let isPrivate =
-      ["config", "indoor"].contains(finding.subject) || (finding.subject == "advertising" && finding.level == .good)
+      ["config", "way in", "indoor"].contains(finding.subject)
+      || (finding.subject == "advertising" && finding.level == .good)
     return (finding.level.rawValue.padded(to: 6) + finding.subject.padded(to: 13) + (isPrivate ? "" : finding.text))
       .trimmed
   }
