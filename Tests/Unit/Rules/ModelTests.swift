@@ -7,12 +7,19 @@ struct ModelTests {
 
   @Test(arguments: [
     (Build.bolt(.flap), 18.4, 30.0), (.bolt(.reader), 1, 3), (.bolt(.flap, .reader), 1, 8), (.bolt(.outside), 0.2, 3),
-    (.bolt(.flap, .outside), 0.2, 8), (.bolt(.reader, .outside), 0.2, 3), (.bolt(.flap, .reader, .outside), 0.2, 8),
+    (.bolt(.reader, .outside), 0.2, 3), (.bolt(.flap, .reader, .outside), 0.2, 8),
     (.oneWayCatch, 0, 3),
   ])
   func eachBuildIsSafeEnoughAndStillLocks(build: Build, mostShutOut: Double, mostLeftOpen: Double) throws {
     let tally = try Home.live(with: build, seeds: Self.years)
     #expect(tally.yearly(\.nightsShutOut) <= mostShutOut && tally.yearly(\.nightsLeftOpen) <= mostLeftOpen)
+    #expect(tally.yearly(\.passages) > 2000)
+  }
+
+  /// A spell of distrust leaves it open for several nights running, so three years are too few for a mean.
+  @Test func flapSwitchesAndAnOutsideSensorAreSafeEnoughAndStillLock() throws {
+    let tally = try Home.live(with: .bolt(.flap, .outside), seeds: 0..<10)
+    #expect(tally.yearly(\.nightsShutOut) <= 0.2 && tally.yearly(\.nightsLeftOpen) <= 8)
     #expect(tally.yearly(\.passages) > 2000)
   }
 
