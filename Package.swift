@@ -141,8 +141,8 @@ let tests: [Target] = [
   .target(
     name: "Explorer",
     dependencies: [
-      "DoorConfig", "DoorCore", "DoorProtocol", "DoorReplay", "DoorService", "DoorSimulator", "DoorStore", "PlainText",
-      "ShutOutModel", "Timekeeping", "VirtualTime",
+      "DoorAlerts", "DoorConfig", "DoorCore", "DoorProtocol", "DoorReplay", "DoorService", "DoorSimulator", "DoorStore",
+      "PlainText", "ShutOutModel", "Timekeeping", "VirtualTime",
     ], path: "Tests/OnDemand/Explorer"),
   .executableTarget(name: "explore", dependencies: ["Explorer"], path: "Tests/OnDemand/RunExplorer"),
   .target(

@@ -16,7 +16,7 @@ declare -gA _petdoorctl_arguments=(
   [history]='[--since WHEN] [--pet NAME] [--json|--trace|--chart]'
   [stats]='[--since WHEN] [--json]'
   [watch]='[--json]'
-  [replay]='TRACE [--config FILE] [--compare FILE]'
+  [replay]='TRACE [--config FILE] [--compare FILE|--alerts]'
   [sim]='EVENT'
   [pair]='[NAME] [--guest] [DURATION]'
   [invite]='NAME [--guest] [DURATION]'
@@ -42,6 +42,7 @@ declare -gA _petdoorctl_events=(
   [button]=''
   [nudge]=''
   [flap]='open|shut'
+  [power]='low|ok'
 )
 # Up to here, Scripts/generate writes this file.
 

@@ -82,7 +82,7 @@ def test_a_pet_that_is_shut_out_wakes_its_owner_and_a_passage_does_not(ntfy, sta
     door.wait_for_log("went out")
     door.ctl("lock")
     (message,) = ntfy.wait_for(1)
-    assert (message["priority"], message["title"], message["tags"]) == (5, "PetDoor", ["shut-out"])
+    assert (message["priority"], message["title"], message["tags"]) == (5, "PetDoor: pet shut out", ["shut-out"])
     assert re.fullmatch(
         rf"{re.escape(NAME)} is outside with no way in: .* \(\d\d:\d\d\); open the door.*\.", message["message"]
     )
@@ -99,11 +99,11 @@ def test_an_outage_ends_in_one_summary_that_ntfy_takes_as_a_message(ntfy, start)
     wait_for_problem(door, "petdoor-notify is not running")
     ntfy.start()
     notifier.start()
-    (summary,) = ntfy.wait_for(1)
-    assert summary["priority"] == 5 and "attachment" not in summary
-    assert summary["message"].startswith("10 alerts since") and NAME in summary["message"]
+    urgent, summary = ntfy.wait_for(2)
+    assert urgent["priority"] == 5 and NAME in urgent["message"]
+    assert summary["message"].startswith("9 alerts since") and "attachment" not in summary
     strangers_come(door, 1, first=10)
-    assert "000000000A" in ntfy.wait_for(2)[1]["message"]
+    assert "000000000A" in ntfy.wait_for(3)[2]["message"]
     door.wait_for(alerts={"via": ["petdoor-notify"], "problem": None})
 
 
@@ -189,7 +189,8 @@ def test_a_webhook_and_a_command_get_the_event_of_history(hook, start, tmp_path)
     door.sim("out")
     event = hook.wait_for("went-out")
     assert hook.events() == [event] and event["pet"] == NAME
-    assert event in map(json.loads, door.ctl("history", "--json").splitlines())
+    own = {key: event[key] for key in event.keys() - {"message", "content", "priority", "allowed_mentions"}}
+    assert own in map(json.loads, door.ctl("history", "--json").splitlines())
     wait_until(lambda: (tmp_path / "$x").exists() and (tmp_path / "$x").read_text().endswith("\n"), "the command")
     assert json.loads((tmp_path / "$x").read_text()) == event
 
@@ -223,8 +224,8 @@ def test_a_server_that_asks_for_time_gets_it(hook, start):
     strangers_come(door, 1)
     wait_for_problem(door, "503")
     hook.status = 200
-    shut_out(door)
-    hook.wait_for("shut-out")
+    strangers_come(door, 1, first=2)
+    hook.wait_for("unknown-tag")
     assert hook.requests[1].time - hook.requests[0].time > 3.9
 
 
@@ -254,6 +255,20 @@ def test_a_frozen_daemon_stops_the_heartbeat_and_is_reported(hook, start):
     wait_until(lambda: beats() > before, "the heartbeat to go on")
 
 
+def test_a_frozen_daemon_that_is_killed_is_not_up_until_it_has_spoken(hook, start):
+    door, notifier = start(url=hook.url, format="json")
+    door.process.send_signal(signal.SIGSTOP)
+    hook.wait_for("door-down", 60)
+    door.kill()
+    # A stop comes after all that the notifier makes of the closed socket, and leaves that in its file.
+    notifier.stop()
+    assert json.loads((door.directory / "notify/backlog.json").read_text())["doorIsDown"]
+    notifier.start()
+    door.start()
+    hook.wait_for("door-up")
+    assert [event["alert"] for event in hook.events()] == ["door-down", "door-up"]
+
+
 def test_a_door_that_tells_nobody_says_so(start_door):
     door = start_door("[bluetooth]\nenabled = no\n")
     assert door.status()["alerts"] == {"via": [], "problem": None}
@@ -272,3 +287,91 @@ def test_a_reload_is_followed_unless_the_config_is_bad(hook, start):
     shut_out(door)
     hook.wait_for("shut-out")
     assert [request.path.rsplit("/")[-1] for request in hook.requests] == ["new"]
+
+
+def test_a_button_unlocks_once_through_ntfy_and_says_so(ntfy, start):
+    ntfy.start()
+    door, _ = start(url=ntfy.url, buttons="yes")
+    shut_out(door)
+    unlock, mark_home = ntfy.wait_for(1)[0]["actions"]
+    assert (unlock["label"], mark_home["label"]) == ("Unlock for 10 min", f"{NAME} is home")
+    door.wait_for(latch="locked")
+    for body in ("unlock", unlock["body"]):
+        urllib.request.urlopen(unlock["url"], body.encode())
+    door.wait_for(latch="unlocked", open_alerts=[])
+    assert "a button in the shut-out alert" in door.ctl("history")
+    assert sorted(message["tags"][0] for message in ntfy.wait_for(3)) == ["all-clear", "button", "shut-out"]
+    urllib.request.urlopen(unlock["url"], unlock["body"].encode())
+    assert "Nothing was done" in ntfy.wait_for(4)[3]["message"]
+
+
+def test_a_pet_that_is_shut_out_does_not_wait_for_a_server_that_was_busy_with_less(hook, start):
+    door, _ = start(url=hook.url, format="json")
+    hook.status, hook.headers = 503, {"Retry-After": "3600"}
+    strangers_come(door, 1)
+    wait_for_problem(door, "503")
+    hook.status = 200
+    shut_out(door)
+    event = hook.wait_for("shut-out")
+    assert hook.events()[0] == event and event["priority"] == 5 and event["message"] == event["content"]
+
+
+def test_a_login_page_is_no_delivery(hook, try_out):
+    hook.headers, hook.answer = {"Content-Type": "text/html"}, b"<!doctype html><title>Sign in</title>"
+    result = try_out(url=hook.url)
+    assert result.returncode == 1 and "web page" in result.stderr
+
+
+def test_a_test_quotes_a_webhooks_refusal_but_not_its_secret(hook, try_out):
+    hook.status, hook.answer = 400, b'{"message": "Cannot send an empty message to /hook/hush"}'
+    result = try_out(url=f"{hook.url}/hush", format="json")
+    assert "Cannot send an empty message" in result.stderr and "hush" not in result.stderr
+    assert "test" in json.loads(hook.requests[0].body)["content"]
+
+
+def test_tapping_a_message_opens_the_page(ntfy, programs, tmp_path):
+    ntfy.start()
+    config = tmp_path / "try.conf"
+    config.write_text(
+        f"[bluetooth]\nname = Küche\n[notify]\nurl = {ntfy.url}\n[web]\nlisten = 127.0.0.1:8080\nhost = door.example\n"
+    )
+    assert programs.run("petdoor-notify", "--config", config, "--test").returncode == 0
+    (message,) = ntfy.wait_for(1)
+    assert (message["title"], message["priority"]) == ("Küche: test", 5)
+    assert message["click"].rstrip("/") == "http://door.example:8080"
+
+
+@pytest.mark.parametrize("typo", ["[nonsense]", "token_file = /nowhere", "heartbeat_url_file = /nowhere"])
+def test_a_typo_and_a_restart_do_not_silence_alerts(hook, start, typo):
+    door, notifier = start(url=hook.url, format="json")
+    notifier.stop()
+    door.config.write_text(f"{door.config.read_text()}{typo}\n")
+    notifier.start()
+    shut_out(door)
+    hook.wait_for("shut-out")
+    assert "last good settings" in notifier.log
+    assert typo.split()[0].strip("[]") in door.wait_for(faults=["config"])["problems"]["config"]
+
+
+def test_a_pet_that_is_shut_out_is_one_message_though_it_also_tries_the_door(hook, start):
+    door, _ = start(url=hook.url, format="json")
+    shut_out(door)
+    hook.wait_for("shut-out")
+    door.wait_for(latch="locked")
+    door.ctl("sim", "in")
+    door.wait_for_log("tried the locked door")
+    door.ctl("auto")
+    hook.wait_for("all-clear")
+    assert [event["alert"] for event in hook.events()] == ["shut-out", "all-clear"]
+
+
+@pytest.mark.parametrize(
+    ("edit", "complaint"), [("/running", ""), ("/edited", "earlier settings"), ("/running\nfromat = 1", "unknown key")]
+)
+def test_a_test_goes_through_the_running_service_and_says_if_the_file_differs(hook, start, programs, edit, complaint):
+    door, _ = start(url=f"{hook.url}/running", format="json")
+    door.config.write_text(door.config.read_text().replace("/running", edit))
+    places = ["--config", door.config, "--socket", door.socket, "--state-dir", door.directory / "notify"]
+    result = programs.run("petdoor-notify", *places, "--test")
+    assert [request.path for request in hook.requests] == ["/hook/running"]
+    assert complaint in result.stderr and (result.returncode != 0) == bool(complaint)

@@ -1,5 +1,6 @@
 """Asking in, and what the door knows of its pets across stops, damage and edits."""
 
+import csv
 import json
 import signal
 
@@ -79,6 +80,23 @@ def test_a_visit_outside_is_in_the_trace_and_replays(start_door, programs):
     trace.write_text(door.ctl("history", "--trace"))
     assert ",outside on" in trace.read_text() and ",outside off" in trace.read_text()
     assert "let-in" in programs.run("petdoorctl", "replay", "--config", door.config, trace).stdout
+
+
+def test_replay_prints_the_alerts_in_place_of_the_decisions(programs, tmp_path):
+    (tmp_path / "door.conf").write_text(FLAP + '[pet Mia, "the cat"]\n')
+    rows = [
+        "12:00:00+00:00,900,20,out",
+        "12:10:00+00:00,900,20,lock",
+        "13:20:00+00:00,900,20,auto",
+        "13:30:00+00:00,900,20,",
+    ]
+    (tmp_path / "trace.csv").write_text(
+        "time,light,temperature,event\n" + "".join(f"2026-03-02T{row}\n" for row in rows)
+    )
+    shown = programs.run("petdoorctl", "replay", "--alerts", "--config", tmp_path / "door.conf", tmp_path / "trace.csv")
+    alerts = list(csv.DictReader(shown.stdout.splitlines()))
+    assert [row["alert"] for row in alerts] == ["went-out", "shut-out", "shut-out", "all-clear"]
+    assert alerts[1]["text"].startswith('Mia, "the cat" is outside') and list(alerts[1]) == ["time", "alert", "text"]
 
 
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL], ids=lambda how: how.name)

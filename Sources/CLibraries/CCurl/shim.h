@@ -15,6 +15,11 @@ static inline long pd_curl_status(CURL *curl) {
   curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
   return status;
 }
+static inline const char *pd_curl_content_type(CURL *curl) {
+  char *type = NULL;
+  curl_easy_getinfo(curl, CURLINFO_CONTENT_TYPE, &type);
+  return type;
+}
 static inline long pd_curl_retry_after(CURL *curl) {
   curl_off_t seconds = 0;
   curl_easy_getinfo(curl, CURLINFO_RETRY_AFTER, &seconds);

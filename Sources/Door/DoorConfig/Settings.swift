@@ -88,6 +88,7 @@ public struct NotifySettings: Equatable, Sendable {
   public var caFile: String?
   public var command: String?
   public var alerts: [Alert] = Self.problems
+  public var hasButtons: Bool = false
   public var heartbeatURL: WebAddress?
   public var heartbeatURLFile: String?
   public var heartbeatEvery: Span = .minutes(5)

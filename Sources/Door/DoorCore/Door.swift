@@ -24,8 +24,8 @@ public struct Door: Sendable {
   private(set) var lockout: Lockout
   private var undecidedUntil: Uptime?
   private var lockedFor: Stopwatch
-  private var hasWarnedOfLongLock: Bool
-  private var petAlerts: PetAlerts
+  private(set) var isLockedTooLong: Bool
+  private var lastAttempt: Uptime?
   private var newCaller: String?
   private var pending: [Effect] = []
 
@@ -48,8 +48,7 @@ public struct Door: Sendable {
     undecidedUntil = memory.decision == nil ? now.uptime + Self.firstReadings : nil
     lockout = Lockout(stored: memory.lockedOutFor, at: now.uptime)
     lockedFor = Stopwatch(showing: memory.lockedFor, at: now.uptime)
-    hasWarnedOfLongLock = memory.lockedFor ?? .zero >= Self.longLock
-    petAlerts = PetAlerts(memory: memory)
+    isLockedTooLong = memory.lockedFor ?? .zero >= Self.longLock
     self.rules.reader.reportsOnce = rules.reader.reportsOnce || memory.reader.reportsOnce
     follow(RosterChange(from: memory.roster, to: rules.roster))
   }
@@ -68,8 +67,7 @@ public struct Door: Sendable {
     memory.bolt = latch.memory
     memory.decision = decision
     memory.decidedAt = decidedAt.recorded
-    memory.lockedFor = hasWarnedOfLongLock ? Self.longLock : lockedFor.stored(at: now.uptime, isExact: isExact)
-    memory.alerts = petAlerts.memory
+    memory.lockedFor = isLockedTooLong ? Self.longLock : lockedFor.stored(at: now.uptime, isExact: isExact)
     doorway.remember(in: &memory, rules: rules, at: now, isExact: isExact)
     return memory
   }
@@ -94,7 +92,7 @@ public struct Door: Sendable {
     case .staleMemory: if rules.flap.isFitted { doorway.loseTrack(because: .lostState, at: now, effects: &pending) }
     case .zoneChanged: curfew.rulesChanged()
     case .correction(let pet, let place): doorway.tracker.change { $0.correct(pet, to: place, at: now) }
-    case .recordReset(let pet): doorway.records.reset(pet)
+    case .recordReset(let pet): doorway.resetRecord(of: pet)
     case .release(let isActive):
       if isActive, !isReleased { latch.retryNow() }
       if isActive, isPaused { latch.forgetPosition() }
@@ -145,7 +143,6 @@ public struct Door: Sendable {
   private mutating func follow(_ change: RosterChange) {
     doorway.follow(change, rules: rules)
     indoor.follow(change, rules: rules, effects: &pending)
-    petAlerts.follow(change)
   }
 
   public mutating func advance(to now: Moment) -> [Effect] {
@@ -168,7 +165,9 @@ public struct Door: Sendable {
     }
     let mayClose = !isReleased && doorway.sensors.flap.isAtRest(rules.flap, at: now.uptime)
     latch.advance(to: now.uptime, wanted: wantedPosition, mayClose: mayClose, rule: rules.latch, effects: &effects)
-    raiseAlerts(at: now, effects: &effects)
+    reportAttempts(at: now.uptime, effects: &effects)
+    lockedFor.run(decision?.position == .locked && decision?.reason.letsSomePetsThrough == false, at: now.uptime)
+    isLockedTooLong = lockedFor.elapsed(at: now.uptime) ?? .zero >= Self.longLock
     deadline = nextDeadline(after: now)
     return effects
   }
@@ -204,17 +203,16 @@ public struct Door: Sendable {
       petsMayPass: latch.position != .locked || (decision?.reason == .indoorPet && !petsThatCanAskOut.isEmpty))
   }
 
-  private mutating func raiseAlerts(at now: Moment, effects: inout [Effect]) {
-    var alerts = petAlerts
-    alerts.raise(for: self, caller: newCaller, at: now, effects: &effects)
-    petAlerts = alerts
+  /// A pet that keeps trying a locked door is reported once a minute.
+  private mutating func reportAttempts(at now: Uptime, effects: inout [Effect]) {
+    if let name = newCaller, isTurnedAway(name, at: now) { effects.append(.notice(.triedLockedDoor(pet: name))) }
     newCaller = nil
-    doorway.raiseLongOut(at: now, effects: &effects)
-
-    lockedFor.run(decision?.position == .locked && decision?.reason.letsSomePetsThrough == false, at: now.uptime)
-    let isLong = lockedFor.elapsed(at: now.uptime) ?? .zero >= Self.longLock
-    if isLong, !hasWarnedOfLongLock { effects.append(.notice(.lockedTooLong)) }
-    hasWarnedOfLongLock = isLong
+    effects.removeAll { effect in
+      guard case .notice(.triedLockedDoor) = effect else { return false }
+      if let lastAttempt, now < lastAttempt + TagLog.sameVisit { return true }
+      lastAttempt = now
+      return false
+    }
   }
 
   private func nextDeadline(after now: Moment) -> Uptime? {
@@ -223,7 +221,7 @@ public struct Door: Sendable {
     next = earliest(next, earliest(keepIn?.endsAt, earliest(indoor.deadline, guests.deadline)))
     next = earliest(next, doorway.deadline(rules, after: now.uptime))
     next = earliest(next, latch.deadline(after: now.uptime, rule: rules.latch))
-    next = earliest(next, earliest(petAlerts.deadline, doorway.longOutDeadline(at: now)))
-    return earliest(next, hasWarnedOfLongLock ? nil : lockedFor.reaches(Self.longLock))
+    next = earliest(next, doorway.household.nextLongOuting(at: now))
+    return earliest(next, isLockedTooLong ? nil : lockedFor.reaches(Self.longLock))
   }
 }

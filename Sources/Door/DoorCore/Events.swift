@@ -75,14 +75,11 @@ public enum Notice: Equatable, Sendable {
   case passage(Whereabouts, pet: String?, isDoubtful: Bool, began: Uptime)
   case strangerCameIn(tag: String, began: Uptime)
   case lostTrack(Doubt)
-  case stillOut(Absentees)
-  case shutOut(Absentees, by: Barrier)
-  case longOut(Absentees, after: Span)
-  case indoorPetOut(Absentees)
   case triedLockedDoor(pet: String?)
   case knownTag(String, pet: String)
   case knownTagInside(String, pet: String)
   case unknownTag(String, isInside: Bool = false)
   case flapStaysOpen
-  case lockedTooLong
+  /// From `AlertWatch`, not from the door itself.
+  case alert(AlertNews)
 }

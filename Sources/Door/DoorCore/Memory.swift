@@ -130,6 +130,9 @@ public struct Memory: Equatable, Codable, Sendable {
     public var reportsOnce: Bool = false
     public var missedEntries: Int = 0
     public var silentFor: Span?
+    public var silentWhileLockedFor: Span?
+    /// By the pet's name.
+    public var unreadFor: [String: Span] = [:]
   }
 
   public struct InsideReader: Equatable, Codable, Sendable {
@@ -143,13 +146,7 @@ public struct Memory: Equatable, Codable, Sendable {
     public var wasSeenToWork: Bool?
     public var isStuck: Bool = false
     public var silentFor: Span?
-  }
-
-  /// What the owner has been told, so that a restart does not say it again.
-  public struct Alerts: Equatable, Codable, Sendable {
-    public var stillOut: Int?
-    public var shutOut: [String] = []
-    public var indoorPetsOut: [String: Bool] = [:]
+    public var silentWhileLockedFor: Span?
   }
 
   /// The pets that the names in here refer to.
@@ -180,7 +177,6 @@ public struct Memory: Equatable, Codable, Sendable {
   public var insideReader: InsideReader = InsideReader()
   public var flap: Flap = Flap()
   public var outside: Outside = Outside()
-  public var alerts: Alerts = Alerts()
 
   public init() {}
 

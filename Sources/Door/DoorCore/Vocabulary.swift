@@ -60,7 +60,7 @@ public enum Whereabouts: String, Codable, Sendable {
 /// A part that is in use and does not work.
 public enum Fault: String, Codable, CaseIterable, Sendable {
   case light, temperature, latch, bluetooth, clock, storage, config, reader, flap, release, button, led, control
-  case outside
+  case outside, power
   case insideReader = "inside-reader"
 }
 

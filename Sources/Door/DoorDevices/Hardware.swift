@@ -43,6 +43,7 @@ public final class Hardware {
   private let board: any Board
   private let scheduler: any Scheduler
   private let report: (Event) -> Void
+  private let power: PowerSupply
   private var light: Slot<LightSensor> = Slot()
   private var thermometer: Slot<Thermometer> = Slot()
   private var mover: Slot<any Actuator> = Slot()
@@ -58,6 +59,7 @@ public final class Hardware {
     self.board = board
     self.scheduler = scheduler
     self.report = report
+    power = PowerSupply(on: board, scheduler: scheduler)
   }
 
   public var actuator: (any Actuator)? { mover.device }
@@ -113,6 +115,7 @@ public final class Hardware {
     reader.device?.tick()
     insideReader.device?.tick()
     led.device?.tick()
+    power.tick()
     for slot in contacts.values { slot.device?.tick() }
   }
 
@@ -140,6 +143,7 @@ public final class Hardware {
     found[.reader] = reader.device?.problem
     found[.insideReader] = insideReader.device?.problem
     found[.led] = led.device?.problem
+    found[.power] = power.problem
     return found
   }
 

@@ -33,7 +33,6 @@ struct Checkpointer {
     lasting.decision = nil
     lasting.decidedAt = nil
     lasting.lockedFor = nil
-    lasting.alerts = Memory().alerts
     let unrecorded = Unrecorded(
       pets: door.rules.pets, doubt: door.doorway.household.doubt, guests: door.guests.access.count,
       keepInIsGuests: door.keepIn?.setter.isGuest == true, jam: door.latch.jammedShortOf, readerWorks: door.readerWorks,

@@ -19,6 +19,7 @@ extension DoorService {
     case .export:
       var state = store.state
       state.outbox = nil
+      state.buttons = []
       withHistory(orElse: finish) { [state] database in
         try database.export(to: files.history)
         try Files.replace(files.state, with: Array(JSON.text(state).utf8))

@@ -102,7 +102,13 @@ extension DoorService: CommandHandler {
     case .viaToken(let token):
       client.finish(logIn(client, with: Token(shown: token)))
     case .alerts:
+      openOutbox()
       outbox.add(reader: client)
+    case .testAlerts:
+      try outbox.test(for: client)
+    case .press(let code):
+      guard shutdown == nil else { throw InputError(Shutdown.refusal) }
+      acknowledge(try press(code), to: client)
     case .report(let report):
       outbox.take(report)
       refreshSoon()

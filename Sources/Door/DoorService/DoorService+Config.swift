@@ -25,7 +25,7 @@ extension DoorService {
 
   func apply(_ new: Configuration, with news: [Event] = []) {
     configuration = new
-    if settings.notify.passesAlertsOn { outbox.open() }
+    if settings.notify.passesAlertsOn { openOutbox() }
     outbox.passagesAreWanted = settings.notify.alerts.contains(where: \.isPassage)
     store.remember(overrides: new.overrides)
     runner.configure(simulation?.wire(as: settings) ?? settings.wiring, rules: settings.rules, news: news)

@@ -27,6 +27,7 @@ public final class DoorService {
   var changeLimit: ChangeLimit = ChangeLimit()
   var checkpointer: Checkpointer = Checkpointer()
   var composer: LogComposer = LogComposer()
+  var alerts: AlertWatch
   var shutdown: Shutdown?
   lazy var reloader: any Worker = scheduler.makeWorker(name: "reload")
   lazy var shutdownAlarm: any Alarm = scheduler.makeAlarm { [weak self] in self?.continueShutdown() }
@@ -63,8 +64,9 @@ public final class DoorService {
     runner = DoorRunner(
       rules: rules, memory: store.memory(for: rules.pets, at: clock()), downtime: store.downtime(until: clock()),
       zone: zone, board: board, scheduler: scheduler, clock: clock)
+    alerts = AlertWatch(records: store.state.alerts, roster: store.state.door.roster, at: scheduler.now)
     watchers = Watchers(zone: zone)
-    outbox = Outbox(store: store, zone: zone)
+    outbox = Outbox(store: store, zone: zone, scheduler: scheduler)
     log = DoorLog(history: store.history, watchers: watchers, outbox: outbox, clock: clock)
     pairing = Pairing(store: store, log: log, scheduler: scheduler)
     calibration = Calibration(runner: runner, log: log, scheduler: scheduler)
@@ -75,7 +77,7 @@ public final class DoorService {
     log.output = { output(.logged($0)) }
     runner.afterStep = { [weak self] in self?.refresh(after: $0) }
     pairing.onChange = { [weak self] in self?.refresh() }
-    store.start(onChange: { [weak self] in self?.refresh() }, log: { [weak log] in log?.add($0) })
+    store.start(at: runner.now.wall, onChange: { [weak self] in self?.refresh() }, log: { [weak log] in log?.add($0) })
 
     let devices = simulation == nil ? "" : " with simulated devices"
     log.add(LogEntry(.service, "Started petdoord \(version)\(devices): \(settings.summary)"))
@@ -108,17 +110,20 @@ public final class DoorService {
     let narrator = narrator
     return narrator.status(
       problems: problems(narrator), access: access, warnings: accessWarning.map { [$0] } ?? [], alerts: delivery,
-      service: service)
+      openAlerts: alerts.open.map { narrator.report(on: $0.trouble, since: $0.since) }, service: service)
   }
 
   private var delivery: Delivery {
     let via =
       (outbox.report?.passesAlertsOn == true ? ["petdoor-notify"] : [])
       + (watchers.includeTheBridge ? ["petdoor-mqtt"] : [])
-    let isMissing = settings.notify.passesAlertsOn && !outbox.hasReader
+    guard outbox.hasReader || !settings.notify.passesAlertsOn else {
+      return Delivery(via: via, problem: Delivery.notRunning)
+    }
+    let isFrozen = outbox.readerIsSilent
     return Delivery(
       via: via,
-      problem: isMissing ? "alerts cannot be delivered: petdoor-notify is not running" : outbox.report?.problem)
+      problem: isFrozen ? "alerts cannot be delivered: petdoor-notify does not answer" : outbox.report?.problem)
   }
 
   /// For news that can arrive while an output is being handled.
@@ -131,6 +136,7 @@ public final class DoorService {
     store.remember(narrator.door, at: narrator.now, isExact: isClosing, expectsReturn: shutdown?.isForGood == false)
     dropGuestsWhoseTimeIsUp()
     let problems = problems(narrator)
+    if isClosing { store.remember(alerts: alerts.records(at: narrator.now.uptime, isExact: true)) }
     if !isClosing {
       log.add(composer.entries(for: notices, problems: problems, narrator: narrator), at: narrator.now.wall)
     }
@@ -141,6 +147,7 @@ public final class DoorService {
       output(.ready)
     }
     if isReady {
+      if shutdown == nil { reviewAlerts(after: notices, deviceFaults: Array(ownProblems.keys), narrator: narrator) }
       show(narrator, problems: problems)
       record(narrator.door, after: notices, at: narrator.now)
     }
@@ -161,9 +168,12 @@ public final class DoorService {
 
   func matchPaceToAudience() { runner.isWatched = bluetooth.hasListeners || watchers.includeAPerson }
 
-  private func problems(_ narrator: Narrator) -> [Fault: Problem] {
-    var all = narrator.problems.merging(runner.deviceProblems) { $1 }
-    if let configProblem { all[.config] = Problem(configProblem) }
+  private func problems(_ narrator: Narrator) -> [Fault: Problem] { narrator.problems.merging(ownProblems) { $1 } }
+
+  /// Those that the rules do not find by themselves.
+  private var ownProblems: [Fault: Problem] {
+    var all = runner.deviceProblems
+    if let problem = configProblem ?? outbox.report?.configProblem { all[.config] = Problem(problem) }
     if let controlProblem { all[.control] = Problem(controlProblem) }
     if let problem = bluetooth.problem { all[.bluetooth] = Problem(problem) }
     if let problem = store.problem { all[.storage] = Problem(problem) }
@@ -181,7 +191,10 @@ public final class DoorService {
     if settings.bluetooth.isEnabled { battery.tick() }
     output(.snapshot(Snapshot(door, access: phoneAccess, charge: battery.charge, hasProblem: !problems.isEmpty)))
 
-    guard statusChanges.isWorthShowing(narrator, problems: problems, access: access, alerts: delivery) else { return }
+    guard
+      statusChanges.isWorthShowing(
+        narrator, problems: problems, access: access, alerts: delivery, open: alerts.open.map(\.trouble))
+    else { return }
     let status = status
     output(.headline(status.headline))
     watchers.show(status, at: narrator.now.wall)

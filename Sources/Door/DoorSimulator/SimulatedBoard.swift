@@ -90,6 +90,7 @@ public final class SimulatedBoard: Board, Simulation {
     }
     world.apply(event, at: start(of: event))
     sysfs.setTemperature(world.celsius)
+    sysfs.powerIsLow = world.powerIsLow
     catchUp()
   }
 

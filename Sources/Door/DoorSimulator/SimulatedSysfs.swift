@@ -4,7 +4,7 @@ import Glibc
 import LinuxSystem
 import Synchronization
 
-/// The PWM and 1-Wire files of a Pi. The probe's thread reads only what is behind the lock.
+/// The PWM, 1-Wire and voltage files of a Pi. The probe's thread reads only what is behind the lock.
 public final class SimulatedSysfs: DeviceFiles, @unchecked Sendable {
   private struct ProbeState {
     var id: String = SimulatedSysfs.defaultProbe
@@ -14,6 +14,7 @@ public final class SimulatedSysfs: DeviceFiles, @unchecked Sendable {
 
   /// The pulse width in microseconds, or nil when the pulses stop.
   var onPulse: (Int?) -> Void = { _ in }
+  var powerIsLow: Bool = false
   private let probe: Mutex<ProbeState> = Mutex(ProbeState())
   private var chip: String = "pwmchip0"
   private var pwm: [String: Int] = [:]
@@ -31,6 +32,7 @@ public final class SimulatedSysfs: DeviceFiles, @unchecked Sendable {
     switch directory {
     case Probe.bus: [probe.withLock { $0.id }, "w1_bus_master1"]
     case ChipSearch.pwmClass: [chip]
+    case PowerSupply.monitors: ["hwmon0"]
     case "/dev": ["gpiochip0"]
     default: []
     }
@@ -43,6 +45,9 @@ public final class SimulatedSysfs: DeviceFiles, @unchecked Sendable {
   public func read(_ path: String) throws -> String {
     if path.hasPrefix(Probe.bus) {
       return probe.withLock { SimulatedSignals.probeText(celsius: $0.celsius, bits: $0.bits) }
+    }
+    if path.hasPrefix(PowerSupply.monitors) {
+      return Self.name(path) == "name" ? "rpi_volt\n" : powerIsLow ? "1\n" : "0\n"
     }
     guard let value = pwm[Self.name(path)] else { throw SystemError("open", path, code: ENOENT) }
     return "\(value)\n"

@@ -9,10 +9,13 @@ public struct VirtualDoor {
   public private(set) var now: Moment
   /// What the door has done since these were last taken.
   public var happenings: [(time: Moment, effect: Effect)] = []
+  /// With one, its news is among the happenings.
+  public var alerts: AlertWatch?
   /// Without one, a restart finds all that the door knew.
   public var disk: VirtualDisk?
   /// What the last run left behind, while the daemon is not running.
   private var stopped: (memory: Memory, sign: LifeSign)? { didSet { isRunning = stopped == nil } }
+  private var storedAlerts: [AlertWatch.Record]?
   /// Looking at `stopped` copies it, which is too slow for every row of a replay.
   private var isRunning: Bool = true
 
@@ -100,6 +103,7 @@ public struct VirtualDoor {
     var sign = LifeSign(at: now)
     sign.hasUnsavedPets = stored.pets != known.pets
     stopped = (stored, sign)
+    storedAlerts = alerts?.records(at: now.uptime, isExact: !byCrash)
     if door.rules.latch.driver == .servo { world.drive(to: nil, at: now.uptime) }
   }
 
@@ -110,6 +114,7 @@ public struct VirtualDoor {
     let rules = newRules ?? door.rules
     if let newRules { world.rules = newRules }
     let memory = isDamaged ? Memory(losing: rules.pets, at: now.wall) : stored
+    alerts = storedAlerts.map { AlertWatch(records: isDamaged ? [] : $0, at: now.uptime) }
     let downtime = Downtime(from: sign, to: LifeSign(at: now), isSameBoot: true)
     door = Door(rules: rules, zone: door.zone, memory: memory, downtime: downtime, at: now)
     connect()
@@ -122,7 +127,9 @@ public struct VirtualDoor {
 
   /// Returns false once there is nothing more to do before `end`.
   public mutating func runToNextChange(notAfter end: Uptime) -> Bool {
-    guard let next = earliest(isRunning ? door.deadline : nil, world.nextChange), next <= end else {
+    guard let next = earliest(isRunning ? earliest(door.deadline, alerts?.deadline) : nil, world.nextChange),
+      next <= end
+    else {
       now = now.advanced(to: end)
       return false
     }
@@ -164,7 +171,8 @@ public struct VirtualDoor {
   private mutating func step() {
     while let change = world.takeChange(at: now.uptime) { observe(change) }
     guard isRunning else { return }
-    for effect in door.advance(to: now) {
+    let effects = door.advance(to: now)
+    for effect in effects {
       happenings.append((now, effect))
       switch effect {
       case .drive(let position):
@@ -173,6 +181,15 @@ public struct VirtualDoor {
       case .notice: break
       }
     }
+    if alerts != nil { reviewAlerts(after: effects) }
     if disk != nil { disk?.write(door.memory(at: now, isExact: false), at: now.uptime) }
+  }
+
+  private mutating func reviewAlerts(after effects: [Effect]) {
+    let notices = effects.compactMap { if case .notice(let notice) = $0 { notice } else { nil } }
+    let faults: [Fault] =
+      (door.rules.reader.isFitted && !world.readerWorks ? [.reader] : []) + (world.powerIsLow ? [.power] : [])
+    let news = alerts?.review(door, in: Circumstances(notices: notices, faults: faults), at: now) ?? []
+    happenings += news.map { (now, .notice(.alert($0))) }
   }
 }

@@ -32,6 +32,7 @@ public struct World: Sendable {
   public private(set) var isReleased: Bool = false
   public private(set) var isButtonDown: Bool = false
   public private(set) var readerWorks: Bool = true
+  public private(set) var powerIsLow: Bool = false
   public private(set) var swing: Swing?
   public private(set) var target: Position?
   private var arrival: Uptime?
@@ -68,6 +69,7 @@ public struct World: Sendable {
     switch event {
     case .light(let level): light = level
     case .temperature(let value): celsius = value
+    case .power(let isLow): powerIsLow = isLow
     case .goOut: schedule(.attempt(.outward), at: now)
     case .comeIn: schedule(.attempt(.inward), at: now)
     case .tag(let tag): schedule(.change(.tag(tag)), at: now)

@@ -61,7 +61,7 @@ public final class HistoryDatabase {
   static let mostEvents: Int = 500_000
   private static let mostCheckpoints: Int = 100_000
   private static let pageSize: Int = 200
-  static let eventColumns: String = "time, id, kind, text, wanted, reason, fault, origin, alert, pet, trace"
+  static let eventColumns: String = "time, id, kind, text, wanted, reason, fault, origin, alert, pet, trace, ends"
   static let checkpointsTable: String =
     "CREATE TABLE IF NOT EXISTS checkpoints (time INTEGER PRIMARY KEY, is_break INTEGER NOT NULL, state TEXT NOT NULL)"
 
@@ -81,8 +81,8 @@ public final class HistoryDatabase {
       "PRAGMA page_size = 1024; PRAGMA journal_mode = WAL; PRAGMA cache_size = -64; PRAGMA wal_autocheckpoint = 128")
     if found < 1 { try createTables() }
     try database.execute("SELECT time, light, temperature, locked FROM readings LIMIT 0")
-    try database.execute("SELECT \(Self.eventColumns) FROM events LIMIT 0")
     if found == 1 { try upgradeFromFormat1(tracked: tracked) }
+    try database.execute("SELECT \(Self.eventColumns) FROM events LIMIT 0")
     try database.execute("SELECT time, is_break, state FROM checkpoints LIMIT 0")
     database.isCheckingFile = false
   }
@@ -94,7 +94,7 @@ public final class HistoryDatabase {
       CREATE TABLE readings (time INTEGER PRIMARY KEY, light REAL, temperature REAL, locked INTEGER NOT NULL);
       CREATE TABLE events (
         id INTEGER PRIMARY KEY, time INTEGER NOT NULL, kind TEXT NOT NULL, text TEXT NOT NULL, wanted TEXT,
-        reason TEXT, fault TEXT, origin TEXT, alert TEXT, pet TEXT, trace TEXT);
+        reason TEXT, fault TEXT, origin TEXT, alert TEXT, pet TEXT, trace TEXT, ends TEXT);
       CREATE INDEX events_by_time ON events (time);
       \(Self.checkpointsTable);
       PRAGMA user_version = \(Self.version);
@@ -111,12 +111,12 @@ public final class HistoryDatabase {
           [Self.value($0.time), .real($0.light), .real($0.temperature), .integer($0.isLocked ? 1 : 0)]
         })
       try database.execute(
-        "INSERT INTO events (\(Self.eventColumns)) VALUES (?, NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO events (\(Self.eventColumns)) VALUES (?, NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         each: records.map { record in
           let entry = record.entry
           let texts = [
             entry.kind.rawValue, entry.text, entry.decision?.position.rawValue, entry.decision?.reason.rawValue,
-            entry.fault?.rawValue, entry.origin, entry.alert?.rawValue, entry.pet, entry.trace,
+            entry.fault?.rawValue, entry.origin, entry.alert?.rawValue, entry.pet, entry.trace, entry.ends?.rawValue,
           ]
           return [Self.value(record.time)] + texts.map(Database.Value.text)
         })
@@ -224,9 +224,10 @@ public final class HistoryDatabase {
     let decision = row.text(4).flatMap(Position.init).flatMap { position in
       row.text(5).flatMap(Reason.init).map { Decision(position, $0) }
     }
-    let entry = LogEntry(
+    var entry = LogEntry(
       kind, text, decision: decision, fault: row.text(6).flatMap(Fault.init), origin: row.text(7),
       alert: row.text(8).flatMap(Alert.init), pet: row.text(9), trace: row.text(10))
+    entry.ends = row.text(11).flatMap(Alert.init)
     return LogRecord(time: time(row), entry: entry)
   }
 }

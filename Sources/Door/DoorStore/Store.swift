@@ -29,12 +29,13 @@ public final class Store {
   public func downtime(until now: Moment) -> Downtime { downtimeWatch.downtime(since: state.lastSeen, at: now) }
 
   /// Neither closure is ever called from inside a method of the store.
-  public func start(onChange: @escaping () -> Void, log: @escaping (LogEntry) -> Void) {
+  public func start(at now: WallTime, onChange: @escaping () -> Void, log: @escaping (LogEntry) -> Void) {
     keeper.onChange = onChange
     history.onChange = onChange
     keeper.onSetAside = { log(LogEntry(.service, "The unusable state file is kept as \($0)")) }
     history.onSetAside = { log(LogEntry(.fault, $0, priority: .error, fault: .storage)) }
     history.start()
+    keeper.state.runs.begin(at: now)
   }
 
   /// To be called at every step. It writes only what has changed.
@@ -52,6 +53,9 @@ public final class Store {
 
   public func remember(overrides: [String: Configuration.Override]) { keeper.state.overrides = overrides }
   public func remember(outbox: AlertBatch?) { keeper.state.outbox = outbox }
+
+  public func remember(alerts: [AlertWatch.Record]) { keeper.state.alerts = alerts }
+  public func remember(buttons: [StoredState.Button]) { keeper.state.buttons = buttons }
 
   public func keep(goodConfig bytes: [UInt8]) { keeper.keep(goodConfig: bytes) }
 
@@ -87,7 +91,7 @@ public final class Store {
   }
 
   public func close(then finish: @escaping () -> Void) {
-    if keeper.lifeSign != nil { keeper.markForWriting() }
+    keeper.state.runs.end()
     keeper.whenStored { [self] _ in
       leaveLifeSign(isLast: true)
       downtimeWatch.whenWritten { [self] in history.close(then: finish) }

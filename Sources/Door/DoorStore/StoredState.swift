@@ -4,6 +4,19 @@ import DoorProtocol
 
 /// The contents of state.json. It changes only as `Memory` may.
 public struct StoredState: Equatable, Codable, Sendable {
+  /// A button in an alert that is open, which has not been pressed.
+  public struct Button: Equatable, Codable, Sendable {
+    public let code: String
+    public let subject: String
+    public let offer: Trouble.Offer
+
+    public init(code: String, subject: String, offer: Trouble.Offer) {
+      self.code = code
+      self.subject = subject
+      self.offer = offer
+    }
+  }
+
   public static let currentVersion: Int = 2
 
   public private(set) var version: Int = StoredState.currentVersion
@@ -13,6 +26,9 @@ public struct StoredState: Equatable, Codable, Sendable {
   /// The addresses of phones that have lost their access, so that no backup brings them back.
   public var forgotten: [String]?
   public var hasEverPaired: Bool = false
+  public var alerts: [AlertWatch.Record] = []
+  public var buttons: [Button] = []
+  public var runs: Runs = Runs()
   /// Present while there is a `petdoor-notify` to take them.
   public var outbox: AlertBatch?
   /// When it was written, for a door that tracks its pets.

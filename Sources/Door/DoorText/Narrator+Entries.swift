@@ -15,9 +15,7 @@ extension Narrator {
   }
 
   public static func entry(forFault fault: Fault, _ cause: String) -> LogEntry {
-    LogEntry(
-      .fault, "Fault: \(fault.rawValue) (\(cause))", priority: .error, fault: fault,
-      alert: [.reader, .insideReader, .flap, .outside].contains(fault) ? .sensorFailed : nil)
+    LogEntry(.fault, "Fault: \(fault.rawValue) (\(cause))", priority: .error, fault: fault)
   }
 
   public static func entry(forEndOf fault: Fault) -> LogEntry {
@@ -39,14 +37,14 @@ extension Narrator {
         .latch, "The switch says \(position.rawValue), but the latch was not driven; putting it back",
         priority: .warning)
     case .jammed(let goal):
-      return faultAlert(.latch, problem(for: .jammed(shortOf: goal)).description, .jam)
+      return Self.entry(forFault: .latch, problem(for: .jammed(shortOf: goal)).description)
     case .flapStaysOpen:
-      return faultAlert(.flap, problem(for: .flapStaysOpen).description, .flapOpen)
+      return Self.entry(forFault: .flap, problem(for: .flapStaysOpen).description)
     case .sensorFailed(let fault, let symptom):
       let why = problem(for: symptom).description
       let rule = fault == .light ? rules.light.sensor : rules.temperature.sensor
-      return faultAlert(
-        fault, why + (rule.onFailure == .lock ? "; on_failure locks the door" : "; its rule is dropped"), .sensorFailed)
+      return Self.entry(
+        forFault: fault, why + (rule.onFailure == .lock ? "; on_failure locks the door" : "; its rule is dropped"))
     case .waitingForFlap:
       return LogEntry(.latch, "Waiting for the flap to settle before locking")
     case .overrideEnded(let position):
@@ -75,41 +73,26 @@ extension Narrator {
       return entry
     case .lostTrack(let doubt):
       return LogEntry(.passage, "Every pet counts as outside, because \(Self.cause(of: doubt))", priority: .warning)
-    case .stillOut(let pets):
-      let text = "\(pets.are("outside at locking time", isStill: true)) (\(door.reasonToLock?.rawValue ?? "rules"))"
-      return alert(text, .stillOut, pet: pets.only)
-    case .shutOut(let pets, let barrier):
-      let text = shutOutText(pets, by: barrier)
-      return LogEntry(.alert, pets.isEmpty ? text.capitalised : text, priority: .error, alert: .shutOut, pet: pets.only)
-    case .longOut(let pets, let limit):
-      return alert(longOutText(pets, after: limit), .longOut, pet: pets.only)
-    case .indoorPetOut(let pets):
-      return alert(indoorPetOutText(pets), .indoorPetOut, pet: pets.only)
+    case .alert(let news):
+      return entry(for: news)
     case .triedLockedDoor(let pet):
-      return alert("\(pet ?? "A pet") tried the locked door (\(decision.reason.rawValue))", .triedLockedDoor, pet: pet)
+      let text = "\(pet ?? "A pet") tried the locked door (\(decision.reason.rawValue))"
+      var entry = LogEntry(.alert, text, priority: .warning, alert: .triedLockedDoor, pet: pet)
+      entry.handling = Handling(
+        priority: Alert.triedLockedDoor.usualPriority, advice: "see whether it needs letting in")
+      entry.handling?.coveredBy = door.shutOut == nil ? nil : .shutOut
+      return entry
     case .knownTag(let tag, let pet):
       return LogEntry(.tag, "\(pet) is at the door", pet: pet, trace: "tag \(tag)")
     case .knownTagInside(let tag, let pet):
       return LogEntry(.tag, "\(pet) is at the door, inside", pet: pet, trace: "tag \(tag) inside")
     case .unknownTag(let tag, let isInside):
-      return LogEntry(
+      var entry = LogEntry(
         .alert, "Unknown tag \(tag) at the door\(isInside ? ", inside" : "")", priority: .warning, alert: .unknownTag,
         trace: "tag \(tag)\(isInside ? " inside" : "")")
-    case .lockedTooLong where decision.reason == .manual:
-      return alert("The door has been locked for \(Door.longLock.spoken), and stays so by hand", .lockedTooLong)
-    case .lockedTooLong:
-      return alert(
-        "The rules have kept the door locked for \(Door.longLock.spoken) (\(decision.reason.rawValue))", .lockedTooLong)
+      entry.handling = Handling(
+        priority: Alert.unknownTag.usualPriority, advice: "if it is your pet's, add it to the config")
+      return entry
     }
-  }
-
-  private func alert(_ text: String, _ kind: Alert, pet: String? = nil) -> LogEntry {
-    LogEntry(.alert, text, priority: .warning, alert: kind, pet: pet)
-  }
-
-  private func faultAlert(_ fault: Fault, _ cause: String, _ kind: Alert) -> LogEntry {
-    var entry = Self.entry(forFault: fault, cause)
-    entry.alert = kind
-    return entry
   }
 }

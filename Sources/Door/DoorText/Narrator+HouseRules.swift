@@ -29,7 +29,7 @@ extension Narrator {
     guard let period, let end = period.endsAt else { return "until further notice" }
     // The clock's minutes would hide that a bare number was taken as seconds.
     let time = end - now.uptime < .minutes(1) ? nil : endOnTheClock(of: period)
-    return time.map { "until \($0)" } ?? "for \((end - now.uptime).spoken)"
+    return time.map { "until \($0)" } ?? "for \(timeLeft(until: end))"
   }
 
   /// Nil unless `keep-in` is in force.
@@ -62,7 +62,8 @@ extension Narrator {
   }
 
   func indoorPetOutText(_ pets: Absentees) -> String {
-    "\(pets.are("outside")), and \(pets.names.count == 1 ? "is" : "are") meant to stay in"
+    let isOne = pets.only != nil || (pets.certain.isEmpty && pets.atLeast == 1)
+    return "\(pets.are("outside")), and \(isOne ? "is" : "are") meant to stay in"
   }
 
   /// Nil if it is the config that keeps this pet in.
@@ -71,7 +72,7 @@ extension Narrator {
   }
 
   private func when(_ period: Period) -> String? {
-    endOnTheClock(of: period).map { "at \($0)" } ?? period.endsAt.map { "in \(($0 - now.uptime).spoken)" }
+    endOnTheClock(of: period).map { "at \($0)" } ?? period.endsAt.map { "in \(timeLeft(until: $0))" }
   }
 
   private var keepInReply: Reply {

@@ -79,6 +79,7 @@ extension Narrator {
       case .jam: "the bolt is jammed"
       case .deadActuator: "the latch cannot be driven"
       case .calibration: "the rules are paused for calibration"
+      case .selective: "it keeps coming back in the \(harshWeather), and the door opens only for a known tag"
       case .houseRule:
         "it stays locked \(door.keepIn == nil ? "because \(whyIndoorPet)" : "for keep-in"), and opens only if asked"
       }

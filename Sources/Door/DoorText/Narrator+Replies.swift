@@ -6,14 +6,14 @@ import Timekeeping
 extension Narrator {
   public func status(
     problems: [Fault: Problem], access: Status.Access, warnings: [String], alerts: Delivery = Delivery(),
-    service: Status.Service
+    openAlerts: [Status.OpenAlert] = [], service: Status.Service
   )
     -> Status
   {
     Status(
       door, at: now, unit: unit, why: why(), next: next,
       warnings: petWarnings + warnings + [alerts.problem].compactMap { $0 }, problems: problems,
-      access: access, alerts: alerts,
+      access: access, alerts: alerts, openAlerts: openAlerts,
       service: service)
   }
 
@@ -53,6 +53,9 @@ extension Narrator {
       rows.append(("Pets", members.map { "\($0.pet.name) \(place(of: $0))" }.joined(separator: ", ")))
     }
     if status.alerts.problem == nil { rows.append(("Alerts", status.alerts.summary)) }
+    if !status.openAlerts.isEmpty {
+      rows.append(("Open alerts", status.openAlerts.map(\.alert.rawValue).joined(separator: ", ")))
+    }
     rows += status.faults.map { ("Fault", "\($0.rawValue) (\(status.problems[$0.rawValue] ?? ""))") }
     rows += status.warnings.map { ("Warning", $0) }
     return Reply(ok: "status", fields: fields, lines: rows.map { "\($0):".padded(to: 13) + $1 })

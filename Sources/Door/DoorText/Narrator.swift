@@ -24,7 +24,7 @@ public struct Narrator {
     switch decision.reason {
     case .release: "the release input is active"
     case .manual:
-      "by hand" + (door.manual.timed.map { ", for \(isNew ? "" : "another ")\(($0.endsAt - now.uptime).spoken)" } ?? "")
+      "by hand" + (door.manual.timed.map { ", for \(isNew ? "" : "another ")\(timeLeft(until: $0.endsAt))" } ?? "")
     case .letIn: whyLettingIn
     case .letOut: "\(door.petBeingLetOut ?? "a pet") wants to go out"
     case .keepIn: "nobody goes out \(keepInOutlook ?? "for now")"
@@ -57,6 +57,9 @@ public struct Narrator {
       let verb = decision.position == .locked ? "locks" : "unlocks"
       return "\(verb) when the bolt is freed" + (rules.latch.isPulsed ? " and you give lock, unlock or auto" : "")
     }
+    if door.latch.actuator == .failed, door.latch.position != decision.position {
+      return "\(decision.position == .locked ? "locks" : "unlocks") when the latch can be driven again"
+    }
     if door.latch.isWaitingForFlap { return "locks when the flap has settled" }
     switch decision.reason {
     case .release: return "stays unlocked while the release input is active"
@@ -84,7 +87,12 @@ public struct Narrator {
     let keepsIn = door.keepIn.map { $0.endsAt.map { $0 > timed.endsAt } ?? true } ?? false
     let after = door.manual.nextPosition.map { "\($0.rawValue) by hand" } ?? (keepsIn ? "keep-in" : "auto")
     let time = endOnTheClock(of: timed.period).map { " (\($0))" } ?? ""
-    return "goes back to \(after) in \((timed.endsAt - now.uptime).spoken)\(time)"
+    return "goes back to \(after) in \(timeLeft(until: timed.endsAt))\(time)"
+  }
+
+  /// In whole seconds, since a moment has always passed between a command and its reply.
+  func timeLeft(until end: Uptime) -> String {
+    max(end - now.uptime + .milliseconds(500), .seconds(1)).roundedDown(to: .seconds(1)).spoken
   }
 
   public func clock(_ time: WallTime) -> String { door.zone.brief(time, seenFrom: now.wall) }

@@ -30,6 +30,14 @@ public final class EventLoop: Scheduler {
   public func makeAlarm(_ action: @escaping () -> Void) -> any Alarm { LoopAlarm(on: self, action) }
   public func makeWorker(name: String) -> any Worker { ThreadWorker(on: self, name: name) }
 
+  /// Runs one job that may block on a thread of its own, so that it waits for no other.
+  public func runAside<Value: Sendable>(
+    name: String, _ job: @escaping @Sendable () -> Value, then finish: @escaping (Value) -> Void
+  ) {
+    let worker = makeWorker(name: name)
+    worker.run(job) { value in withExtendedLifetime(worker) { finish(value) } }
+  }
+
   /// Holds signals back until `onSignal` takes them. Call it before anything slow.
   public static func block(_ signals: [Int32]) { mask(signals, SIG_BLOCK) }
   public static func unblock(_ signals: [Int32]) { mask(signals, SIG_UNBLOCK) }
@@ -100,6 +108,7 @@ public final class Watch {
 
     // The values are epoll's. An error or a hang-up is reported whether wanted or not.
     public static let readable: Readiness = Readiness(rawValue: 0x01)
+    public static let changed: Readiness = Readiness(rawValue: 0x02)
     public static let writable: Readiness = Readiness(rawValue: 0x04)
     public static let broken: Readiness = Readiness(rawValue: 0x08 | 0x10)
   }

@@ -13,7 +13,8 @@ public enum OtherProcesses {
   }
 
   /// Runs a program without a shell, and returns whether it succeeded.
-  public static func run(_ arguments: String...) -> Bool { run(arguments, output: nil) }
+  public static func run(_ arguments: String...) -> Bool { run(arguments) }
+  public static func run(_ arguments: [String]) -> Bool { run(arguments, output: nil) }
 
   /// For a program that prints little: its output is read only once it has ended.
   public static func firstLine(from arguments: String...) -> String? {

@@ -11,6 +11,7 @@ final class Bridge {
     let text: String
     let time: String
     let pet: String?
+    let ends: String?
   }
 
   private let topics: Topics
@@ -72,7 +73,8 @@ final class Bridge {
     door.onStatus = { [unowned self] in doorChanged() }
     door.onEvent = { [unowned self] event in
       guard let alert = event.alert else { return }
-      let happening = Happening(eventType: alert.rawValue, text: event.text, time: event.time, pet: event.pet)
+      let happening = Happening(
+        eventType: alert.rawValue, text: event.text, time: event.time, pet: event.pet, ends: event.ends?.rawValue)
       broker.publish(topics.event, JSON.text(happening, snakeCase: true), retain: false)
     }
     door.connect()

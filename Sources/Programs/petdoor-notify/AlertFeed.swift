@@ -6,7 +6,6 @@ import Timekeeping
 /// Follows the daemon's alerts and reports back to it, and finds it again after a restart.
 final class AlertFeed {
   var onBatch: (AlertBatch) -> Void = { _ in }
-  /// It was there until this moment.
   var onLoss: () -> Void = {}
 
   private let path: String

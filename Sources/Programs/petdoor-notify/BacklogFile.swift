@@ -9,6 +9,7 @@ struct BacklogFile: Codable, Equatable, Sendable {
   /// The latest alerts from the daemon, which offers them again until it hears that they are stored.
   var taken: [String] = []
   var doorIsDown: Bool = false
+  var buttons: ButtonListener.Memory?
 
   static let defaultDirectory: String = "/var/lib/petdoor-notify"
   private static let currentVersion: Int = 1

@@ -1,6 +1,7 @@
 import DoorAlerts
 import DoorClient
 import DoorConfig
+import DoorProtocol
 import LinuxSystem
 import PlainText
 import Timekeeping
@@ -17,7 +18,10 @@ struct Destinations {
 
   private(set) var outlets: [Outlet] = []
   let heartbeat: HTTPRequest?
+  /// Where the buttons in alerts send their answers.
+  private(set) var buttonTopic: HTTPRequest?
 
+  static let urlKey: String = "url"
   private static let commandPatience: Span = .seconds(20)
 
   init(_ settings: Settings) throws {
@@ -25,13 +29,16 @@ struct Destinations {
     if let path = notify.caFile { _ = try Self.secret(path, "ca_file") }
     let pulse =
       try notify.heartbeatURL ?? notify.heartbeatURLFile.map { try Self.address(in: $0, "heartbeat_url_file") }
-    heartbeat = pulse.map { HTTPRequest(address: $0, caFile: notify.caFile) }
+    heartbeat = pulse.map { HTTPRequest(address: $0, caFile: notify.caFile, trustsSystemToo: true) }
     if let address = try notify.url ?? notify.urlFile.map({ try Self.address(in: $0, "url_file") }) {
       let login = try notify.tokenFile.map { ["Authorization: Bearer \(try Self.token(in: $0))"] } ?? []
       let request = HTTPRequest(address: address, caFile: notify.caFile, headers: login)
-      let title = settings.bluetooth.name
+      let ntfy = try Ntfy(topic: request, settings: settings)
+      buttonTopic = ntfy.buttonTopic
       outlets.append(
-        Outlet(key: "url", name: address.host) { Self.post($0, as: notify.format, title: title, with: request) })
+        Outlet(key: Self.urlKey, name: address.host) {
+          notify.format == .ntfy ? ntfy.publish($0) : Self.post($0, with: request)
+        })
     }
     if let command = notify.command {
       // A path may have spaces in it.
@@ -40,23 +47,26 @@ struct Destinations {
     }
   }
 
-  /// A pet's name is only ever in the body.
-  private static func post(_ message: Message, as format: NotifySettings.Format, title: String, with base: HTTPRequest)
-    -> DeliveryFailure?
-  {
-    var request = base
-    switch format {
-    case .json:
-      request.headers.append("Content-Type: application/json")
-      request.body = message.json
-    case .ntfy:
-      request.headers += [
-        "Content-Type: text/plain; charset=utf-8", "Title: \(title)", "Priority: \(message.priority)",
-        "Tags: \(message.name)",
-      ]
-      request.body = message.sentence
+  /// One for each place, and each blocks.
+  var trials: [@Sendable () -> TestResult] {
+    let tests = outlets.map { outlet -> @Sendable () -> TestResult in
+      { Self.result(of: "test", to: outlet.name, outlet.deliver(Message(testAt: .now, in: .system))) }
     }
-    return request.perform()
+    guard let heartbeat else { return tests }
+    return tests + [{ Self.result(of: "heartbeat", to: heartbeat.address.host, heartbeat.perform().failure) }]
+  }
+
+  private static func result(of kind: String, to place: String, _ failure: DeliveryFailure?) -> TestResult {
+    guard let failure else { return TestResult(wasDelivered: true, text: "Sent a \(kind) to \(place).".printable) }
+    let answer = failure.answer.map { "; it said: \($0)" } ?? ""
+    return TestResult(wasDelivered: false, text: "the \(kind) was not delivered: \(failure)\(answer)".printable)
+  }
+
+  private static func post(_ message: Message, with base: HTTPRequest) -> DeliveryFailure? {
+    var request = base
+    request.headers.append("Content-Type: application/json")
+    request.body = message.json
+    return request.perform().failure
   }
 
   private static func run(_ arguments: [String], with message: Message) -> DeliveryFailure? {
@@ -66,9 +76,7 @@ struct Destinations {
       guard let status else {
         return DeliveryFailure("\(arguments[0]) was killed, or took over \(commandPatience.spoken)")
       }
-      var failure = DeliveryFailure("\(arguments[0]) ended with status \(status)")
-      failure.isAboutMessage = true
-      return status == 0 ? nil : failure
+      return status == 0 ? nil : DeliveryFailure("\(arguments[0]) ended with status \(status)", kind: .aboutMessage)
     } catch {
       let hint =
         Files.exists(arguments[0]) ? "; check its rights, its #! line, and that its lines do not end in CRLF" : ""

@@ -2,10 +2,12 @@ import DoorAlerts
 import DoorProtocol
 import Timekeeping
 
-/// Fetches an address again and again, each time only once the daemon has answered, so that its silence means trouble.
+/// Fetches an address again and again, but only while the daemon answers and alerts get out, so that its silence means
+/// that this door cannot reach its owner.
 final class Heartbeat {
   private(set) var failure: DeliveryFailure?
   var onChange: () -> Void = {}
+  var mayBeat: () -> Bool = { true }
   /// Calls back if the daemon answers.
   var askDoor: (@escaping () -> Void) -> Void = { _ in }
 
@@ -35,7 +37,7 @@ final class Heartbeat {
       let began = scheduler.now
       isSending = true
       worker.run(
-        { [request] in request.perform() },
+        { [request] in request.perform().failure },
         then: { [self] in
           isSending = false
           failure = $0
@@ -46,5 +48,5 @@ final class Heartbeat {
     }
   }
 
-  private var isDue: Bool { !isSending && scheduler.now >= notBefore }
+  private var isDue: Bool { !isSending && scheduler.now >= notBefore && mayBeat() }
 }

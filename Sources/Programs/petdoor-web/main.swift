@@ -10,8 +10,9 @@ let help: String = """
   Usage: petdoor-web [OPTIONS]
   Serves the door's page to invited phones, as [web] in the config says.
 
-    --config FILE  the settings (default \(ConfigFile.defaultPath))
-    --socket PATH  petdoord's control socket (default \(ControlLine.defaultSocket))
+    --config FILE    the settings (default \(ConfigFile.defaultPath))
+    --socket PATH    petdoord's control socket (default \(ControlLine.defaultSocket))
+    --state-dir DIR  where to keep the last good settings, for when the file has a mistake in it
     --version, --help
   """
 
@@ -25,16 +26,20 @@ func certificate(of web: WebSettings) throws -> (certificate: String, key: Strin
 
 runProgram { arguments in
   let flags = try checkingUsage {
-    try Flags(arguments, switches: ["--version", "--help", "-h"], options: ["--config", "--socket"]).alone()
+    try Flags(arguments, switches: ["--version", "--help", "-h"], options: ["--config", "--socket", "--state-dir"])
+      .alone()
   }
   if try answerAbout(flags, program: "petdoor-web", help: [help]) { return .done }
   let path = flags["--config"] ?? ConfigFile.defaultPath
   EventLoop.block([SIGHUP])
-  let settings = try ConfigFile.load(path).file.settings
-  guard let listen = settings.web.listen else {
-    throw ConfigError(problems: ["\(path): the page is off; set listen under [web], such as 0.0.0.0:8080"])
+  let config = try ServiceConfig(path: path, stateDirectory: flags["--state-dir"]) { settings in
+    guard let listen = settings.web.listen else {
+      throw SwitchedOff("the page is off; set listen under [web], such as 0.0.0.0:8080")
+    }
+    return (listen, try certificate(of: settings.web))
   }
-  let tls = try certificate(of: settings.web)
+  let settings = config.settings
+  let (listen, tls) = config.prepared
   let loop = try EventLoop()
   let journal = Journal(scheduler: loop)
   for signal in [SIGTERM, SIGINT] { try loop.onSignal(signal) { journal.whenWritten(loop.exit) } }
@@ -57,6 +62,7 @@ runProgram { arguments in
   journal.write(
     "Serving the page at \(settings.web.url ?? ""); petdoorctl invite NAME lets a phone in",
     priority: LogEntry.Priority.info.rawValue)
+  config.keepAsLastGood()
   Process.trimMemory()
   try loop.run()
   return .done

@@ -1,6 +1,5 @@
 import CQREncode
 import DoorClient
-import DoorConfig
 import DoorProtocol
 import LinuxSystem
 
@@ -8,11 +7,7 @@ import LinuxSystem
 func invite(_ line: String, through client: ControlClient) throws -> ExitStatus {
   try client.run(line) { lines in
     for case .output(let given) in lines {
-      var parts = given.split(separator: "/", omittingEmptySubsequences: false).map(String.init)
-      if parts.count > 2, let wildcard = ListenAddress.wildcards.first(where: { parts[2].hasPrefix("\($0):") }) {
-        parts[2] = (Network.ownAddress ?? "localhost") + parts[2].dropFirst(wildcard.count)
-      }
-      let url = parts.joined(separator: "/")
+      let url = withOwnAddress(given)
       try printLines(qrCode(for: url, inColour: Descriptor.standardOutput.isTerminal) + [url])
     }
     showNotes(in: lines)

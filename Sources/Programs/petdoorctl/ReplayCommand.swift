@@ -8,15 +8,21 @@ import Timekeeping
 
 /// `replay TRACE`, with the flags of its declaration
 func replay(_ arguments: some Collection<String>) throws -> ExitStatus {
-  let flags = try checkingUsage { try Flags(arguments, options: ["--config", "--compare"] + TraceOptions.flags) }
+  let flags = try checkingUsage {
+    try Flags(arguments, switches: ["--alerts"], options: ["--config", "--compare"] + TraceOptions.flags)
+  }
   let options = try checkingUsage { try TraceOptions { flags[$0] } }
   guard flags.rest.count == 1, let path = flags.rest.first, !path.hasPrefix("--") else {
     throw Failure(.usage, "usage: \(Verb.replay.synopsis)")
   }
+  let showsAlerts = flags.has("--alerts")
+  if showsAlerts, flags["--compare"] != nil { throw Failure(.usage, "give --alerts or --compare, not both") }
   let other = try flags["--compare"].map { try ConfigFile.load($0).file }
-  var replay = Replay(file: try ConfigFile.load(flags["--config"]).file, other: other, zone: .system, options: options)
+  var replay = Replay(
+    file: try ConfigFile.load(flags["--config"]).file, other: other, zone: .system, options: options,
+    showsAlerts: showsAlerts)
   var progress = Progress()
-  var rows = other == nil ? [Replay.header] : []
+  var rows = other == nil ? [showsAlerts ? Replay.alertsHeader : Replay.header] : []
   do {
     let trace = path == "-" ? Descriptor.standardInput : try Descriptor(opening: path)
     var chunk: [UInt8]

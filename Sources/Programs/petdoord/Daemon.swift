@@ -88,6 +88,7 @@ extension LogEntry {
       "PETDOOR_KIND": kind.rawValue, "PETDOOR_REASON": decision?.reason.rawValue,
       "PETDOOR_LATCH": decision?.position.rawValue,
       "PETDOOR_FAULT": fault?.rawValue, "PETDOOR_ORIGIN": origin, "PETDOOR_ALERT": alert?.rawValue, "PETDOOR_PET": pet,
+      "PETDOOR_ENDS": ends?.rawValue,
     ].compactMapValues { $0 }
   }
 }

@@ -2,15 +2,40 @@ import DoorCore
 import DoorProtocol
 import Timekeeping
 
-/// What is sent in one go: one alert, a summary of many, or a test.
+/// What is sent in one go: one alert, a summary of many, what came of a button, or a test.
 public struct Message: Equatable, Sendable {
   public let sentence: String
-  /// ntfy's, from 1 to 5. At 5 a phone can be set to ring through its silent mode.
+  /// What kind of trouble it is, in a few words.
+  public let headline: String
+  /// ntfy's, from 1 to 5.
   public let priority: Int
-  /// The alert's name, `summary` or `test`.
+  /// The alert's name, `summary`, `button` or `test`.
   public let name: String
-  /// The object of `history --json`.
+  public private(set) var buttons: [Handling.Button] = []
+  /// The object of `history --json`, with the fields that other services look for.
   public let json: String
+
+  /// Gotify needs `message`, and Discord `content`.
+  private struct Body<Core: Encodable>: Encodable {
+    let core: Core
+    let sentence: String
+    let priority: Int
+
+    private enum Keys: String, CodingKey {
+      case message, content, priority
+      case mentions = "allowed_mentions"
+    }
+
+    func encode(to encoder: any Encoder) throws {
+      try core.encode(to: encoder)
+      var more = encoder.container(keyedBy: Keys.self)
+      try more.encode(sentence, forKey: .message)
+      try more.encode(sentence, forKey: .content)
+      try more.encode(priority, forKey: .priority)
+      // Discord would otherwise take a pet called @everyone for a mention.
+      try more.encode(["parse": [String]()], forKey: .mentions)
+    }
+  }
 
   /// For what the door itself never raises.
   private struct Event: Encodable {
@@ -28,9 +53,11 @@ public struct Message: Equatable, Sendable {
 
   public init(_ alert: PendingAlert, at now: WallTime, in zone: Zone) {
     sentence = Self.quote(alert, at: now, in: zone) + alert.advice + "."
+    headline = alert.headline
     priority = alert.priority
-    name = alert.event.alert?.rawValue ?? "alert"
-    json = JSON.text(alert.event)
+    name = alert.event.alert?.rawValue ?? "button"
+    buttons = alert.handling?.buttons ?? []
+    json = JSON.text(Body(core: alert.event, sentence: sentence, priority: priority))
   }
 
   /// It leads with the most urgent, and says what the door did last, since that may have put it right.
@@ -49,18 +76,22 @@ public struct Message: Equatable, Sendable {
     if let worst { text += "; most urgent: \(Self.quote(worst, at: now, in: zone))\(worst.advice)" }
     if let last = alerts.last, last != worst { text += "; latest: \(Self.quote(last, at: now, in: zone))" }
     sentence = text + "; check the door and its history."
+    headline = "alerts that were held up"
     name = "summary"
-    json = JSON.text(
-      Event(
-        time: zone.iso(now), alert: name, text: sentence, events: listsEvents ? alerts.map(\.event) : nil,
-        dropped: dropped))
+    let event = Event(
+      time: zone.iso(now), alert: name, text: sentence, events: listsEvents ? alerts.map(\.event) : nil,
+      dropped: dropped)
+    json = JSON.text(Body(core: event, sentence: sentence, priority: priority))
   }
 
+  /// At the top priority, so that it shows whether a pet that is shut out would wake its owner.
   public init(testAt now: WallTime, in zone: Zone) {
     sentence = "This is a test of the pet door's alerts (\(zone.local(now).time.clockFace)); there is nothing to do."
-    priority = 3
+    headline = "test"
+    priority = Alert.topPriority
     name = "test"
-    json = JSON.text(Event(time: zone.iso(now), alert: name, text: sentence))
+    json = JSON.text(
+      Body(core: Event(time: zone.iso(now), alert: name, text: sentence), sentence: sentence, priority: priority))
   }
 
   private static func quote(_ alert: PendingAlert, at now: WallTime, in zone: Zone) -> String {
@@ -75,24 +106,34 @@ public struct Message: Equatable, Sendable {
 }
 
 extension PendingAlert {
-  var priority: Int { event.alert.map { Self.handling(of: $0).priority } ?? 3 }
-  fileprivate var advice: String { event.alert.flatMap { Self.handling(of: $0).advice }.map { "; \($0)" } ?? "" }
+  fileprivate var advice: String {
+    handling?.isOver == true ? "; that is over now" : handling?.advice.map { "; \($0)" } ?? ""
+  }
 
-  private static func handling(of alert: Alert) -> (priority: Int, advice: String?) {
-    switch alert {
-    case .shutOut: (5, "open the door or let the pet in now")
-    case .doorDown: (4, "check the Pi, and that no pet is shut out")
-    case .jam: (4, "free the bolt by hand")
-    case .indoorPetOut: (4, "bring the pet in")
-    case .longOut: (4, "look for the pet, or tell the door if it is home")
-    case .triedLockedDoor: (4, "see whether it needs letting in")
-    case .stillOut: (3, "call the pet in")
-    case .flapOpen: (3, "see what is holding the flap")
-    case .sensorFailed: (3, "run petdoorctl doctor")
-    case .lockedTooLong: (3, "check that you still want that")
-    case .doorUp: (3, "check where the pets are")
-    case .unknownTag: (2, "if it is your pet's, add it to the config")
-    case .cameIn, .wentOut: (2, nil)
+  fileprivate var headline: String {
+    switch event.alert {
+    case .shutOut: "pet shut out"
+    case .doorDown: "not answering"
+    case .doorUp: "answering again"
+    case .jam: "bolt jammed"
+    case .indoorPetOut: "indoor pet outside"
+    case .escaped: "pet escaped"
+    case .longOut: "pet out for long"
+    case .stillOut: "pet still out"
+    case .triedLockedDoor: "pet at the locked door"
+    case .flapOpen: "flap held open"
+    case .leftOpen: "left open"
+    case .released: "emergency release"
+    case .lockedTooLong: "locked for long"
+    case .sensorFailed: "sensor trouble"
+    case .fault: "\(event.fault?.rawValue ?? "door") trouble"
+    case .restarts: "keeps crashing"
+    case .tagUnread: "tag not read"
+    case .unknownTag: "unknown tag"
+    case .cameIn: "pet came in"
+    case .wentOut: "pet went out"
+    case .allClear: "all clear"
+    case nil: "button pressed"
     }
   }
 }

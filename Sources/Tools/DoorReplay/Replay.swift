@@ -1,23 +1,28 @@
 import DoorConfig
+import DoorProtocol
 import DoorText
 import PlainText
 import Timekeeping
 
-/// Runs a trace through the door as it streams in, and words each decision as a row of CSV.
+/// Runs a trace through the door as it streams in, and words each decision or each alert as a row of CSV.
 public struct Replay {
   public static let header: String = "time,latch,reason"
+  public static let alertsHeader: String = "time,alert,text"
 
   /// Present if there is a second config.
   public let comparison: Comparison?
   private let zone: Zone
+  private let showsAlerts: Bool
   private let door: ReplayedDoor
   private let otherDoor: ReplayedDoor?
   private var lines: LineReader = LineReader(longestLine: TraceReader.longestRow)
   private var reader: TraceReader
 
-  public init(file: ConfigFile, other: ConfigFile? = nil, zone: Zone, options: TraceOptions) {
+  public init(file: ConfigFile, other: ConfigFile? = nil, zone: Zone, options: TraceOptions, showsAlerts: Bool = false)
+  {
+    self.showsAlerts = showsAlerts
     self.zone = zone
-    door = ReplayedDoor(file: file, zone: zone)
+    door = ReplayedDoor(file: file, zone: zone, keepsAlerts: showsAlerts)
     otherDoor = other.map { ReplayedDoor(file: $0, zone: zone) }
     comparison = other.map { _ in Comparison() }
     reader = TraceReader(zone: zone, options: options, shownUnit: file.settings.unit)
@@ -38,7 +43,11 @@ public struct Replay {
     func play(_ step: TraceStep) throws {
       try door.play(step) { decision, time in
         comparison?.first.append(Comparison.Change(time: time, decision: decision))
+        guard !showsAlerts else { return }
         output("\(zone.iso(time)),\(decision.position.rawValue),\(decision.reason.rawValue)")
+      }
+      for (entry, time) in door.takeAlerts() {
+        output("\(zone.iso(time)),\(entry.alert?.rawValue ?? ""),\(TraceRow.cell(entry.text.printable))")
       }
       try otherDoor?.play(step) { comparison?.second.append(Comparison.Change(time: $1, decision: $0)) }
     }

@@ -2,6 +2,7 @@ import DoorConfig
 import DoorCore
 import DoorProtocol
 import DoorSimulator
+import DoorText
 import PlainText
 import Timekeeping
 
@@ -10,6 +11,8 @@ final class ReplayedDoor {
   private(set) var tally: ReplayTally = ReplayTally()
   /// Those of a recorded trace that the config does not have.
   private(set) var missingPets: Set<String> = []
+  private let keepsAlerts: Bool
+  private var alerts: [(LogEntry, WallTime)] = []
   private let zone: Zone
   private var configuration: Configuration
   /// Replaced by the first step. It is not optional, because Swift 6.0 would copy it at every use.
@@ -20,7 +23,8 @@ final class ReplayedDoor {
   /// What the config calls the pets of the last recorded state. Nil in a trace that someone typed.
   private var names: RosterChange?
 
-  init(file: ConfigFile, zone: Zone) {
+  init(file: ConfigFile, zone: Zone, keepsAlerts: Bool = false) {
+    self.keepsAlerts = keepsAlerts
     configuration = Configuration(file: file)
     self.zone = zone
     door = VirtualDoor(rules: file.settings.rules, zone: zone, at: WallTime(sinceEpoch: .zero))
@@ -41,6 +45,11 @@ final class ReplayedDoor {
     tally.rowPlayed(at: step.time)
   }
 
+  func takeAlerts() -> [(LogEntry, WallTime)] {
+    defer { alerts = [] }
+    return alerts
+  }
+
   private func carryOut(_ step: TraceStep) throws {
     var events = [step.light, step.temperature].compactMap { $0 }
     if case .state(let checkpoint) = step.action { adopt(checkpoint, at: step.time) }
@@ -50,6 +59,7 @@ final class ReplayedDoor {
       door.apply(events)
     } else {
       door = VirtualDoor(rules: rules, zone: zone, at: step.time, weather: events)
+      watchForTroubles()
     }
     hasBegun = true
     switch step.action {
@@ -70,7 +80,14 @@ final class ReplayedDoor {
     started.run(for: lead)
     started.happenings = started.door.decision.map { [(started.now, .notice(.decided($0)))] } ?? []
     door = started
+    watchForTroubles()
     hasBegun = true
+  }
+
+  private func watchForTroubles() {
+    guard keepsAlerts else { return }
+    door.alerts = AlertWatch(at: door.now.uptime)
+    door.tell([])
   }
 
   /// A trace of the weather alone says nothing about the pets, so a sensor that it never mentions is not dead.
@@ -102,7 +119,7 @@ final class ReplayedDoor {
       _ = try configuration.set(name, to: value, light: door.door.weather.light.value)
       applyRules()
     case .digit, .status, .get, .pets, .history, .stats, .watch, .sim, .pair, .phones, .forget, .help, .pause, .jog,
-      .reload, .viaMQTT, .viaToken, .invite, .alerts, .report, .archive:
+      .reload, .viaMQTT, .viaToken, .invite, .alerts, .testAlerts, .press, .report, .archive:
       throw InputError("\(command.verb.rawValue) cannot be replayed")
     }
   }
@@ -122,6 +139,12 @@ final class ReplayedDoor {
       tally.decided(decision, at: time.wall)
       output(decision, time.wall)
     }
+    guard keepsAlerts else { return }
+    let narrator = Narrator(door: door.door, unit: configuration.settings.unit, now: door.now)
+    for case (let time, .notice(let notice)) in happenings {
+      let entry = narrator.entry(for: notice)
+      if entry.alert != nil { alerts.append((entry, time.wall)) }
+    }
   }
 }
 
@@ -133,7 +156,7 @@ extension WorldEvent {
     case .tag: .reader
     case .tagInside: .insideReader
     case .outside: .outside
-    case .light, .temperature, .jam, .release, .reader, .button: nil
+    case .light, .temperature, .jam, .release, .reader, .power, .button: nil
     }
   }
 }

@@ -88,9 +88,10 @@ def measure_alerts(runs: int) -> None:
         for count in range(1, runs + 1):
             began = time.monotonic()
             door.ctl("pet", "pet", "out")
-            wait_until(lambda count=count: len(hook.requests) == count, "the alert")
+            wait_until(lambda count=count: len(hook.requests) == 2 * count - 1, "the alert")
             delays.append((hook.requests[-1].time - began) * 1000)
             door.ctl("pet", "pet", "home")
+            wait_until(lambda count=count: len(hook.requests) == 2 * count, "its all-clear")
     table.heading("Measure", "Median", "Longest", "Target, at most", "")
     table.row(
         "A command to its alert's arrival",

@@ -30,6 +30,10 @@ struct Part {
 let parts: [Part] = [
   Part("kind"),
   Part("harsh") { $0.habits = .harsh },
+  Part("alerts") {
+    $0.habits.countsAlerts = true
+    $0.columns = [5, 4, 3, 2].map { ("priority \($0)", \.alertsByPriority[$0]) } + [("false", \.falseFaults)]
+  },
   Part("keep-in") { $0.habits.hasKeepIn = true },
   Part("kitten") { $0.addKitten(withInsideReader: false) },
   Part("kitten-inside-reader") { $0.addKitten(withInsideReader: true) },

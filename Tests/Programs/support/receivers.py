@@ -70,6 +70,7 @@ class Webhook:
     def __init__(self, certificate: Path | None = None) -> None:
         self.status = 200
         self.headers: dict[str, str] = {}
+        self.answer = b""
         self.requests: list[Request] = []
         hook = self
 
@@ -80,8 +81,9 @@ class Webhook:
                 self.send_response(request.status)
                 for name, value in hook.headers.items():
                     self.send_header(name, value)
-                self.send_header("Content-Length", "0")
+                self.send_header("Content-Length", str(len(hook.answer)))
                 self.end_headers()
+                self.wfile.write(hook.answer)
                 hook.requests.append(request)
 
             do_GET = do_POST

@@ -19,10 +19,11 @@ final class CourierTests {
     finish(failure(message))
   }
 
-  func raise(_ alert: Alert, _ text: String = "Something", count: Int = 1) {
-    for _ in 0..<count {
-      courier.add(AlertBatch(alerts: [PendingAlert(LogEntry(.alert, text, alert: alert), at: now, in: .utc)]))
-    }
+  func raise(_ alert: Alert, _ text: String = "Something", count: Int = 1, subject: String? = nil, ends: Alert? = nil) {
+    var entry = LogEntry(.alert, text, alert: alert)
+    entry.ends = ends
+    entry.handling = Handling(priority: alert.usualPriority, advice: "see to it", subject: subject)
+    for _ in 0..<count { courier.add(AlertBatch(alerts: [PendingAlert(entry, at: now, in: .utc)])) }
     time.run(for: .zero)
   }
 
@@ -51,11 +52,9 @@ final class CourierTests {
       raise(.unknownTag, String(repeating: "🐈", count: 5000), count: 300)
       #expect(courier.backlog.alerts.count == Courier.mostAlerts)
     }
-    let summary = delivered[0]
-    #expect(delivered.count == 1 && summary.priority == 5 && summary.sentence.utf8.count < 4096)
-    #expect(
-      summary.sentence.hasPrefix("301 alerts since 02:00")
-        && summary.sentence.contains("101 not kept); most urgent: Mia"))
+    let summary = delivered[1]
+    #expect(delivered.map(\.name) == ["shut-out", "summary"] && summary.sentence.utf8.count < 4096)
+    #expect(summary.sentence.hasPrefix("300 alerts since 02:00") && summary.sentence.contains("101 not kept)"))
     #expect(courier.backlog == AlertBatch())
   }
 
@@ -65,12 +64,11 @@ final class CourierTests {
     time.run(for: .seconds(70))
     failure = { _ in nil }
     raise(.shutOut)
-    #expect(delivered.map(\.name) == ["jam", "shut-out"])
+    #expect(delivered.map(\.name) == ["shut-out", "jam"])
   }
 
   @Test func aMessageThatIsRefusedHoldsUpNoOther() {
-    var refusal = DeliveryFailure("400")
-    refusal.isAboutMessage = true
+    let refusal = DeliveryFailure("400", kind: .aboutMessage)
     failure = { $0.name == "jam" ? refusal : nil }
     raise(.jam)
     raise(.shutOut)
@@ -83,12 +81,97 @@ final class CourierTests {
       raise(.jam)
       clockAtBoot = clockAtBoot + .hours(5)
     }
-    #expect(delivered.first?.sentence == "Something (07:00); free the bolt by hand.")
+    #expect(delivered.first?.sentence == "Something (07:00); see to it.")
     #expect(delivered.first?.json.contains("T07:00:") == true)
   }
 
+  @Test(arguments: [DeliveryFailure.Kind.passing, .login, .busy(.hours(1))])
+  func theMostUrgentGoesAtOnceWhateverElseIsFailing(kind: DeliveryFailure.Kind) {
+    failure = { $0.name == "unknown-tag" ? DeliveryFailure("no", kind: kind) : nil }
+    raise(.unknownTag)
+    time.run(for: .minutes(20))
+    raise(.shutOut)
+    #expect(delivered.map(\.name) == ["shut-out"])
+  }
+
+  @Test func theMostUrgentDoesNotWaitForARequestThatHangs() {
+    var sent: [String] = []
+    let courier = Courier(backlog: AlertBatch(), scheduler: time, clock: clock, zone: .utc) { message, _ in
+      sent.append(message.name)
+    }
+    for alert in [Alert.unknownTag, .cameIn, .jam, .shutOut] {
+      courier.add(AlertBatch(alerts: [PendingAlert(LogEntry(.alert, "", alert: alert), at: now, in: .utc)]))
+      time.run(for: .zero)
+    }
+    #expect(sent == ["unknown-tag", "jam", "shut-out"])
+  }
+
+  @Test func aServerThatAsksForAnHourGetsItExceptFromAPetThatIsShutOut() {
+    failure = { _ in DeliveryFailure("503", kind: .busy(.hours(1))) }
+    raise(.jam)
+    raise(.unknownTag)
+    time.run(for: .minutes(30))
+    #expect(attempts.count == 1)
+    raise(.shutOut)
+    failure = { _ in nil }
+    time.run(for: .minutes(1))
+    #expect(delivered.map(\.name) == ["shut-out", "jam", "unknown-tag"])
+  }
+
+  @Test func aRefusedLoginIsTriedLessOftenThanNtfyForgives() {
+    failure = { _ in DeliveryFailure("401", kind: .login) }
+    raise(.shutOut)
+    let began = time.now
+    for _ in 0..<240 {
+      raise(.unknownTag)
+      time.run(for: .seconds(30))
+    }
+    #expect(attempts.count < 40 && attempts.count { $0 < began + .minutes(10) } < 15)
+  }
+
+  @Test func theOwnerIsOutOfReachAfterTwoMinutesInWhichNoPlaceTookAnything() {
+    let idle = Courier(backlog: AlertBatch(), scheduler: time, clock: clock, zone: .utc) { _, finish in finish(nil) }
+    failure = { _ in DeliveryFailure("401", kind: .login) }
+    raise(.unknownTag)
+    time.run(for: .seconds(119))
+    #expect([courier].canReachOwner)
+    time.run(for: .seconds(1))
+    #expect(![courier].canReachOwner && [courier, idle].canReachOwner && [Courier]().canReachOwner)
+    time.run(for: .days(1))
+    #expect(![courier].canReachOwner)
+    failure = { _ in nil }
+    time.run(for: .hours(1))
+    #expect([courier].canReachOwner)
+  }
+
+  @Test func anAllClearDoesNotOvertakeItsAlertWhileThatWaitsForARetry() {
+    failure = { _ in DeliveryFailure("lost") }
+    raise(.shutOut, subject: "shut-out")
+    failure = { _ in nil }
+    raise(.allClear, subject: "shut-out", ends: .shutOut)
+    time.run(for: .seconds(2))
+    #expect(delivered.map(\.name) == ["shut-out", "all-clear"])
+  }
+
+  @Test func anAlertThatIsOverBeforeItIsDeliveredWakesNobodyAndKeepsItsPlace() {
+    outage(for: .hours(1)) {
+      raise(.shutOut, "Out", count: 3, subject: "shut-out")
+      raise(.allClear, subject: "shut-out", ends: .shutOut)
+    }
+    #expect(delivered.map(\.name) == ["shut-out", "all-clear"] && delivered[0].priority < 4)
+    #expect(delivered[0].sentence == "Out (02:00); that is over now.")
+  }
+
+  @Test func anOldAllClearDoesNotFollowTheAlertThatHasOpenedAgain() {
+    outage(for: .hours(1)) {
+      raise(.allClear, subject: "shut-out", ends: .shutOut)
+      raise(.shutOut, subject: "shut-out")
+    }
+    #expect(delivered.map(\.name) == ["shut-out"])
+  }
+
   @Test func aRestartOfTheDaemonIsNoNewsAndASilenceIs() {
-    let lookout = Lookout(wasDown: false, scheduler: time, clock: { [unowned self] in now }, zone: .utc)
+    let lookout = SilenceWatch(wasDown: false, scheduler: time, clock: { [unowned self] in now }, zone: .utc)
     var raised: [PendingAlert] = []
     lookout.onAlert = { raised.append($0) }
     time.run(for: .seconds(25))
@@ -100,20 +183,18 @@ final class CourierTests {
   }
 
   @Test func aSummaryThatIsTooLargeGoesWithoutItsEvents() {
-    var refusal = DeliveryFailure("413")
-    refusal.isAboutMessage = true
+    let refusal = DeliveryFailure("413", kind: .aboutMessage)
     failure = { _ in DeliveryFailure("down") }
     raise(.unknownTag, count: 60)
-    raise(.shutOut, "Mia is shut out")
+    raise(.jam, "The bolt is jammed")
     failure = { $0.json.utf8.count > 4096 ? refusal : nil }
     time.run(for: .seconds(5))
     #expect(delivered.map(\.name) == ["summary"] && courier.backlog.alerts.isEmpty)
-    #expect(delivered[0].sentence.contains("Mia is shut out (02:00); open the door"))
+    #expect(delivered[0].sentence.contains("The bolt is jammed (02:00); see to it"))
   }
 
   @Test(arguments: [1, 50]) func aReceiverThatTakesOnlyShutOutGetsItAtOnce(others: Int) {
-    var refusal = DeliveryFailure("status 1")
-    refusal.isAboutMessage = true
+    let refusal = DeliveryFailure("status 1", kind: .aboutMessage)
     failure = { $0.name == "shut-out" ? nil : refusal }
     raise(.unknownTag, count: others)
     time.run(for: .minutes(10))
@@ -131,6 +212,6 @@ final class CourierTests {
     }
     clockAtBoot = clockAtBoot + .hours(5)
     time.run(for: .seconds(1))
-    #expect(sentences == ["Old (01:00); free the bolt by hand."] && courier.backlog.alerts.isEmpty)
+    #expect(sentences == ["Old (01:00)."] && courier.backlog.alerts.isEmpty)
   }
 }

@@ -57,6 +57,13 @@ struct ModelTests {
     #expect(tally.yearly(\.escapesAlone) <= 3 && tally.nightsShutOut == 0)
   }
 
+  @Test func aHouseholdWithEverySensorGetsFewFalseFaultsAndIsNeverWokenInVain() throws {
+    var habits = Habits()
+    habits.countsAlerts = true
+    let tally = try Home.live(with: .bolt(.flap, .reader, .outside), habits: habits, seeds: 0..<2)
+    #expect(tally.yearly(\.falseFaults) <= 2 && tally.alertsByPriority[5] == 0 && tally.alertsByPriority[3] > 100)
+  }
+
   @Test func upsetsShutNobodyOutOnceTheyAreOver() throws {
     var habits = Habits()
     habits.hasUpsets = true

@@ -11,7 +11,7 @@ struct PetTests {
     door.live(.hours(1), .light(40))
     door.restart()
     #expect(
-      door.reason == .petOutside && door.notices.filter { $0 == .stillOut(Absentees(certain: ["pet"])) }.count == 1)
+      door.reason == .petOutside && door.said(.stillOut) == ["pet is still outside at locking time (dark)"])
     door.live(.seconds(10), .comeIn)
     #expect(door.reason == .dark && door.moves == [.locked])
   }

@@ -93,7 +93,7 @@ struct WeatherTests {
       door.restart(afterCrash: true)
     }
     #expect((.hours(20) ... .hours(42)).contains(door.now.uptime - began))
-    #expect(door.notices.contains(.lockedTooLong))
+    #expect(!door.said(.lockedTooLong).isEmpty)
   }
 
   @Test func aNightChangesWhatIsStoredOnlyEveryTwoHours() throws {
@@ -113,7 +113,7 @@ struct WeatherTests {
       door.run(for: .hours(1))
       door.restart()
     }
-    #expect(door.reason == .dark && door.notices.filter { $0 == .lockedTooLong }.count == 1)
+    #expect(door.reason == .dark && door.said(.lockedTooLong).count == 1)
     door.run(for: .minutes(61))
     #expect(door.reason == .clear && door.door.symptoms[.light] != nil)
     door.restart()

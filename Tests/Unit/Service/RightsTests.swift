@@ -40,6 +40,7 @@ struct RightsTests {
     ("pair", "x - - - - - - - - - - -"),
     ("invite Zoe", "x - - - - - - - - - - -"),
     ("alerts", "x - - - - - - - - - - x"),
+    ("alerts press code", "- - - - - - - - - - - -"),
     (#"report {"passesAlertsOn":true}"#, "x - - - - - - - - - - x"),
     ("phones", "x - - - - - - - - - - -"),
     ("forget all", "x - - - - - - - - - - -"),

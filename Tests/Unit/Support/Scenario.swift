@@ -40,6 +40,7 @@ extension VirtualDoor {
     self.init(
       rules: try parse(config).settings.rules, zone: zone, at: start, weather: [.light(light), .temperature(celsius)],
       clockIsTrusted: clockIsTrusted)
+    alerts = AlertWatch(at: now.uptime)
     run(for: .seconds(5))
     happenings = []
   }
@@ -86,6 +87,16 @@ extension VirtualDoor {
   func said(_ alert: Alert) -> [String] {
     notices.map(narrator.entry).filter { $0.alert == alert }.map(\.text)
   }
+
+  /// The name of each alert about a trouble so far, and for an all-clear also of the one that it ends.
+  var story: [String] {
+    notices.compactMap { notice in
+      guard case .alert(let news) = notice else { return nil }
+      return (news.kind == .ended ? "all-clear " : "") + news.trouble.alert.rawValue
+    }
+  }
+
+  var openAlerts: [Alert] { alerts?.open.map(\.trouble.alert) ?? [] }
 
   mutating func reload(_ config: String) throws { reconfigure(try parse(config).settings.rules) }
 

@@ -74,6 +74,10 @@ extension Settings {
       if: notify.url != nil && notify.urlFile != nil, "notify.url", "notify.url_file",
       because: "give notify.url or notify.url_file, not both")
     refuse(
+      if: notify.hasButtons && (notify.format != .ntfy || (notify.url == nil && notify.urlFile == nil)),
+      "notify.buttons",
+      because: "notify.buttons needs the url of an ntfy topic, and notify.format = ntfy")
+    refuse(
       if: notify.heartbeatURL != nil && notify.heartbeatURLFile != nil, "notify.heartbeat_url",
       "notify.heartbeat_url_file",
       because: "give notify.heartbeat_url or notify.heartbeat_url_file, not both")

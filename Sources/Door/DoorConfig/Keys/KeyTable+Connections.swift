@@ -76,7 +76,9 @@ extension Section where Owner == Settings {
         Key(
           "notify.token_file", .file, \.notify.tokenFile, file, "holds a bearer token for the url",
           example: "/etc/petdoor-notify.token"),
-        Key("notify.ca_file", .file, \.notify.caFile, file, "to trust instead of the system's certificates"),
+        Key(
+          "notify.ca_file", .file, \.notify.caFile, file, "to trust instead of the system's certificates",
+          detail: "The heartbeat trusts both."),
         Key(
           "notify.command", .file, \.notify.command, F.command.or("none"),
           "a program that gets each alert's JSON on standard input",
@@ -84,7 +86,10 @@ extension Section where Owner == Settings {
           example: "/usr/local/bin/tell-me"),
         Key(
           "notify.alerts", .file, \.notify.alerts, F.alerts, "problems, all, or a list of names",
-          detail: "The problems are all but came-in and went-out."),
+          detail: "The problems are all but came-in and went-out. An alert that is sent always gets its all-clear."),
+        Key(
+          "notify.buttons", .file, \.notify.hasButtons, F.flag, "give ntfy alerts a button that works from anywhere",
+          detail: "Whoever can read the topic can press it."),
         Key(
           "notify.heartbeat_url", .file, \.notify.heartbeatURL, F.url.or("none"), "fetched while the daemon answers",
           example: "https://health.example.org/ping/my-door"),

@@ -13,7 +13,7 @@ public struct Latch: Sendable {
   public private(set) var isWaitingForFlap: Bool = false
   /// What the reed switch says; nil without one, or while it cannot be read.
   public private(set) var sensed: Position?
-  private(set) var actuator: ActuatorState = .preparing
+  public private(set) var actuator: ActuatorState = .preparing
   /// Where the last finished move left the bolt; nil while one is unfinished.
   private var arrived: Position?
   /// The bolt may not be where it seems to be, so it is driven all the same.

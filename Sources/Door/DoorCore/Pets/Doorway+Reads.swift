@@ -5,8 +5,9 @@ extension Doorway {
   /// Returns the pet, if it has just begun to ask in.
   mutating func read(_ tag: String, rules: Rules, at now: Moment, effects: inout [Effect]) -> String? {
     guard !Tag.isNoise(tag) else { return nil }
-    sensors.reader.noteRead()
-    guard let name = rules.pet(wearing: tag)?.name else {
+    let pet = rules.pet(wearing: tag)
+    sensors.reader.noteRead(of: pet?.name)
+    guard let name = pet?.name else {
       if sensors.tags.note(unknown: tag, at: now.uptime) { effects.append(.notice(.unknownTag(tag))) }
       return nil
     }

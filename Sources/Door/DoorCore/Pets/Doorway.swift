@@ -63,6 +63,11 @@ public struct Doorway: Sendable {
     records.follow(change, rules: rules)
   }
 
+  mutating func resetRecord(of name: String) {
+    records.reset(name)
+    sensors.reader.forgetMisses(of: name)
+  }
+
   mutating func advance(rules: Rules, bolt: Bolt, to now: Moment, effects: inout [Effect]) {
     sensors.advance(to: now.uptime, bolt: bolt, household: household, rules: rules)
     tracker.advance(to: now.uptime)
@@ -78,6 +83,7 @@ public struct Doorway: Sendable {
       sensors.advance(to: now.uptime, bolt: bolt, household: household, rules: rules)
       records.advance(to: now.uptime, household: household)
     }
+    tracker.change { $0.markLongOutings(at: now) }
     if sensors.outside.isActive { hearOutsideSensor(isNewTrip: false, at: now) }
     requests.advance(
       to: now.uptime, isOpenForCaller: bolt.isOpenForCaller, openingSince: bolt.openingSince, rules: rules)

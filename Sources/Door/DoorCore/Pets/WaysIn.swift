@@ -38,10 +38,12 @@ public struct WayIn: Equatable, Sendable {
 }
 
 /// Something that keeps the way in shut when a pet needs it open.
-public enum Barrier: Equatable, Sendable {
+public enum Barrier: String, Codable, Sendable {
   case manualLock, jam, deadActuator, calibration
   /// A house rule keeps the door from waiting open for a pet that has been out in frost or heat for too long.
   case houseRule
+  /// The door opens only for a tag, and an animal without one keeps asking in frost or heat.
+  case selective
 }
 
 extension Rules {

@@ -10,6 +10,12 @@ public protocol Board: AnyObject {
   func openOutput(_ pin: Int, chip: String, level: Bool) throws -> any OutputLine
   /// Listens until the result is dropped.
   func openSerial(_ path: String, receive: @escaping (Result<[UInt8], any Error>) -> Void) throws -> AnyObject
+  /// Calls back when a file in /sys changes, until the result is dropped. Nil if it can only be read again and again.
+  func watchAttribute(_ path: String, onChange: @escaping () -> Void) -> AnyObject?
+}
+
+extension Board {
+  public func watchAttribute(_ path: String, onChange: @escaping () -> Void) -> AnyObject? { nil }
 }
 
 /// /sys and /dev. The probe uses it from its own thread.

@@ -25,6 +25,10 @@ public final class KernelBoard: Board {
   public func openSerial(_ path: String, receive: @escaping (Result<[UInt8], any Error>) -> Void) throws -> AnyObject {
     try SerialInput(path: path, on: loop, receive: receive)
   }
+
+  public func watchAttribute(_ path: String, onChange: @escaping () -> Void) -> AnyObject? {
+    try? AttributeWatch(path: path, on: loop, onChange: onChange)
+  }
 }
 
 private struct KernelFiles: DeviceFiles {

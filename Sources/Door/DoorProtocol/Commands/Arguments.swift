@@ -42,6 +42,11 @@ public struct Arguments {
     return .pet(words.dropLast().joined(separator: " "), place)
   }
 
+  var alerts: Command? {
+    if words.count == 2, words[0].lowercased() == "press" { return .press(words[1]) }
+    return words.isEmpty ? .alerts : only == "test" ? .testAlerts : nil
+  }
+
   var via: Command? {
     if words.count == 2, words[0].lowercased() == "token" { return .viaToken(words[1]) }
     return ["mqtt": true, "mqtt strict": false][text.lowercased()].map(Command.viaMQTT)

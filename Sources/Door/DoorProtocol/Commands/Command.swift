@@ -42,6 +42,10 @@ public enum Command: Equatable, Sendable {
   /// Gives it the rights of an invited phone, or with a wrong token none.
   case viaToken(String)
   case alerts
+  /// Has `petdoor-notify` send a test message.
+  case testAlerts
+  /// The code of a button in an alert.
+  case press(String)
   case report(DeliveryReport)
   case archive(Archive.Step)
 
@@ -88,7 +92,7 @@ public enum Command: Equatable, Sendable {
     case .reload: .reload
     case .viaMQTT, .viaToken: .via
     case .invite: .invite
-    case .alerts: .alerts
+    case .alerts, .testAlerts, .press: .alerts
     case .report: .report
     }
   }
@@ -125,7 +129,7 @@ public enum Command: Equatable, Sendable {
     case .pet(let name, let place): arguments = [name, place.rawValue]
     case .forget(let phone): arguments = [phone ?? "all"]
     case .status, .get, .pets, .history, .watch, .sim, .pair, .phones, .help, .pause, .jog, .reload, .viaMQTT,
-      .viaToken, .invite, .alerts, .report, .stats, .archive:
+      .viaToken, .invite, .alerts, .testAlerts, .press, .report, .stats, .archive:
       return nil
     }
     return ([verb.rawValue] + arguments.compactMap { $0 }).joined(separator: " ")

@@ -38,6 +38,12 @@ public struct Reply: Equatable, Sendable {
     notes = [summary]
   }
 
+  public init(_ results: [TestResult]) {
+    let failures = results.filter { !$0.wasDelivered }.map(\.text)
+    self = failures.isEmpty ? Reply(ok: "the test was sent") : Reply(refused: failures.joined(separator: "; "))
+    lines = results.filter(\.wasDelivered).map(\.text)
+  }
+
   public mutating func warn(_ warning: String) {
     fields.append(Field("warning", warning))
     lines.append("Warning: \(warning)")

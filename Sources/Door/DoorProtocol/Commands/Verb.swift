@@ -90,9 +90,9 @@ public enum Verb: String, CaseIterable, Sendable {
       Declaration("[--json]", "follow changes live", mqtt: .always) { $0.wantsJSON.map(Command.watch) }
     case .replay:
       Declaration(
-        "TRACE [--config FILE] [--compare FILE]", "what the door would have done; - is standard input",
+        "TRACE [--config FILE] [--compare FILE|--alerts]", "what the door would have done; - is standard input",
         detail:
-          "It needs no daemon. --compare shows a second config beside the first. For a file that leaves something open, "
+          "It needs no daemon. --compare shows a second config beside the first, and --alerts the alerts in place of the decisions. For a file that leaves something open, "
           + "there are --light HEADING, --temperature HEADING, --units F,lux and --dates dmy or mdy.", tool: .replay)
     case .sim:
       Declaration("EVENT", "change the world of petdoord --simulate") {
@@ -126,7 +126,7 @@ public enum Verb: String, CaseIterable, Sendable {
       Declaration(
         "[--fix|--report] [--config FILE]", "find set-up mistakes",
         detail:
-          "It needs no daemon. --fix shows its changes to the boot and Bluetooth files, asks, and keeps a backup. "
+          "It needs no daemon. --fix shows its changes to the system's files, asks, and keeps a backup. "
           + "--report prints a text for a bug report, with no secrets, addresses or location.", tool: .doctor)
     case .calibrate:
       Declaration(
@@ -152,7 +152,11 @@ public enum Verb: String, CaseIterable, Sendable {
         detail: "With strict, they are as if mqtt.allow_unlock were off.", mqtt: .always, isForPrograms: true
       ) { $0.via }
     case .alerts:
-      Declaration("follow the alerts that petdoor-notify has yet to take", isForPrograms: true, means: .alerts)
+      Declaration(
+        "[test|press CODE]",
+        "follow the alerts that petdoor-notify has yet to take, have it send a test, or press an alert's button",
+        isForPrograms: true
+      ) { $0.alerts }
     case .report:
       Declaration("JSON", "say which alerts were taken, and whether they can be delivered", isForPrograms: true) {
         (try? JSON.decode(DeliveryReport.self, from: $0.text)).map(Command.report)

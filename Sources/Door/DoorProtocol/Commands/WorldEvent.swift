@@ -13,6 +13,7 @@ public enum WorldEvent: Equatable, Sendable {
   case outside(Bool)
   case release(Bool)
   case reader(works: Bool)
+  case power(isLow: Bool)
   case button
   case nudge
   case propFlap(Bool)
@@ -20,6 +21,7 @@ public enum WorldEvent: Equatable, Sendable {
   public static let forms: [String] = [
     "light N|fail", "temperature C|fail", "jam", "unjam", "out", "in",
     "tag ID [inside]", "outside on|off", "release on|off", "reader fail|ok", "button", "nudge", "flap open|shut",
+    "power low|ok",
   ]
 
   public static var verbs: [String] { forms.map { String($0.prefix { $0 != " " }) } }
@@ -42,6 +44,7 @@ public enum WorldEvent: Equatable, Sendable {
     case ("outside", "on"), ("outside", "off"): self = .outside(rest == "on")
     case ("release", "on"), ("release", "off"): self = .release(rest == "on")
     case ("reader", "ok"), ("reader", "fail"): self = .reader(works: rest == "ok")
+    case ("power", "low"), ("power", "ok"): self = .power(isLow: rest == "low")
     case ("button", ""): self = .button
     case ("nudge", ""): self = .nudge
     case ("flap", "open"), ("flap", "shut"): self = .propFlap(rest == "open")

@@ -12,6 +12,7 @@ public struct EventReport: Codable, Equatable, Sendable {
   public let fault: Fault?
   public let origin: String?
   public let alert: Alert?
+  public let ends: Alert?
   public let pet: String?
   /// Where the owner said that the pet was.
   public let `where`: Whereabouts?
@@ -25,6 +26,7 @@ public struct EventReport: Codable, Equatable, Sendable {
     fault = entry.fault
     origin = entry.origin
     alert = entry.alert
+    ends = entry.ends
     if entry.kind == .command, case .pet(let name, let place)? = entry.trace.flatMap({ try? Command($0) }) {
       pet = name
       `where` = place

@@ -20,6 +20,10 @@ public struct LogEntry: Equatable, Sendable {
   public var fault: Fault?
   public var origin: String?
   public var alert: Alert?
+  /// The alert that an `all-clear` ends.
+  public var ends: Alert?
+  /// For `petdoor-notify` alone. It is neither shown nor kept in history.
+  public var handling: Handling?
   public var pet: String?
   /// The event that repeats this in a trace.
   public var trace: String?

@@ -36,6 +36,27 @@ public struct Status: Codable, Equatable, Sendable {
     }
   }
 
+  /// An alert about something that is not over yet.
+  public struct OpenAlert: Codable, Equatable, Sendable {
+    public let alert: Alert
+    public let priority: Int
+    public let text: String
+    public let advice: String
+    public let since: String
+    public let fault: Fault?
+    public let pet: String?
+
+    public init(_ trouble: Trouble, text: String, advice: String, since: String) {
+      alert = trouble.alert
+      priority = trouble.priority
+      self.text = text
+      self.advice = advice
+      self.since = since
+      fault = trouble.fault
+      pet = trouble.pets.only
+    }
+  }
+
   public struct KeepIn: Codable, Equatable, Sendable {
     /// Nil if it lasts until it is ended.
     @Nullable public var until: String?
@@ -93,12 +114,14 @@ public struct Status: Codable, Equatable, Sendable {
   public let paused: Bool
   public let warnings: [String]
   public let alerts: Delivery
+  public let openAlerts: [OpenAlert]
   public let service: Service
 
   private enum CodingKeys: String, CodingKey {
     case type, latch, wanted, mode, reason, light, temperature, faults, problems, causes, since, until, why, next
     case `switch`, unit, thresholds, pets, access, paused, warnings, alerts, service
     case keepIn = "keep_in"
+    case openAlerts = "open_alerts"
   }
 
   public func problem(_ fault: Fault) -> Problem? {
@@ -108,7 +131,7 @@ public struct Status: Codable, Equatable, Sendable {
   /// `why`, `next` and `warnings` are sentences for people.
   public init(
     _ door: Door, at now: Moment, unit: TemperatureUnit, why: String, next: String, warnings: [String],
-    problems: [Fault: Problem], access: Access, alerts: Delivery, service: Service
+    problems: [Fault: Problem], access: Access, alerts: Delivery, openAlerts: [OpenAlert], service: Service
   ) {
     let decision = door.decision ?? Decision(.unlocked, .clear)
     latch = door.latch.state(door.rules.latch)
@@ -141,6 +164,7 @@ public struct Status: Codable, Equatable, Sendable {
     paused = door.isPaused
     self.warnings = warnings
     self.alerts = alerts
+    self.openAlerts = openAlerts
     self.service = service
   }
 }

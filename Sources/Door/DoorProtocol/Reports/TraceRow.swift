@@ -10,9 +10,13 @@ public enum TraceRow {
   }
 
   public static func line(for event: String, at time: WallTime, in zone: Zone) -> String {
-    guard event.unicodeScalars.contains(where: { ",;\"".unicodeScalars.contains($0) }) else {
-      return "\(zone.iso(time)),,,\(event)"
-    }
-    return "\(zone.iso(time)),,,\"\(event.unicodeScalars.map { $0 == "\"" ? "\"\"" : String($0) }.joined())\""
+    "\(zone.iso(time)),,,\(cell(event))"
+  }
+
+  /// Text as one cell of CSV. A spreadsheet must not take a pet's name for a formula.
+  public static func cell(_ text: String) -> String {
+    let plain = text.first.map("=+-@".contains) == true ? "'" + text : text
+    guard plain.unicodeScalars.contains(where: { ",;\"".unicodeScalars.contains($0) }) else { return plain }
+    return "\"\(plain.unicodeScalars.map { $0 == "\"" ? "\"\"" : String($0) }.joined())\""
   }
 }

@@ -2,7 +2,8 @@ import DoorCore
 import Timekeeping
 
 /// The door's memory as format 1 of the state file and of checkpoints has it. The first release to write that format
-/// lacked the fields that are optional here and are not in `Memory`.
+/// lacked the fields that are optional here and are not in `Memory`. What it had told the owner is left behind, so a
+/// trouble that is still there opens its alert afresh.
 struct Format1Memory: Decodable {
   private struct Timed: Decodable {
     let position: Position
@@ -48,12 +49,6 @@ struct Format1Memory: Decodable {
     let silentFor: Span
   }
 
-  private struct Alerts: Decodable {
-    let stillOut: Int?
-    let shutOut: [String]
-    let indoorPetsOut: [String: Bool]?
-  }
-
   private let manual: Position?
   private let timed: Timed?
   private let timedUnderButton: Timed?
@@ -78,7 +73,6 @@ struct Format1Memory: Decodable {
   private let insideReader: Memory.InsideReader?
   private let flap: Memory.Flap?
   private let outside: Memory.Outside?
-  private let alerts: Alerts?
 
   /// A checkpoint lists its pets. A state file only mentions those that it has something to say about.
   func converted(roster: [PetIdentity]? = nil) -> Memory {
@@ -120,11 +114,6 @@ struct Format1Memory: Decodable {
     memory.requests.pets = atDoor
     memory.requests.hasAnimal = animalIsAtDoor ?? false
     memory.requests.isHeldOpen = isHeldOpen ?? false
-    // Nor did it store what it had said, but it told of every pet that was out once a rule called for locking.
-    let hadReason = decision.map { $0.reason != .clear } ?? false
-    memory.alerts.stillOut = alerts.map(\.stillOut) ?? (hadReason ? pets.count : nil)
-    memory.alerts.shutOut = alerts?.shutOut ?? []
-    memory.alerts.indoorPetsOut = alerts?.indoorPetsOut ?? [:]
   }
 
   private func convertSensors(into memory: inout Memory) {
@@ -146,7 +135,7 @@ struct Format1Memory: Decodable {
   }
 
   private func mentionedPets(in memory: Memory) -> [PetIdentity] {
-    let byNameAlone = (atDoor + memory.alerts.shutOut).map { PetIdentity(name: $0, tag: nil) }
+    let byNameAlone = atDoor.map { PetIdentity(name: $0, tag: nil) }
     var names: Set<String> = []
     return ((indoor?.map(\.pet) ?? []) + memory.pets.map(\.identity) + byNameAlone).filter {
       names.insert($0.name).inserted

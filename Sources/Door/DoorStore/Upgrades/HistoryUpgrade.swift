@@ -8,6 +8,7 @@ extension HistoryDatabase {
   /// `tracked` are the pets that the door was tracking, for a history that does not name them.
   func upgradeFromFormat1(tracked: [PetIdentity]) throws {
     try transaction {
+      try database.execute("ALTER TABLE events ADD COLUMN ends TEXT")
       // The first release had no checkpoints.
       try database.execute(Self.checkpointsTable)
       try convertCheckpoints()

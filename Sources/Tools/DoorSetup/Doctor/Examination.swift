@@ -54,8 +54,10 @@ struct Examination {
     findings += bluetooth?.findings ?? []
     findings += [ReachChecks.alerts(service.status?.alerts), ReachChecks.web(settings.web)].compactMap { $0 }
     findings += [SystemChecks.clock(hasCurfew: !settings.rules.curfew.windows.isEmpty), SystemChecks.journal]
+    let health = isSimulated ? nil : HealthChecks(tree: SystemTree())
+    findings += health?.findings ?? []
     // The boot files come last, so that the last word is to reboot.
-    if config.settings != nil { repairs = (bluetooth?.repairs ?? []) + (boot?.repairs ?? []) }
+    if config.settings != nil { repairs = (health?.repairs ?? []) + (bluetooth?.repairs ?? []) + (boot?.repairs ?? []) }
   }
 
   var bugReport: BugReport {

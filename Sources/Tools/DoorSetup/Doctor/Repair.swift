@@ -15,10 +15,10 @@ extension Repair {
       guard try !Files.exists(path) || Files.read(path, limit: old.count + 1) == old else {
         throw InputError("\(path) has been edited meanwhile, so it was left alone; run this again")
       }
-      let backup = Files.unusedName("\(path).petdoor-backup-")
-      try Files.replace(backup, with: old, mode: 0o644)
+      let backup = Files.exists(path) ? Files.unusedName("\(path).petdoor-backup-") : nil
+      if let backup { try Files.replace(backup, with: old, mode: 0o644) }
       try Files.replace(path, with: new, mode: 0o644)
-      return ["Changed \(path); the old one is \(backup).", afterwards()]
+      return [backup.map { "Changed \(path); the old one is \($0)." } ?? "Wrote \(path).", afterwards()]
     }
   }
 

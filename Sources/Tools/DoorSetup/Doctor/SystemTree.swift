@@ -1,3 +1,4 @@
+import DoorConfig
 import DoorDevices
 import DoorText
 import LinuxSystem
@@ -16,5 +17,17 @@ struct SystemTree: DeviceFiles {
   func read(_ path: String) throws -> String {
     String(decoding: try Files.read(root + path, limit: 4096), as: UTF8.self)
   }
+
+  /// The value that counts, of a file under /etc and its drop-ins. Those apply in the order of their names; of two with
+  /// one name, the one in /etc.
+  func setting(_ key: String, in section: String, of file: String, dropIns folder: String? = nil) -> String? {
+    var dropIns: [String: String] = [:]
+    for directory in ["/usr/lib", "/run", "/etc"].map({ "\($0)/\(folder ?? file + ".d")" }) {
+      for name in names(in: directory) where name.hasSuffix(".conf") { dropIns[name] = "\(directory)/\(name)" }
+    }
+    let files = ["/etc/\(file)"] + dropIns.sorted { $0.key < $1.key }.map(\.value)
+    return files.compactMap { bytes(of: $0).flatMap { try? ConfigEditor($0) }?.value(of: key, in: section) }.last
+  }
+
   func write(_ text: String, to path: String) throws { try Files.write(text, to: root + path) }
 }

@@ -8,6 +8,9 @@ public struct Habits: Sendable {
   /// Adds reloads, jams, downtime and crashes.
   public var hasUpsets: Bool = false
 
+  /// Counts the alerts, which takes time.
+  public var countsAlerts: Bool = false
+
   /// The owner gives `keep-in until` the next morning on some evenings.
   public var hasKeepIn: Bool = false
   /// One more cat, which is to stay in. It tries the flap as often as the others, but is kept from the front door.

@@ -60,6 +60,7 @@ public struct Home {
     (self.build, self.habits, self.tally) = (build, habits, tally)
     (dice, climate) = (Dice(seed: seed), Climate(seed: ~seed))
     house = VirtualDoor(rules: rules, zone: .utc, at: Climate.start)
+    if habits.countsAlerts { house.alerts = AlertWatch(at: now) }
     for _ in 0..<habits.allCats { cats.append(Cat(actsAt: now + dice.wait(mean: habits.timeAtHome))) }
     plan(.weather, in: .zero)
     plan(.nightCheck, in: .hours(2))
@@ -99,10 +100,24 @@ public struct Home {
     if nightsWithEscape.insert(Climate.day(at: now + .hours(12))).inserted { tally.nightsWithEscape += 1 }
   }
 
+  private mutating func countAlerts() {
+    for case (_, .notice(let notice)) in house.happenings {
+      switch notice {
+      case .alert(let news):
+        tally.alertsByPriority[news.priority] += 1
+        if news.kind == .opened, news.trouble.fault != nil { tally.falseFaults += 1 }
+      case .triedLockedDoor: tally.alertsByPriority[Alert.triedLockedDoor.usualPriority] += 1
+      case .unknownTag: tally.alertsByPriority[Alert.unknownTag.usualPriority] += 1
+      default: break
+      }
+    }
+  }
+
   private mutating func takeNextTurn() throws {
     let cat = cats.indices.min { cats[$0].actsAt < cats[$1].actsAt } ?? 0
     let turn = max(min(cats[cat].actsAt, agenda[0].time), now)
     while house.runToNextChange(notAfter: turn) { if slipOutIfOpen() { return } }
+    if habits.countsAlerts { countAlerts() }
     house.happenings.removeAll(keepingCapacity: true)
     if house.world.isJammed || !isRunning { lastBreakdown = now }
     if cats[cat].actsAt < agenda[0].time { return cats[cat].isOutside ? wantIn(cat) : wantOut(cat) }

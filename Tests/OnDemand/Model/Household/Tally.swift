@@ -18,6 +18,10 @@ public struct Tally: Sendable {
   /// Of the cats that may go out, through the flap.
   public var outings: Int = 0
   public var passages: Int = 0
+  /// What the owner was told, but for passages, by ntfy's priority.
+  public var alertsByPriority: [Int] = Array(repeating: 0, count: 6)
+  /// Alerts that said that a part had failed, when none had.
+  public var falseFaults: Int = 0
 
   public init() {}
 

@@ -3,7 +3,7 @@ import Timekeeping
 /// Whether the flap switches can be counted on to see every passage. A broken one just stays open.
 struct FlapHealth: Sendable {
   var linesAreReadable: Bool = true
-  private(set) var silence: Silence
+  private(set) var silence: RunningTotal
   /// The latest passages, as far back as they all went the same way.
   private var run: Memory.Run?
   /// Whether a pet could have left by the flap since the last passage.
@@ -15,7 +15,7 @@ struct FlapHealth: Sendable {
   private static let longestRun: Int = 100
 
   init(rule: FlapRule, memory: Memory.Flap) {
-    silence = Silence(stored: memory.silentFor, limit: rule.maxSilence)
+    silence = RunningTotal(stored: memory.silentFor, limit: rule.maxSilence)
     run = memory.run
     wayOutWasOpen = memory.wayOutWasOpen ?? false
   }

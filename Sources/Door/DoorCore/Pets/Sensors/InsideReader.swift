@@ -18,7 +18,7 @@ public struct InsideReader: Sendable {
 
   /// It sends nothing but noise. Only a good tag ends this, not a restart.
   var isGarbled: Bool
-  private(set) var silence: Silence
+  private(set) var silence: RunningTotal
   /// By the pet's name. Unlike a visit, it does not run out.
   private(set) var lastRead: [String: Uptime]
   private var visits: [String: Visit] = [:]
@@ -37,7 +37,7 @@ public struct InsideReader: Sendable {
       now - max($0, .zero)
     }
     isGarbled = memory.insideReader.isGarbled
-    silence = Silence(stored: memory.insideReader.silentFor, limit: rule.maxSilence)
+    silence = RunningTotal(stored: memory.insideReader.silentFor, limit: rule.maxSilence)
   }
 
   /// Both antennas have lately read one tag at once.

@@ -6,7 +6,9 @@ struct OutsideSensor: Sendable {
   private(set) var wasSeenToWork: Bool
   /// Active for longer than any animal stands there. Only coming to rest ends this, not a restart.
   private(set) var isStuck: Bool
-  private(set) var silence: Silence
+  private(set) var silence: RunningTotal
+  /// The rest of its silence, which is no proof of a fault.
+  private(set) var lockedSilence: RunningTotal
   private var activeSince: Uptime?
   private var lastActive: Uptime?
   private var unreadableSince: Uptime?
@@ -19,7 +21,8 @@ struct OutsideSensor: Sendable {
   init(rule: OutsideRule, memory: Memory.Outside) {
     wasSeenToWork = memory.wasSeenToWork ?? false
     isStuck = memory.isStuck
-    silence = Silence(stored: memory.silentFor, limit: rule.maxSilence)
+    silence = RunningTotal(stored: memory.silentFor, limit: rule.maxSilence)
+    lockedSilence = RunningTotal(stored: memory.silentWhileLockedFor, limit: rule.maxSilence)
   }
 
   var isActive: Bool { activeSince != nil }
@@ -28,7 +31,9 @@ struct OutsideSensor: Sendable {
   func wasActive(since time: Uptime) -> Bool { isActive || lastActive.map { $0 >= time } == true }
 
   func memory(at now: Uptime, isExact: Bool) -> Memory.Outside {
-    Memory.Outside(wasSeenToWork: wasSeenToWork, isStuck: isStuck, silentFor: silence.stored(at: now, isExact: isExact))
+    Memory.Outside(
+      wasSeenToWork: wasSeenToWork, isStuck: isStuck, silentFor: silence.stored(at: now, isExact: isExact),
+      silentWhileLockedFor: lockedSilence.stored(at: now, isExact: isExact))
   }
 
   /// Nil if it cannot be read.
@@ -39,6 +44,7 @@ struct OutsideSensor: Sendable {
     if new == false { isStuck = false }
     guard new == true else { return }
     silence.end()
+    lockedSilence.end()
     wasSeenToWork = true
   }
 
@@ -49,12 +55,15 @@ struct OutsideSensor: Sendable {
     }
     isUnreadable = unreadableSince.map { now >= $0 + Self.grace } ?? false
     if let activeSince, now >= activeSince + Self.longestVisit { isStuck = true }
-    silence.advance(to: now, isCounting: petsMayPass && !isActive, limit: rule.isFitted ? rule.maxSilence : .zero)
+    let limit = rule.isFitted ? rule.maxSilence : .zero
+    silence.advance(to: now, isCounting: petsMayPass && !isActive, limit: limit)
+    lockedSilence.advance(to: now, isCounting: !petsMayPass && !isActive, limit: limit)
   }
 
   func deadline(_ rule: OutsideRule) -> Uptime? {
     let sticksAt = isStuck ? nil : activeSince.map { $0 + Self.longestVisit }
     let failsAt = isUnreadable ? nil : unreadableSince.map { $0 + Self.grace }
-    return earliest(earliest(sticksAt, failsAt), silence.deadline(limit: rule.maxSilence))
+    let silentAt = earliest(silence.deadline(limit: rule.maxSilence), lockedSilence.deadline(limit: rule.maxSilence))
+    return earliest(earliest(sticksAt, failsAt), silentAt)
   }
 }

@@ -32,6 +32,7 @@ public struct PetSensors: Sendable {
   mutating func follow(_ change: RosterChange, rules: Rules) {
     tags.follow(change, rules: rules)
     inside.follow(change)
+    reader.follow(change, rules: rules)
   }
 
   mutating func advance(to now: Uptime, bolt: Doorway.Bolt, household: Household, rules: Rules) {

@@ -6,7 +6,11 @@ struct ReaderHealth: Sendable {
   var isGarbled: Bool
   /// Its frames have shown it to be of that kind.
   var reportsOnce: Bool
-  private var silence: Silence
+  /// Its silence while no pet could pass, which is no proof of a fault.
+  private(set) var lockedSilence: RunningTotal
+  /// For how long each pet's tag has gone unread while others were read.
+  private var unread: [String: RunningTotal]
+  private var silence: RunningTotal
   private var portIsOpen: Bool = false
   /// A USB reader can appear after the daemon, and a reboot must not move the latch.
   private var assumedUntil: Uptime?
@@ -19,7 +23,9 @@ struct ReaderHealth: Sendable {
     isGarbled = memory.isGarbled
     reportsOnce = memory.reportsOnce
     assumedUntil = memory.portWasOpen ? now + .seconds(5) : nil
-    silence = Silence(stored: memory.silentFor, limit: rule.maxSilence)
+    silence = RunningTotal(stored: memory.silentFor, limit: rule.maxSilence)
+    lockedSilence = RunningTotal(stored: memory.silentWhileLockedFor, limit: rule.maxSilence)
+    unread = memory.unreadFor.mapValues { RunningTotal(stored: $0, limit: rule.maxSilence) }
     missedEntries = min(max(memory.missedEntries, 0), Self.mostUnread)
   }
 
@@ -27,10 +33,14 @@ struct ReaderHealth: Sendable {
   var isSilent: Bool { silence.isTooLong }
   var isWorking: Bool { (portIsOpen || assumedUntil != nil) && !isGarbled && !missesEveryPet && !isSilent }
 
+  func hasMissed(_ pet: String) -> Bool { unread[pet]?.isTooLong == true }
+
   func memory(at now: Uptime, isExact: Bool) -> Memory.Reader {
     Memory.Reader(
       portWasOpen: portIsOpen, isGarbled: isGarbled, reportsOnce: reportsOnce, missedEntries: missedEntries,
-      silentFor: silence.stored(at: now, isExact: isExact))
+      silentFor: silence.stored(at: now, isExact: isExact),
+      silentWhileLockedFor: lockedSilence.stored(at: now, isExact: isExact),
+      unreadFor: unread.mapValues { $0.stored(at: now, isExact: isExact) })
   }
 
   mutating func portChanged(isOpen: Bool) {
@@ -38,23 +48,49 @@ struct ReaderHealth: Sendable {
     if isOpen { assumedUntil = nil }
   }
 
-  /// A tag that the door does not know still shows that the reader works.
-  mutating func noteRead() {
+  /// `pet` is nil for a tag that the door does not know, which still shows that the reader works.
+  mutating func noteRead(of pet: String?) {
     isGarbled = false
     missedEntries = 0
     silence.end()
+    lockedSilence.end()
+    if let pet { unread[pet]?.end() }
   }
 
   /// A pet with a tag has come in, and no tag was read.
   mutating func noteMissedEntry() { missedEntries = min(missedEntries + 1, Self.mostUnread) }
 
+  mutating func forgetMisses(of pet: String) { unread[pet]?.end() }
+
+  mutating func follow(_ change: RosterChange, rules: Rules) {
+    let before = change.renaming(unread)
+    let names = rules.reader.isFitted ? rules.pets.filter { $0.tag != nil }.map(\.name) : []
+    // A lone tag's silence is the reader's.
+    unread = [:]
+    for name in names where names.count > 1 { unread[name] = before[name] ?? RunningTotal(stored: nil, limit: .zero) }
+  }
+
   mutating func advance(to now: Uptime, petsMayPass: Bool, rules: Rules) {
     if let assumedUntil, now >= assumedUntil { self.assumedUntil = nil }
     let expectsTags = rules.reader.isFitted && rules.pets.contains { $0.tag != nil }
-    silence.advance(
-      to: now, isCounting: petsMayPass || rules.reader.isSelective, limit: expectsTags ? rules.reader.maxSilence : .zero
-    )
+    let limit = expectsTags ? rules.reader.maxSilence : .zero
+    let isInUse = petsMayPass || rules.reader.isSelective
+    silence.advance(to: now, isCounting: isInUse, limit: limit)
+    lockedSilence.advance(to: now, isCounting: !isInUse, limit: limit)
+    // When the whole household is away, nobody's tag is to blame.
+    let othersAreRead = silence.elapsed(at: now) * 2 < limit
+    for index in unread.indices {
+      unread.values[index].advance(to: now, isCounting: isInUse && othersAreRead, limit: limit)
+    }
   }
 
-  func deadline(_ rule: ReaderRule) -> Uptime? { earliest(assumedUntil, silence.deadline(limit: rule.maxSilence)) }
+  func deadline(_ rule: ReaderRule) -> Uptime? {
+    let silentAt = earliest(silence.deadline(limit: rule.maxSilence), lockedSilence.deadline(limit: rule.maxSilence))
+    let next = unread.values.reduce(earliest(assumedUntil, silentAt)) {
+      earliest($0, $1.deadline(limit: rule.maxSilence))
+    }
+    let isCountingPets = unread.values.contains { $0.deadline(limit: rule.maxSilence) != nil }
+    return earliest(
+      next, isCountingPets ? silence.deadline(limit: .milliseconds(rule.maxSilence.milliseconds / 2 + 1)) : nil)
+  }
 }

@@ -1,5 +1,5 @@
 /// What the door knows about who is outside, so that a message claims no more than that.
-public struct Absentees: Equatable, Sendable {
+public struct Absentees: Equatable, Codable, Sendable {
   public var certain: [String]
   public var possible: [String]
   /// How many of the `possible` are known to be outside, though not which.

@@ -128,10 +128,6 @@ public struct Household: Equatable, Sendable {
     for index in members.indices where isChosen(members[index].pet.name) { members[index].isPresumedOut = false }
   }
 
-  mutating func noteLongStayReported(of name: String) {
-    if let index = index(of: name) { members[index].stay.wasReportedAsLong = true }
-  }
-
   /// When all the uncertain pets are on one side, it no longer matters which is which.
   mutating func resolve() {
     let places = Set(members.filter { !$0.isCertain }.map(\.place))

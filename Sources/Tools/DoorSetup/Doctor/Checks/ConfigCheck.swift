@@ -41,6 +41,9 @@ struct ConfigCheck {
     guard path == status?.service.config, status?.faults.contains(.config) == true else {
       return .good("config", "\(path) is good")
     }
+    if let problem = status?.problem(.config)?.description, problem.hasPrefix(Delivery.cannotUseConfig) {
+      return .failure("config", problem, cure: .advise("Mend that, and then:", "sudo systemctl reload petdoord"))
+    }
     return .failure(
       "config", "\(path) is good now, but petdoord has not read it since it was bad",
       cure: .run("sudo systemctl reload petdoord"))

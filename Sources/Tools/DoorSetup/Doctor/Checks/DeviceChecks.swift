@@ -29,7 +29,7 @@ struct DeviceChecks {
       (rules.outside.isFitted, .outside, nil, "can be read; petdoorctl watch shows what trips it"),
       (wiring.release.pin != nil, .release, nil, "is not active"),
       (wiring.button.pin != nil, .button, nil, "can be read"),
-      (false, .led, nil, nil), (false, .storage, nil, nil), (false, .control, nil, nil),
+      (false, .led, nil, nil), (false, .storage, nil, nil), (false, .control, nil, nil), (false, .power, nil, nil),
     ]
     return parts.filter { $0.isUsed || survey.problems[$0.fault] != nil }.map { part in
       if let bus = part.bus, boot?.lacks(bus) == true {
@@ -102,6 +102,8 @@ struct DeviceChecks {
     case .release, .button:
       return .advise("If nothing is working the switch, check its wires, or reverse \(fault.rawValue).active.")
     case .storage: return .advise("The card may be full or failing:", "df -h /var/lib/petdoor", "sudo dmesg | tail")
+    case .power:
+      return .advise("Use the Pi's official supply and a short cable, and give the servo a supply of its own.")
     case .bluetooth, .clock, .config, .led, .control: return .run("sudo systemctl restart petdoord")
     }
   }

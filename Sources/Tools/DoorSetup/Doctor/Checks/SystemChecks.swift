@@ -1,4 +1,3 @@
-import DoorConfig
 import DoorText
 import LinuxSystem
 
@@ -16,15 +15,7 @@ enum SystemChecks {
   }
 
   static var journal: Finding {
-    // Drop-ins apply in the order of their names; of two with one name, the one in /etc.
-    var dropIns: [String: String] = [:]
-    for directory in ["/usr/lib", "/run", "/etc"].map({ "\($0)/systemd/journald.conf.d" }) {
-      for name in Files.names(in: directory) where name.hasSuffix(".conf") { dropIns[name] = "\(directory)/\(name)" }
-    }
-    let files = ["/etc/systemd/journald.conf"] + dropIns.sorted { $0.key < $1.key }.map(\.value)
-    let storage =
-      files.compactMap { try? ConfigEditor(Files.read($0, limit: 1 << 16)).value(of: "Storage", in: "Journal") }.last
-      ?? "auto"
+    let storage = SystemTree().setting("Storage", in: "Journal", of: "systemd/journald.conf") ?? "auto"
     if storage == "persistent" || (storage == "auto" && Files.exists("/var/log/journal")) {
       return .good("journal", "is kept on disk")
     }

@@ -1,5 +1,6 @@
 import Timekeeping
 
+/// Who finds the door locked against it.
 extension Door {
   /// Who is or may be outside with no way in. No names means an animal that only the outside sensor knows of.
   public var shutOut: (barrier: Barrier, pets: Absentees)? {
@@ -12,6 +13,12 @@ extension Door {
       pets = rules.reader.side == .outside ? Absentees(certain: names) : Absentees(possible: names)
     }
     return pets.isEmpty && !callers.contains(.animal) ? nil : (barrier, pets)
+  }
+
+  /// It may be a stray, or a pet that has lost its collar.
+  var turnsAwayAnAnimalInHarshWeather: Bool {
+    guard isSelective, rules.latch.blocks == .both, decision?.position == .locked else { return false }
+    return weather.isHarsh && doorway.requests.isAsking(.animal)
   }
 
   /// Whether this pet, whose tag has just been read, finds the door locked against it.

@@ -1,11 +1,11 @@
 import Timekeeping
 
-/// How long a sensor has noticed nothing while pets were free to pass it. A dead one looks just like a quiet one.
-struct Silence: Sendable {
+/// Adds up the times in which something was so, such as a sensor's silence while pets could pass it, up to a limit.
+struct RunningTotal: Sendable {
   private(set) var isTooLong: Bool = false
   private var counted: Span
   private var countingSince: Uptime?
-  /// What an earlier run had counted, unless the sensor has noticed something since.
+  /// What an earlier run had counted, unless the count has ended since.
   private var restored: Span?
 
   init(stored: Span?, limit: Span) {
@@ -14,7 +14,7 @@ struct Silence: Sendable {
     isTooLong = limit > .zero && counted >= limit
   }
 
-  mutating func end() { self = Silence(stored: nil, limit: .zero) }
+  mutating func end() { self = RunningTotal(stored: nil, limit: .zero) }
 
   /// A limit of zero is none.
   mutating func advance(to now: Uptime, isCounting: Bool, limit: Span) {
@@ -32,5 +32,5 @@ struct Silence: Sendable {
     return start + Stopwatch.worthStoring(of: elapsed - start, isResumed: restored != nil)
   }
 
-  private func elapsed(at now: Uptime) -> Span { counted + (countingSince.map { now - $0 } ?? .zero) }
+  func elapsed(at now: Uptime) -> Span { counted + (countingSince.map { now - $0 } ?? .zero) }
 }
