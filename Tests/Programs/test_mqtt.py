@@ -102,7 +102,8 @@ class TestState:
         door.sim("jam")
         door.ctl("lock")
         seen.wait_for("petdoor/lock", "JAMMED")
-        assert seen.wait_for_status(faults=["latch"])["problems"]["latch"] in wait_for_event(seen, "jam")["text"]
+        seen.wait_for_status(faults=["latch"])
+        assert wait_for_event(seen, "jam")["text"].startswith("The bolt is jammed open")
         door.sim("unjam")
         assert seen.command("lock", "LOCK") == "ok"
         seen.wait_for("petdoor/lock", "LOCKED")

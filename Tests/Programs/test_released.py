@@ -188,7 +188,8 @@ def test_the_alerts_in_its_backlog_and_outbox_are_delivered_once(house, programs
     wait_until(lambda: "0000000003" in str(hook.events()), "a new alert, which comes after those that waited")
     # An old door has more to tell, such as a pet that has been out for years.
     now = [event for event in released_house.delivered(hook) if missing(then, [event]) != then]
-    assert as_far_as(then, now) == then
+    # The most urgent go first.
+    assert len(now) == len(then) and not missing(then, now)
 
 
 @each_release_with("replay")

@@ -76,14 +76,15 @@ struct ExposureTests {
   }
 
   @Test(arguments: [("keep-in", "for keep-in"), ("pet Tom indoor", "because Tom is to stay in")])
-  func aHouseRuleHoldsAndTheOwnerIsToldOnce(rule: String, cause: String) throws {
+  func aHouseRuleHoldsAndTheOwnerIsToldEachHour(rule: String, cause: String) throws {
     var door = try VirtualDoor(Self.config + withOutside, celsius: -10)
     door.tell(.correction(pet: "Mia", .out))
     try door.order(rule)
     for _ in 0..<5 { door.visit(then: .hours(1)) }
     let told =
       "Mia is outside in the cold after 2 h of a locked door: it stays locked \(cause), and opens only if asked"
-    #expect(door.latch == .locked && door.said(.shutOut) == [told] && door.narrator.petWarnings.contains(told))
+    #expect(door.said(.shutOut) == Array(repeating: told, count: 4))
+    #expect(door.latch == .locked && door.narrator.petWarnings.contains(told))
   }
 
   @Test func aGuestsKeepInDoesNotHoldAndAnOwnersLockDoes() throws {

@@ -10,19 +10,21 @@ struct PetAlertTests {
     door.live(.minutes(5), .light(40))
     door.apply([.jam(true)])
     for _ in 0..<3 { door.live(.seconds(16), .tag(miaTag)) }
-    #expect(door.said(.jam).count == 1)
+    #expect(door.said(.jam).isEmpty, "one cause gives one alert")
     #expect(door.said(.shutOut) == ["Mia is outside with no way in: the bolt is jammed"])
     door.live(.minutes(2), .jam(false))
     #expect(door.door.symptoms.isEmpty && door.narrator.petWarnings.isEmpty)
   }
 
-  @Test func aManualLockWithAPetOutIsSaidOnceEvenAcrossARestart() throws {
+  @Test func aManualLockWithAPetOutIsSaidOnceAnHourEvenAcrossARestart() throws {
     var door = try VirtualDoor(withFlap + "[pet Mia]\n[pet Tom]")
     door.live(.minutes(1), .goOut)
     door.command(.locked)
     door.restart()
-    door.run(for: .hours(2))
+    door.run(for: .minutes(59))
     #expect(door.said(.shutOut) == ["Mia or Tom is outside with no way in: the door is locked by hand"])
+    door.run(for: .minutes(2))
+    #expect(door.said(.shutOut).count == 2)
   }
 
   @Test(arguments: [
@@ -51,8 +53,10 @@ struct PetAlertTests {
     var door = try VirtualDoor()
     door.command(.locked)
     #expect(door.narrator.manualReply().lines.last?.contains("cannot know where the pets are") == true)
-    door.run(for: .days(2))
+    door.run(for: .days(1))
     #expect(door.said(.lockedTooLong) == ["The door has been locked for 18 h, and stays so by hand"])
+    door.run(for: .days(1))
+    #expect(door.said(.lockedTooLong).count == 2)
   }
 
   @Test func aPetLetOutAtNightIsReportedThenAndEachEveningAfter() throws {
@@ -75,7 +79,7 @@ struct PetAlertTests {
   }
 
   @Test(arguments: [(withFlap, "2h", 1), (withFlap, "0", 0), ("", "2h", 0)])
-  func aLongOutingIsReportedOncePastOutAlert(flap: String, limit: String, alerts: Int) throws {
+  func aLongOutingIsReportedOnceADayPastOutAlert(flap: String, limit: String, alerts: Int) throws {
     var door = try VirtualDoor(flap + "[pet Mia]\nout_alert = \(limit)")
     door.live(.minutes(119), .goOut)
     door.restart()
@@ -83,8 +87,10 @@ struct PetAlertTests {
     door.run(for: .minutes(2))
     #expect(door.said(.longOut).count == alerts)
     door.restart()
-    door.run(for: .days(1))
+    door.run(for: .hours(23))
     #expect(door.said(.longOut).count == alerts)
+    door.run(for: .hours(1))
+    #expect(door.said(.longOut).count == 2 * alerts)
   }
 
   @Test func onePetsComingsAndGoingsDoNotHideAnothersLongOuting() throws {
