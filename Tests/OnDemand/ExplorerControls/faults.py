@@ -94,4 +94,11 @@ FAULTS = [
         "commanded.removeAll { $0.endsAt <= new.endsAt }",
         "commanded.removeAll { $0.endsAt <= new.endsAt || FAULT }",
     ),
+    Fault(
+        "silent-release",
+        "nobody is told that the release holds the door open",
+        "Alerts/Survey.swift",
+        "door.isReleased ? Trouble(.released) : nil",
+        "door.isReleased && !FAULT ? Trouble(.released) : nil",
+    ),
 ]

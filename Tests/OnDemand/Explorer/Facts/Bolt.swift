@@ -8,7 +8,7 @@ struct Bolt {
   private(set) var previous: Position = .unlocked
   /// It has not moved since it was jammed, so the door cannot know that it is free.
   private(set) var maySeemJammed: Bool = false
-  private var isJammed: Bool = false
+  private(set) var isJammed: Bool = false
   private var freeFor: Count = Count()
 
   /// After a jam the door tries again once a minute to unlock, and every five minutes to lock.

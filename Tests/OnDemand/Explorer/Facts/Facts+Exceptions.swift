@@ -3,9 +3,10 @@ extension Facts {
   /// Keep-in or an indoor pet calls for locking, and nothing but a request to come in could excuse an open door.
   var houseRuleSurelyLocks: Bool {
     guard orders.manual != .unlocked, !orders.isReleased else { return false }
-    let indoorPetIsHome = orders.indoor.contains { !house.hasFlap || census.surelyMayBeHome($0) }
-    return (orders.keepsIn || (indoorPetIsHome && !mayLetOut)) && !mayWaitOpen
+    return (orders.keepsIn || (indoorPetSurelyMayBeHome && !mayLetOut)) && !mayWaitOpen
   }
+
+  var indoorPetSurelyMayBeHome: Bool { orders.indoor.contains { !house.hasFlap || census.surelyMayBeHome($0) } }
 
   var mayLetIn: Bool {
     guard house.isTwoWay, doorstep.anyonePossiblyAsks else { return false }

@@ -2,7 +2,7 @@ import DoorCore
 import Timekeeping
 
 /// All that the promises are judged from: the world, the owner's commands and what the sensors sent. Nothing in here
-/// comes from the door itself, but for the bolt that it moves.
+/// comes from the door itself, but for the bolt that it moves and the alerts that reach the owner.
 struct Facts {
   let house: House
   private(set) var now: Span = .zero
@@ -18,6 +18,10 @@ struct Facts {
   private(set) var ways: Ways
   /// For each cat that was seen to leave, how long frost or heat has been the only reason to lock it out.
   private(set) var exposure: [Cat: Count] = [:]
+  private(set) var told: Set<String> = []
+  private(set) var crashes: [Span] = []
+  private(set) var openAgainstRuleFor: Count = Count()
+  private(set) var jammedAgainstPetFor: Count = Count()
 
   init(house: House) {
     self.house = house
@@ -37,7 +41,8 @@ struct Facts {
   /// Without flap switches nothing is.
   var isCountingPassage: Bool { flap.current != nil }
 
-  mutating func look(at position: Position, after span: Span) {
+  mutating func look(at position: Position, told: Set<String>, after span: Span) {
+    self.told = told
     advance(by: Lapse(now: now + span, length: span, daemonRan: daemonRuns, bolt: (bolt.position, position)))
   }
 
@@ -67,6 +72,7 @@ struct Facts {
     case .started: accountForDowntime(now - processChanged)
     case .stopping: break
     }
+    if event == .crashed { crashes = crashes.suffix(2) + [now] }
     (process, processChanged) = (event, now)
   }
 
@@ -85,6 +91,7 @@ struct Facts {
     hallway.advance(by: lapse)
     ways.advance(by: lapse, sensorIsActive: doorstep.sensorIsActive, census: census, isInPassage: isCountingPassage)
     doorstep.advance(by: lapse, during: flap.current)
+    countTroubles(lapse)
     guard house.hasFlap else { return }
     if flap.current?.swing == .inward, doorstep.possiblyAsks(.sensor) { ways.noteTripNearEntry() }
     let isOnlyForCaller = (doorstep.anyonePossiblyAsks || isCountingPassage) && houseRuleSurelyLocks
@@ -98,6 +105,14 @@ struct Facts {
     ways.weigh(passage, census: census, flapMaySeemBroken: flap.maySeemBroken)
     census.weigh(passage)
     doorstep.weigh(passage)
+  }
+
+  private mutating func countTroubles(_ lapse: Lapse) {
+    // The pet that is passing may be the indoor one.
+    let mustKeepIn = orders.keepsIn || (indoorPetSurelyMayBeHome && !isCountingPassage)
+    openAgainstRuleFor.add(lapse, unbrokenWhile: lapse.wasSurelyUnlocked && mustKeepIn)
+    let isStuck = bolt.isJammed && bolt.position == .locked && orders.manual != .locked && lapse.runEnded == nil
+    jammedAgainstPetFor.add(lapse, unbrokenWhile: isStuck && !WayHome().reasonsToOpen(in: self).isEmpty)
   }
 
   private mutating func countExposure(_ lapse: Lapse) {

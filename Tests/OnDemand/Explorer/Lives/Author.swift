@@ -10,6 +10,7 @@ struct Author {
       falseTrip
     case light, weather, coldSnap, keepIn, indoor, byHand, button, release, correction, headCount, reset
     case lostCollar, blindSensor, readerPort, jam, restart, restartLoop, stop
+    case waitingAtJam, forgottenUnlock
   }
 
   private var dice: Dice
@@ -108,6 +109,11 @@ struct Author {
     case .blindSensor: sensorIsBlind.toggle()
     case .readerPort: spell(from: .readerPort(works: false), to: .readerPort(works: true), lasting: 2...900)
     case .jam: spell(from: .jam(true), to: .jam(false), lasting: 2...200)
+    case .waitingAtJam:
+      spell(from: .jam(true), to: .jam(false), lasting: 40...200)
+      approach(cat)
+      for _ in 0..<2 { wait(cat) }
+    case .forgottenUnlock: forgetUnlock()
     case .restart: add(dice.pick([.restart, .crash]))
     case .restartLoop: restartLoop()
     case .stop:
@@ -154,6 +160,12 @@ struct Author {
       if dice.chance(30) { add(.restart) }
       if dice.chance(30), let other = house.cats.first(where: { $0 != cat }) { comeHome(other) }
     }
+  }
+
+  private mutating func forgetUnlock() {
+    guard now < .hours(1) else { return }
+    if house.indoor.isEmpty { add(.order(.keepIn(nil))) }
+    add(.order(.manual(.unlocked, nil)), then: 1900...2000)
   }
 
   /// The next scenes go on while it lasts.

@@ -18,6 +18,7 @@ final class Machine {
   private let board: SimulatedBoard
   private let config: ConfigSource.Loaded
   private let directory: String
+  private lazy var receiver: Receiver = Receiver(scheduler: time) { [time, booted] in Self.epoch + (time.now - booted) }
   private var service: DoorService?
   private var hasStopped: Bool = false
 
@@ -37,8 +38,13 @@ final class Machine {
   var now: Span { time.now - booted }
   var world: World { board.world }
   var isRunning: Bool { service != nil && !hasStopped }
+  var openAlerts: Set<String> { receiver.open }
 
-  func run(for span: Span) { time.run(for: span) }
+  func run(for span: Span) {
+    time.run(for: span)
+    if let report = receiver.nextReport() { service?.handle(.report(report), from: .notifier, for: receiver) }
+  }
+
   func apply(_ event: String) throws { try board.apply(WorldEvent(event)) }
 
   func start() throws {
@@ -51,6 +57,7 @@ final class Machine {
     }
     hasStopped = false
     service?.start { [unowned self] in if $0 == .stopped { hasStopped = true } }
+    service?.handle(.alerts, from: .notifier, for: receiver)
   }
 
   /// It goes on running until the latch has finished.

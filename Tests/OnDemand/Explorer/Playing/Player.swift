@@ -54,14 +54,14 @@ final class Player {
 
   private func wait(until end: Span) {
     while machine.now < end, judge.breach == nil {
-      let isBusy = judge.isWaitingForBolt || machine.now < (played.last?.time ?? .zero) + .seconds(15)
+      let isBusy = judge.isWaitingForDoor || machine.now < (played.last?.time ?? .zero) + .seconds(15)
       pass(min(isBusy ? Self.second : .seconds(5), end - machine.now))
     }
   }
 
   private func pass(_ span: Span) {
     machine.run(for: span)
-    judge.look(at: machine.world.bolt, after: span)
+    judge.look(at: machine.world.bolt, told: machine.openAlerts, after: span)
   }
 
   private func isPossible(_ step: Step) -> Bool {

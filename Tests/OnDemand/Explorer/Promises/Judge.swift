@@ -29,18 +29,15 @@ struct Judge {
 
   private(set) var breach: Clause?
   private(set) var coverage: Coverage = Coverage(lives: 1)
-  private let promises: [any Promise] = [WayHome(), KeptIn()]
+  private let promises: [any Promise] = [WayHome(), KeptIn(), Told()]
   private var facts: Facts
   private var duties: [Clause: Duty] = [:]
   /// For each promise, what binds the door since it was stopped for good.
   private var atStop: [[Clause]]?
 
-  /// The door has this long to hear of something and to move the bolt.
-  private static let grace: Span = .seconds(2)
-
   init(house: House) { facts = Facts(house: house) }
 
-  var isWaitingForBolt: Bool { duties.values.contains { $0.unmetSince != nil } }
+  var isWaitingForDoor: Bool { duties.values.contains { $0.unmetSince != nil } }
 
   mutating func note(_ step: Step, outside: Set<Cat>) {
     if step.swing != nil { coverage.passages += 1 }
@@ -58,8 +55,8 @@ struct Judge {
     facts.note(event)
   }
 
-  mutating func look(at bolt: Position, after span: Span) {
-    facts.look(at: bolt, after: span)
+  mutating func look(at bolt: Position, told: Set<String>, after span: Span) {
+    facts.look(at: bolt, told: told, after: span)
     coverage.time = facts.now
     let now = facts.now
     let before = duties
@@ -68,15 +65,15 @@ struct Judge {
       let whileStopped = facts.daemonRuns ? [] : atStop?[index] ?? []
       for clause in facts.process == .started ? promise.clauses(bindingOn: facts) : whileStopped {
         var duty = before[clause] ?? Duty(since: now)
-        let isKept = promise.isKept(in: facts)
+        let isKept = promise.keeps(clause, in: facts)
         // A door that was keeping the clause needs no time to go on keeping it.
         if !isKept, before[clause] != nil, duty.unmetSince == nil { breach = breach ?? clause }
         duty.unmetSince = isKept ? nil : duty.unmetSince ?? now
-        if !duty.isCounted, now - duty.since >= Self.grace {
+        if !duty.isCounted, now - duty.since >= promise.grace {
           duty.isCounted = true
           coverage.clauses[clause, default: 0] += 1
         }
-        if let since = duty.unmetSince, now - since >= Self.grace { breach = breach ?? clause }
+        if let since = duty.unmetSince, now - since >= promise.grace { breach = breach ?? clause }
         duties[clause] = duty
       }
     }

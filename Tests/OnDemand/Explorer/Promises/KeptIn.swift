@@ -4,7 +4,9 @@ import Timekeeping
 /// Against keep-in or an indoor pet, the way out opens only for the release, an owner's unlock, the button, a let-in, a
 /// let-out, the way home, or a stop of a two-way bolt. Against an owner's lock it opens for fewer still.
 struct KeptIn: Promise {
-  func isKept(in facts: Facts) -> Bool { facts.bolt.position == .locked }
+  let grace: Span = .seconds(2)
+
+  func keeps(_ clause: Clause, in facts: Facts) -> Bool { facts.bolt.position == .locked }
 
   func clauses(bindingOn facts: Facts) -> [Clause] {
     let orders = facts.orders

@@ -1,3 +1,5 @@
+import Timekeeping
+
 /// One way in which a promise binds the door. The words say what went wrong, if it was broken.
 public enum Clause: String, CaseIterable, Sendable {
   case tagAsks = "way home: barred while a known tag asks in"
@@ -11,6 +13,14 @@ public enum Clause: String, CaseIterable, Sendable {
   case indoorPet = "kept in: open while an indoor pet may be home"
   case ownersLock = "kept in: open during an owner's lock"
   case stoppedCatch = "kept in: left open by a stop"
+  case lockedOut = "told: silent while an owner's lock bars a pet"
+  case jammedOut = "told: silent while a jam bars a pet"
+  case standsOpen = "told: silent after half an hour open against keep-in or an indoor pet"
+  case released = "told: silent during a release"
+  case deadReader = "told: silent while the reader does not work"
+  case deadSensor = "told: silent while the outside sensor does not work"
+  case crashLoop = "told: silent after three crashes in an hour"
+  case allClear = "told: no all-clear once the way in is free and the release is over"
 }
 
 /// A property of the running door. To check another, write one of these and give it to `Judge`.
@@ -20,5 +30,7 @@ protocol Promise {
   /// Those that bind a door which is stopping for good. One that does so from the start of the stop to its end goes on
   /// binding until the daemon is started again.
   func clauses(bindingAtStop facts: Facts) -> [Clause]
-  func isKept(in facts: Facts) -> Bool
+  func keeps(_ clause: Clause, in facts: Facts) -> Bool
+  /// How long the door has to hear of something and to act on it.
+  var grace: Span { get }
 }

@@ -4,10 +4,17 @@ import Timekeeping
 /// Only an owner's lock, or a broken latch, bars a pet that asks to come in, or one that may be outside with no trusted
 /// way in. A one-way catch keeps this by its shape.
 struct WayHome: Promise {
-  func isKept(in facts: Facts) -> Bool { facts.bolt.position == .unlocked }
+  let grace: Span = .seconds(2)
+
+  func keeps(_ clause: Clause, in facts: Facts) -> Bool { facts.bolt.position == .unlocked }
 
   func clauses(bindingOn facts: Facts) -> [Clause] {
-    guard facts.house.isTwoWay, facts.orders.manual != .locked, facts.bolt.canMove(to: .unlocked) else { return [] }
+    facts.orders.manual != .locked && facts.bolt.canMove(to: .unlocked) ? reasonsToOpen(in: facts) : []
+  }
+
+  /// The clauses that would bind but for an owner's lock or a jam.
+  func reasonsToOpen(in facts: Facts) -> [Clause] {
+    guard facts.house.isTwoWay else { return [] }
     var clauses = requests(in: facts)
     if isStranded(in: facts) { clauses.append(facts.house.hasFlap ? .noTrustedWay : .waysLost) }
     // The weather's own delay comes before the two hours.

@@ -1,0 +1,51 @@
+import DoorCore
+import Timekeeping
+
+/// While a pet is barred from coming home, the door stays open against keep-in or an indoor pet, or a part does not work,
+/// the owner has an alert with no all-clear.
+struct Told: Promise {
+  /// A part's fault has to last for 5 s, and a lost message is sent again.
+  let grace: Span = .seconds(12)
+
+  func keeps(_ clause: Clause, in facts: Facts) -> Bool {
+    func has(_ alerts: String...) -> Bool { !facts.told.isDisjoint(with: alerts) }
+    switch clause {
+    case .lockedOut: return has("shut-out")
+    case .jammedOut: return has("shut-out", "jam latch")
+    case .standsOpen:
+      let causes = facts.orders.manual == .unlocked ? [] : ["reader", "outside", "flap"].map { "sensor-failed \($0)" }
+      return has("left-open", "released", "jam latch") || !facts.told.isDisjoint(with: causes)
+    case .released: return has("released")
+    case .deadReader: return has("sensor-failed reader")
+    case .deadSensor: return has("sensor-failed outside")
+    case .crashLoop: return has("restarts")
+    default: return !has("shut-out", "released")
+    }
+  }
+
+  func clauses(bindingOn facts: Facts) -> [Clause] {
+    let (orders, bolt) = (facts.orders, facts.bolt)
+    let isBarred = facts.house.isTwoWay && bolt.position == .locked && !orders.isReleased
+    let reasonsToOpen = isBarred ? WayHome().reasonsToOpen(in: facts) : []
+    let isAnyOutside = facts.house.hasFlap && !facts.isCountingPassage && !facts.census.surelyCounted.isEmpty
+    let asks = reasonsToOpen.contains(.tagAsks) || reasonsToOpen.contains(.sensorAsks)
+    let hasNoHouseRule = !orders.keepsIn && orders.indoor.isEmpty
+    // A selective door that opens for a tag has still not let in the animal that it turned away.
+    let isForTagAlone = facts.house.hasSensor && facts.ways.isPossiblySelective && facts.doorstep.anyonePossiblyAsks
+    let isFree = bolt.position == .unlocked && !bolt.maySeemJammed && !isForTagAlone
+    let conditions: [(Clause, Bool)] = [
+      (.lockedOut, isBarred && orders.manual == .locked && (isAnyOutside || asks)),
+      (.jammedOut, facts.jammedAgainstPetFor.least >= .seconds(20)),
+      (.standsOpen, facts.openAgainstRuleFor.least >= .minutes(31)),
+      (.released, orders.isReleased),
+      (.deadReader, facts.ways.readerIsSurelyDown),
+      (.deadSensor, facts.ways.sensorIsSurelySilent),
+      (.crashLoop, facts.crashes.count { facts.now - $0 < .minutes(59) } >= 3),
+      (.allClear, isFree && !orders.isReleased && hasNoHouseRule),
+    ]
+    return conditions.filter(\.1).map(\.0)
+  }
+
+  /// It is `petdoor-notify` that tells of a door which has stopped.
+  func clauses(bindingAtStop facts: Facts) -> [Clause] { [] }
+}
