@@ -1,7 +1,10 @@
 """petdoor-notify and petdoor-web as installed services, each in its sandbox and with its own user."""
 
 import json
+import subprocess
 
+import pytest
+from harness.door import CONFIG
 from harness.hardware import THROWN, Pin
 from harness.waiting import wait_for
 
@@ -13,6 +16,20 @@ class Handler(http.server.BaseHTTPRequestHandler):
         self.send_response(204)
         self.end_headers()
 http.server.HTTPServer(("127.0.0.1", 8081), Handler).serve_forever()'"""
+TLS_RECEIVER = """python3 -c '
+import http.server, ssl, sys
+class Handler(http.server.BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.rfile.read(int(self.headers["Content-Length"] or 0))
+        self.send_response(204)
+        self.end_headers()
+    do_POST = do_GET
+context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+context.load_cert_chain(f"/run/{sys.argv[1]}.pem", f"/run/{sys.argv[1]}.key")
+server = http.server.HTTPServer(("127.0.0.1", int(sys.argv[2])), Handler)
+server.socket = context.wrap_socket(server.socket, server_side=True)
+print("ready", flush=True)
+server.serve_forever()'"""
 COMMAND = """python3 -c '
 import http.client, sys
 link = http.client.HTTPConnection("127.0.0.1", 8080)
@@ -48,6 +65,50 @@ def test_an_alert_outlasts_a_dead_server_and_a_restart(guest, door, afterwards):
     assert "readable by group petdoor-notify" in guest.run("petdoor-notify --test", check=False).stderr
     assert json.loads(guest.output(f"{as_user('petdoor-notify')} status --json"))["mode"] == "locked"
     assert guest.run(f"{as_user('petdoor-notify')} auto", check=False).status == 1
+
+
+@pytest.mark.slow
+def test_a_typo_and_a_reboot_silence_no_service_and_are_told_of(guest, door, afterwards):
+    services = "petdoor-notify petdoor-web petdoor-mqtt"
+    afterwards(f"systemctl disable --now {services}; rm -f /var/lib/petdoor-*/*")
+    door.start({"notify.command": "/bin/cat", "mqtt.host": "127.0.0.1", "web.listen": "127.0.0.1:8080"})
+    guest.run(f"systemctl enable --now petdoord {services}")
+    wait_for(lambda: guest.output("ls /var/lib/petdoor-*/last-good.conf | wc -l || true"), "copies", "3".__eq__)
+    assert "Sent a test to /bin/cat" in guest.output("petdoor-notify --test")
+    guest.write(CONFIG, "[nonsense]\n")
+
+    guest.reboot()
+
+    wait_for(
+        lambda: guest.output("journalctl -b -u petdoor-notify"),
+        "the alert",
+        lambda log: '"fault":"config"' in log,
+        timeout=90,
+    )
+    assert guest.output(f"systemctl show --value -p NRestarts,ActiveState {services}").split() == ["0", "active"] * 3
+
+
+@pytest.mark.slow
+def test_ca_file_binds_the_alerts_and_leaves_the_heartbeat_the_systems_certificates(guest, door, afterwards, tmp_path):
+    def openssl(words):
+        return subprocess.run(["openssl", *words.split()], cwd=tmp_path, check=True, capture_output=True, text=True)
+
+    servers = []
+    for name, port in ("private", 8443), ("public", 8444):
+        subject = f"-subj /CN={name} -addext subjectAltName=IP:127.0.0.1"
+        openssl(f"req -x509 -newkey rsa:2048 -nodes -keyout {name}.key -out {name}.pem {subject}")
+        guest.write(f"/run/{name}.pem", (tmp_path / f"{name}.pem").read_text())
+        guest.write(f"/run/{name}.key", (tmp_path / f"{name}.key").read_text())
+        servers.append(guest.spawn(f"{TLS_RECEIVER} {name} {port}"))
+        wait_for(servers[-1].output, "the server", lambda text: "ready" in text)
+    trusted = f"/etc/ssl/certs/{openssl('x509 -noout -hash -in public.pem').stdout.strip()}.0"
+    afterwards(f"rm {trusted}; pkill -f PROTOCOL_TLS_[S]ERVER")
+    guest.run(f"install -D -m 644 /run/public.pem {trusted}")
+    for url, works in (8443, True), (8444, False):
+        keys = f"url = https://127.0.0.1:{url}/a\nheartbeat_url = https://127.0.0.1:8444/b\nca_file = /run/private.pem"
+        guest.write("/run/try.conf", f"[notify]\n{keys}\n")
+        result = guest.run("petdoor-notify --config /run/try.conf --test", check=False)
+        assert "Sent a heartbeat" in result.stdout and (result.status == 0) == works, result
 
 
 def test_an_invited_phone_moves_the_bolt_and_the_server_alone_cannot(guest, door, hardware, afterwards):

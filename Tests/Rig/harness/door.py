@@ -109,6 +109,8 @@ class Door:
         self.wait_for(faults=[], timeout=2 * TIMEOUT)
         self.wait_for_entry(kind="recovery", fault=fault)
         warnings = [entry for entry in self.journal(fault=fault) if entry.priority <= 4]
+        # A fault that lasts has an alert besides its own line.
+        warnings = [entry for entry in warnings if entry not in self.journal(kind="alert")]
         assert len(warnings) == 1, warnings
         assert self.unit("NRestarts") == "0"
 

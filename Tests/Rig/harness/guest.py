@@ -36,6 +36,8 @@ class Guest:
         self.suite, self.folder, self.radio = suite, folder, radio
         # A test has failed on it, and may have left anything behind.
         self.is_suspect = True
+        # From the next boot on. Once armed, it would also restart a guest that a busy host has starved.
+        self.has_watchdog = False
         self._image = image
         self._qemu: subprocess.Popen | None = None
         self._agent: Agent | None = None
@@ -107,6 +109,14 @@ class Guest:
         self._shut_down("reboot")
         self.power_on()
 
+    def freeze_until_reset(self, timeout: float) -> None:
+        """Stops the kernel dead. Nothing but a watchdog can end that, and the guest then boots again."""
+        self.run("sync")
+        self.spawn("sleep 1; echo -n freeze=1 >/sys/kernel/debug/petdoor_rig")
+        self._qemu.wait(timeout)
+        self.cut_power()
+        self.power_on()
+
     def pull_plug(self) -> None:
         """For another thread, in the middle of a command; `cut_power` must follow."""
         self._qemu.kill()
@@ -159,6 +169,7 @@ class Guest:
             ("-device", "virtserialport,chardev=agent,name=rig.agent"),
             ("-device", "qemu-xhci,p2=1,p3=0"),
             ("-device", "usb-serial,chardev=usb"),
+            *([("-device", "i6300esb")] if self.has_watchdog else []),
         ]
         # QEMU must not outlive a test run that is killed.
         program = ["setpriv", "--pdeathsig", "KILL", "qemu-system-x86_64", "-nodefaults", "-no-reboot"]

@@ -46,6 +46,7 @@ MILD_DAY = {
     "drive": Drive.SERVO,
     "relay_active_low": False,
     "charge": 100,
+    "under_voltage": False,
     **{f"wire{pin}": Wire.OPEN for pin in SWITCHES},
     # Parts, fitted or not. PWM chips are numbered in the order in which they appear.
     "gpio": True,
@@ -54,6 +55,7 @@ MILD_DAY = {
     **dict.fromkeys(OTHER_PWM_CHIPS, False),
     "pwm": True,
     "battery": False,
+    "supply": True,
 }
 
 

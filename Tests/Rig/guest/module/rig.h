@@ -30,6 +30,7 @@ struct world {
 	int relay_active_low;
 	int pwm_fails;
 	int charge;		/* percent */
+	int under_voltage;
 	int wire[GPIO_LINES];	/* enum wire */
 };
 extern struct world world;
@@ -41,6 +42,7 @@ int adc_add(struct device *dev);
 int battery_add(struct device *dev);
 int gpio_add(struct device *dev);
 int probe_add(struct device *dev);
+int supply_add(struct device *dev);
 int other_pwm_add(struct device *dev);
 int header_pwm_add(struct device *dev);
 
@@ -49,3 +51,4 @@ void bolt_relay_changed(int level);
 void bolt_world_changed(void);
 void gpio_world_changed(void);
 void probe_world_changed(void);
+void supply_world_changed(void);

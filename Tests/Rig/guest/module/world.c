@@ -2,7 +2,7 @@
 /*
  * Steering. A script such as "light=300,wire23=1,wait=200,wire23=0" is run at load from the
  * parameter "script", and whenever one is written to /sys/kernel/debug/petdoor_rig.
- * Names: the fields of struct world, wireN, the parts below (1 fits one), and wait (ms).
+ * Names: the fields of struct world, wireN, the parts below (1 fits one), wait (ms) and freeze.
  */
 #include <linux/debugfs.h>
 #include <linux/delay.h>
@@ -50,6 +50,7 @@ static struct part {
 	{ "soc_pwm", "107d517a80.pwm", other_pwm_add },
 	{ "poe_pwm", "soc:firmware:pwm", other_pwm_add },
 	{ "battery", "rig-battery", battery_add },
+	{ "supply", "rig-supply", supply_add },
 };
 static struct platform_device_id part_ids[ARRAY_SIZE(parts) + 1];
 
@@ -87,7 +88,7 @@ static const struct {
 } fields[] = {
 	FIELD(light), FIELD(adc), FIELD(sixteenths), FIELD(probe), FIELD(bolt), FIELD(jammed),
 	FIELD(drive), FIELD(relay_active_low), FIELD(pwm_fails), FIELD(charge),
-	FIELD(dout_pull_up), FIELD(clone),
+	FIELD(dout_pull_up), FIELD(clone), FIELD(under_voltage),
 };
 
 static int set(const char *name, int value)
@@ -97,6 +98,12 @@ static int set(const char *name, int value)
 	if (!strcmp(name, "wait")) {
 		fsleep(value * USEC_PER_MSEC);
 		return 0;
+	}
+	if (!strcmp(name, "freeze")) {
+		/* The guest has one processor, so nothing else ever runs again. */
+		local_irq_disable();
+		for (;;)
+			cpu_relax();
 	}
 	if (sscanf(name, "wire%u", &i) == 1 && i < GPIO_LINES) {
 		if (world.wire[i] != value)
@@ -115,6 +122,7 @@ static int set(const char *name, int value)
 				record("bolt %d", value);
 			bolt_world_changed();
 			probe_world_changed();
+			supply_world_changed();
 			return 0;
 		}
 	return -ENOENT;
