@@ -46,7 +46,9 @@ public final class BluetoothFrontEnd {
   }
 
   public func show(isLockedByHand: Bool) { uart.show(isLockedByHand: isLockedByHand) }
-  public func alert(_ text: String) { uart.send([Field("alert", text)]) }
+
+  /// Alerts name pets and tags, which are no stranger's business.
+  public func alert(_ text: String) { if access?.strangers != .stranger { uart.send([Field("alert", text)]) } }
 
   public func forget(_ addresses: [String]) {
     forgotten.formUnion(addresses)
@@ -69,7 +71,7 @@ public final class BluetoothFrontEnd {
     peripheral?.isPairable = new.isPairing
     advertise(settings)
     // Asking for encryption is also what makes a phone offer to pair.
-    offer(needsPairing: new.strangers == .nothing || new.isPairing)
+    offer(needsPairing: !links.onlyExplains && (new.strangers == .unpaired || new.isPairing))
     for device in links.connected { links.checkSoon(device) }
     if new.isPairing, old?.isPairing != true { peripheral?.whenSettled(host.pairingIsReady) }
   }
@@ -96,7 +98,7 @@ public final class BluetoothFrontEnd {
 
   private func followPairing(of device: Device) {
     let name = device.name.map { String($0.printable.unicodeScalars.prefix(64)) }
-    if let name, let phone = links.phone(device), phone.name == nil { host.learnName(name, ofPhone: phone.address) }
+    if let name, let phone = links.phone(device), phone.name == nil { host.learnName(name, ofPhone: device.address) }
     // A code proves nothing about a later connection from the same address.
     if links.hasRefused(device.path) || !(device.isConnected || device.isBonded) { candidates.remove(device.path) }
     if device.isBonded, candidates.remove(device.path) != nil { host.paired(device.address, name: name) }

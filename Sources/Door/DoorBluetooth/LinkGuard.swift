@@ -5,6 +5,9 @@ import Timekeeping
 
 /// Knows who is on each link, and sends away those that may not stay: a Pi may take only one connection at a time.
 final class LinkGuard {
+  /// Who would hear a notification that was sent now.
+  enum Audience { case trusted, inDoubt, nobody }
+
   var peripheral: Peripheral? { didSet { refused = [] } }
   var access: Snapshot.Access?
   /// The services are offered only over encrypted links.
@@ -34,8 +37,18 @@ final class LinkGuard {
 
   var connected: [Device] { peripheral?.devices.filter(\.isConnected) ?? [] }
 
-  /// A device that borrows a paired phone's address inherits that phone's subscription, key or no key.
-  var mayBeOverheard: Bool { mustEncrypt && (!refused.isEmpty || !unprovenPhones.isEmpty) }
+  /// No phone may use the door yet, so the UART is open to all, and says only how to pair.
+  var onlyExplains: Bool { access.map { $0.strangers == .unpaired && $0.phones.isEmpty && !$0.isPairing } ?? false }
+
+  /// A device that borrows a paired phone's address inherits that phone's subscription, key or no key. BlueZ takes a
+  /// moment to deliver, and such a device could connect meanwhile, so nothing is sent while no paired phone is there.
+  var audience: Audience {
+    guard mustEncrypt else { return onlyExplains ? .nobody : .trusted }
+    let links = linksOfPhones
+    guard refused.isEmpty, links.allSatisfy(\.isEncrypted) else { return .inDoubt }
+    // A phone that is pairing subscribes a moment before it is on the list.
+    return !links.isEmpty ? .trusted : access?.isPairing == true ? .inDoubt : .nobody
+  }
 
   func phone(_ device: Device) -> Phone? {
     device.isBonded ? access?.phones.first { $0.address == device.address } : nil
@@ -46,9 +59,9 @@ final class LinkGuard {
     let device = peripheral?.device(at: path)
     // A paired phone is known by its address, which is proof only while the link has to be encrypted.
     let phone = mustEncrypt ? device.flatMap(phone) : nil
-    guard let access, !hasRefused(path), phone != nil || access.strangers != .nothing else { return nil }
+    guard let access, !hasRefused(path), phone != nil || access.strangers != .unpaired else { return nil }
     let address = device?.address ?? String(path.suffix(17).map { $0 == "_" ? ":" : $0 })
-    return phone?.origin ?? .phone(address, isPaired: false)
+    return phone.map(Origin.phone) ?? .stranger(address: address)
   }
 
   func hasRefused(_ path: String) -> Bool { refused.contains(path) }
@@ -82,10 +95,14 @@ final class LinkGuard {
     peripheral?.remove(device)
   }
 
-  /// The paired phones' addresses that are connected and have not shown their keys.
-  private var unprovenPhones: [String] {
-    guard let encryption, let access, let adapter = peripheral?.adapterNumber else { return [] }
-    return encryption.unencrypted(onAdapter: adapter).filter(access.phones.map(\.address).contains)
+  /// The links that have a paired phone's address. Only the kernel knows whether one has shown its key.
+  private var linksOfPhones: [(address: String, isEncrypted: Bool)] {
+    guard let encryption, let adapter = peripheral?.adapterNumber else {
+      return connected.filter { phone($0) != nil }.map { ($0.address, true) }
+    }
+    return encryption.links(onAdapter: adapter).filter { link in
+      access?.phones.contains { $0.address == link.address } == true
+    }
   }
 
   private func expel(_ device: Device, _ text: String) {
@@ -105,11 +122,11 @@ final class LinkGuard {
     let due = checks.filter { $0.value <= now }.keys
     checks = checks.filter { $0.value > now }
     alarm.set(checks.values.min())
-    guard let access, access.strangers == .nothing, !access.isPairing else { return }
+    guard let access, access.strangers == .unpaired, !access.isPairing, !onlyExplains else { return }
     for device in connected where due.contains(device.path) {
       if phone(device) == nil {
         if !device.isTrusted { dismiss(device.path) }
-      } else if unprovenPhones.contains(device.address) {
+      } else if linksOfPhones.contains(where: { $0.address == device.address && !$0.isEncrypted }) {
         expel(device, "Disconnected \(device.address), which has a paired phone's address but not its key")
       }
     }

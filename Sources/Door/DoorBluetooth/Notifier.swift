@@ -24,9 +24,12 @@ final class Notifier {
 
   private func sendWithheld() {
     guard !withheld.isEmpty else { return }
+    switch links.audience {
     // Nothing announces that a link has been encrypted, so this has to look again.
-    guard !links.mayBeOverheard else { return retry.set(scheduler.now + .milliseconds(100)) }
-    for (uuid, bytes) in withheld { links.peripheral?.notify(uuid, bytes) }
+    case .inDoubt: return retry.set(scheduler.now + .milliseconds(100))
+    case .trusted: for (uuid, bytes) in withheld { links.peripheral?.notify(uuid, bytes) }
+    case .nobody: break
+    }
     withheld = []
   }
 }

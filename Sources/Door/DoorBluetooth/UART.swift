@@ -9,6 +9,8 @@ final class UART {
   private static let transmitID: String = "6e400003-b5a3-f393-e0a9-e50e24dcca9e"
   private static let repeatInterval: Span = .seconds(10)
   private static let mostClients: Int = 16
+  /// Each fits in one frame.
+  private static let howToPair: [Field] = [Field("run", "petdoorctl pair"), Field("error", "not paired")]
 
   var onSubscription: () -> Void = {}
   private let handler: any CommandHandler
@@ -21,6 +23,7 @@ final class UART {
   private var sensed: (isOpen: Bool, celsius: Double?) = (false, nil)
   private var nextRepeat: Uptime = .zero
   private var greetings: [Uptime] = []
+  private var explanations: TokenBucket = TokenBucket(burst: 3, thenEvery: .seconds(1))
   private lazy var alarm: any Alarm = scheduler.makeAlarm { [weak self] in self?.wake() }
 
   init(handler: any CommandHandler, links: LinkGuard, notifier: Notifier, scheduler: any Scheduler) {
@@ -40,7 +43,7 @@ final class UART {
   }
 
   /// A bonded phone stays subscribed while it is away.
-  var hasListeners: Bool { subscribers > 0 && !links.connected.isEmpty }
+  var hasListeners: Bool { subscribers > 0 && !links.connected.isEmpty && !links.onlyExplains }
 
   func reset() {
     clients = [:]
@@ -98,13 +101,21 @@ final class UART {
     notify(frames.status(isOpen: sensed.isOpen, celsius: sensed.celsius))
   }
 
+  private func explainHowToPair() {
+    guard subscribers > 0, explanations.take(at: scheduler.now) else { return }
+    let frames = Frames(size: Frames.safeSize, endsLines: true)
+    for frame in Self.howToPair.flatMap(frames.frames) { links.peripheral?.notify(Self.transmitID, frame) }
+  }
+
   private func subscribed(isNew: Bool) {
     subscribers = isNew ? subscribers + 1 : 0
+    if links.onlyExplains { return explainHowToPair() }
     if isNew { greet() } else { clients = clients.filter { path, _ in links.connected.contains { $0.path == path } } }
     onSubscription()
   }
 
   private func receive(_ bytes: [UInt8], _ request: Characteristic.Request) {
+    if links.onlyExplains { return explainHowToPair() }
     guard let origin = links.origin(of: request.device) else { return links.dismiss(request.device) }
     let client = clients[request.device] ?? admit(request.device)
     client.receive(bytes, mtu: request.mtu, from: origin)

@@ -49,7 +49,7 @@ public enum TemperatureUnit: String, CaseIterable, Codable, Sendable {
 }
 
 public struct BluetoothSettings: Equatable, Sendable {
-  public enum Access: String, CaseIterable, Sendable { case guarded, paired, open }
+  public enum Access: String, CaseIterable, Sendable { case paired, guarded, open }
 
   public struct Beacon: Equatable, Sendable {
     public var uuid: [UInt8]?
@@ -61,7 +61,7 @@ public struct BluetoothSettings: Equatable, Sendable {
   public var isEnabled: Bool = true
   public var adapter: String?
   public var name: String = "PetDoor"
-  public var access: Access = .guarded
+  public var access: Access = .paired
   public var broadcastsBTHome: Bool = false
   public var beacon: Beacon = Beacon()
 }
@@ -76,6 +76,15 @@ public struct MQTTSettings: Equatable, Sendable {
   public var allowsUnlock: Bool = false
   public var topic: String = "petdoor"
   public var discoveryPrefix: String = "homeassistant"
+
+  /// The cause and the cure, if `host` can never be found. The door must start all the same, so the file is not refused.
+  public var portInHost: String? {
+    guard let host, !ListenAddress.isNumeric(host), let colon = host.lastIndex(of: ":") else { return nil }
+    let name = host[..<colon].filter { $0 != "[" && $0 != "]" }
+    guard let port = Int(host[colon...].dropFirst()) else { return nil }
+    return
+      "mqtt.host has a port in it, so the broker cannot be found; write host = \(name), and below it port = \(port)"
+  }
 }
 
 public struct NotifySettings: Equatable, Sendable {
@@ -100,12 +109,17 @@ public struct NotifySettings: Equatable, Sendable {
 
 public struct WebSettings: Equatable, Sendable {
   public var listen: ListenAddress?
+  /// Nil leaves it to the address.
+  public var usesTLS: Bool?
   public var host: String?
   public var certFile: String?
   public var keyFile: String?
 
+  /// What is sent to a loopback address never crosses a network.
+  public var usesOwnCertificate: Bool { certFile == nil && (usesTLS ?? (listen?.isLoopback == false)) }
+
   /// Where a phone finds the page. If it listens on every address and has no name, that is for the caller to fill in.
   public var url: String? {
-    listen.map { "\(certFile == nil ? "http" : "https")://\(host ?? $0.hostInURL):\($0.port)/" }
+    listen.map { "\(certFile == nil && !usesOwnCertificate ? "http" : "https")://\(host ?? $0.hostInURL):\($0.port)/" }
   }
 }

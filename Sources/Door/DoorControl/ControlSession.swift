@@ -38,7 +38,7 @@ final class ControlSession: Client {
   /// The lowest is the first to be dropped.
   var worth: (Int, Uptime) {
     let rank =
-      if role == .holding || origin?.setter == .mqtt { 3 } else if role == .watching { 1 } else { isAnswering ? 2 : 0 }
+      if role == .holding || origin?.isBridge == true { 3 } else if role == .watching { 1 } else { isAnswering ? 2 : 0 }
     return (rank, lastHeard)
   }
 
@@ -62,12 +62,18 @@ final class ControlSession: Client {
 
   func finish(_ reply: Reply) {
     guard isOpen else { return }
-    for line in reply.controlLines(withFields: origin?.invitedID != nil) { output += line.bytes }
+    for line in reply.controlLines(withFields: origin?.isOverWeb == true) { output += line.bytes }
     isAnswering = false
     pump()
   }
 
   func become(_ origin: Origin) { self.origin = origin }
+
+  func dismiss(because reason: String) {
+    if output.isEmpty { finish(Reply(refused: reason)) }
+    onDrained = nil
+    hangUp()
+  }
 
   func close(saying reason: String? = nil) {
     guard isOpen else { return }

@@ -41,12 +41,8 @@ public struct Checkpoint: Equatable, Codable, Sendable {
 
   /// A trace is passed around, and a guest's id is a phone's address.
   private mutating func leaveOutPeople() {
-    door.guests = [:]
-    for index in door.timed.indices { door.timed[index].period.setter = .owner }
-    // A guest's keep-in gives way in frost or heat, so that much is kept.
-    let isGuests = door.keepIn?.setter.isGuest == true
-    door.keepIn?.setter = isGuests ? .guest(id: "guest") : .owner
-    if isGuests { door.guests["guest"] = Memory.Period(duration: nil, end: nil) }
-    for index in door.indoor.indices { door.indoor[index].period?.setter = .owner }
+    func anonymous(_ setter: Setter) -> Setter { setter.isGuest ? .guest(id: "guest") : setter }
+    for index in door.timed.indices { door.timed[index].period.setter = anonymous(door.timed[index].period.setter) }
+    if let setter = door.keepIn?.setter { door.keepIn?.setter = anonymous(setter) }
   }
 }

@@ -10,7 +10,6 @@ public struct Door: Sendable {
   public private(set) var manual: Manual
   public private(set) var keepIn: Period?
   public private(set) var indoor: IndoorPets
-  public private(set) var guests: Guests
   public private(set) var doorway: Doorway
   public private(set) var latch: Latch
   public private(set) var isReleased: Bool = false
@@ -40,7 +39,6 @@ public struct Door: Sendable {
     manual = Manual(memory: memory, at: now)
     keepIn = memory.keepIn.map { Period($0, at: now) }
     indoor = IndoorPets(memory: memory.indoor, at: now)
-    guests = Guests(memory: memory, at: now)
     doorway = Doorway(rules: rules, memory: memory, downtime: downtime, at: now)
     latch = Latch(memory: memory.bolt, rule: rules.latch, at: now.uptime)
     decision = memory.decision
@@ -60,7 +58,6 @@ public struct Door: Sendable {
     manual.remember(in: &memory, at: now.uptime, isExact: isExact)
     memory.keepIn = keepIn?.memory(at: now.uptime, isExact: isExact)
     indoor.remember(in: &memory, at: now.uptime, isExact: isExact)
-    guests.remember(in: &memory, at: now.uptime, isExact: isExact)
     memory.conditions = weather.memory(rules, at: now.uptime, isExact: isExact)
     curfew.remember(in: &memory, at: now.uptime, isExact: isExact)
     memory.lockedOutFor = lockout.stored(at: now.uptime, isExact: isExact)
@@ -92,6 +89,9 @@ public struct Door: Sendable {
     case .staleMemory: if rules.flap.isFitted { doorway.loseTrack(because: .lostState, at: now, effects: &pending) }
     case .zoneChanged: curfew.rulesChanged()
     case .correction(let pet, let place): doorway.tracker.change { $0.correct(pet, to: place, at: now) }
+    case .hearsay(let pet): doorway.tracker.change { $0.hearFromGuest(thatIsOut: pet, at: now) }
+    case .petsRestored(let names):
+      doorway.tracker.change { $0.lose(because: .lostState, at: now) { names.contains($0.pet.name) } }
     case .recordReset(let pet): doorway.resetRecord(of: pet)
     case .release(let isActive):
       if isActive, !isReleased { latch.retryNow() }
@@ -104,11 +104,16 @@ public struct Door: Sendable {
       manual.command(position, for: term, at: now)
       latch.retryNow()
     case .keepIn(let term):
-      if term != nil { manual.command(nil, for: Term(), at: now) }
+      if let term { manual.command(nil, for: term, at: now) }
       keepIn = term.map { Period($0, from: now) }
       latch.retryNow()
     case .indoor(let pet, let term): indoor.command(pet, term: term, rules: rules, at: now)
-    case .guest(let id, let term): guests.change(id, to: term, at: now)
+    case .guestLeft(let id):
+      let ended = withdrawOrders { $0 == .guest(id: id) }
+      pending += ended
+      guard keepIn?.setter == .guest(id: id) else { break }
+      keepIn = nil
+      pending.append(.notice(.keepInEnded))
     case .pause(let isOn):
       if isPaused != isOn { latch.forgetPosition() }
       isPaused = isOn
@@ -133,6 +138,7 @@ public struct Door: Sendable {
     let change = RosterChange(from: rules.roster, to: new.roster)
     doorway.reconfigure(from: rules, to: new, change: change, at: now)
     curfew.rulesChanged()
+    if new.light.threshold != rules.light.threshold { weather.endNight(ifLightReaches: new.light.threshold) }
     latch.reconfigure(from: rules.latch, to: new.latch)
     rules = new
     rules.reader.reportsOnce = new.reader.reportsOnce || doorway.sensors.reader.reportsOnce
@@ -152,6 +158,10 @@ public struct Door: Sendable {
     curfew.advance(rules.curfew, in: zone, to: now)
     advanceHouseRules(to: now, effects: &effects)
     doorway.advance(rules: rules, bolt: bolt, to: now, effects: &effects)
+    if manual.holdsAGuestsOrder, !indoorPetsAtHome.isEmpty {
+      // An indoor pet is the owner's rule, even if it has come home since a guest unlocked.
+      effects += withdrawOrders(where: \.isGuest)
+    }
     let locksAPetOut = rulesLockAPetOut
     lockout.advance(
       to: now.uptime, isRunning: locksAPetOut, oldestExit: locksAPetOut ? doorway.household.oldestExit : nil)
@@ -173,12 +183,16 @@ public struct Door: Sendable {
   }
 
   private mutating func advanceHouseRules(to now: Moment, effects: inout [Effect]) {
-    guests.advance(to: now)
-    manual.advance(to: now, guests: guests, effects: &effects)
+    manual.advance(to: now, effects: &effects)
     indoor.advance(to: now, rules: rules, effects: &effects)
     guard let period = keepIn else { return }
-    keepIn = guests.admit(period.setter) ? period.advanced(to: now) : nil
+    keepIn = period.advanced(to: now)
     if keepIn == nil { effects.append(.notice(.keepInEnded)) }
+  }
+
+  private mutating func withdrawOrders(where isEnded: (Setter) -> Bool) -> [Effect] {
+    defer { manual.withdraw(where: isEnded) }
+    return manual.orders.filter { isEnded($0.setter) }.map { .notice(.overrideEnded($0.position)) }
   }
 
   private var rulesLockAPetOut: Bool {
@@ -218,7 +232,7 @@ public struct Door: Sendable {
   private func nextDeadline(after now: Moment) -> Uptime? {
     var next = earliest(weather.deadline(rules), curfew.deadline)
     next = earliest(next, earliest(manual.deadline, earliest(undecidedUntil, lockout.deadline)))
-    next = earliest(next, earliest(keepIn?.endsAt, earliest(indoor.deadline, guests.deadline)))
+    next = earliest(next, earliest(keepIn?.endsAt, indoor.deadline))
     next = earliest(next, doorway.deadline(rules, after: now.uptime))
     next = earliest(next, latch.deadline(after: now.uptime, rule: rules.latch))
     next = earliest(next, doorway.household.nextLongOuting(at: now))

@@ -27,11 +27,15 @@ public enum Event: Equatable, Sendable {
   case keepIn(Term?)
   /// With nil, `outdoor`.
   case indoor(pet: String, Term?)
-  /// Gives a guest access, or with nil ends it.
-  case guest(id: String, Term?)
+  /// What this guest has set ends.
+  case guestLeft(id: String)
   /// What the door started from may be out of date, because it could not be stored.
   case staleMemory
   case correction(pet: String, Whereabouts)
+  /// A guest says that this pet is out.
+  case hearsay(pet: String)
+  /// These pets came with a backup, so the door has not been watching them.
+  case petsRestored([String])
   /// Starts a pet's record of its ways in afresh.
   case recordReset(pet: String)
   /// Local clocks now show another time.

@@ -70,6 +70,7 @@ public struct Memory: Equatable, Codable, Sendable {
     public var since: WallTime
     public var isAssumedOut: Bool = false
     public var isPresumedOut: Bool = false
+    public var isHearsay: Bool = false
     public var wasReportedAsLong: Bool = false
 
     public init(_ pet: PetIdentity, at place: Whereabouts, isCertain: Bool, since: WallTime) {
@@ -153,12 +154,13 @@ public struct Memory: Equatable, Codable, Sendable {
   public var roster: [PetIdentity] = []
 
   public var manual: Position?
+  /// Nil for an owner.
+  public var manualSetter: Setter?
   /// The one on top is last.
   public var timed: [Timed] = []
   public var button: Period?
   public var keepIn: Period?
   public var indoor: [Indoor] = []
-  public var guests: [String: Period] = [:]
 
   public var conditions: Conditions = Conditions()
   public var inCurfew: Bool = false

@@ -1,1 +1,1 @@
-public let version: String = "1.0.0"
+public let version: String = "2.0.0"

@@ -8,8 +8,10 @@ struct Checkpointer {
   private struct Unrecorded: Equatable {
     let pets: [Pet]
     let doubt: Doubt?
-    let guests: Int
-    let keepInIsGuests: Bool
+    /// When each override ends that is not an owner's. A trace has only an owner's commands.
+    let othersOrders: [Uptime?]
+    let othersKeepIn: [Uptime?]
+    let hearsay: [Bool]
     let jam: Position?
     let readerWorks: Bool
     let trust: [[Bool]]
@@ -33,9 +35,12 @@ struct Checkpointer {
     lasting.decision = nil
     lasting.decidedAt = nil
     lasting.lockedFor = nil
+    let household = door.doorway.household
     let unrecorded = Unrecorded(
-      pets: door.rules.pets, doubt: door.doorway.household.doubt, guests: door.guests.access.count,
-      keepInIsGuests: door.keepIn?.setter.isGuest == true, jam: door.latch.jammedShortOf, readerWorks: door.readerWorks,
+      pets: door.rules.pets, doubt: household.doubt,
+      othersOrders: door.manual.orders.filter { $0.setter != .owner }.map(\.endsAt),
+      othersKeepIn: [door.keepIn].compactMap { $0 }.filter { $0.setter != .owner }.map(\.endsAt),
+      hearsay: household.members.map(\.isOutByHearsay), jam: door.latch.jammedShortOf, readerWorks: door.readerWorks,
       trust: door.rules.pets.map { door.waysIn(of: $0).map(\.isSound) })
     let age = last.map { (now.wall - $0.at).magnitude } ?? .zero
     // Later than one is ever due means that the clock has jumped.

@@ -22,7 +22,8 @@ final class DoorRunner {
   private var lastTick: Uptime
   private var zoneOffset: Span?
   private lazy var alarm: any Alarm = scheduler.makeAlarm { [weak self] in self?.wake() }
-  private lazy var hardware: Hardware = Hardware(board: board, scheduler: scheduler) { [weak self] in self?.queue($0) }
+  private lazy var hardware: Hardware = Hardware(board: board, scheduler: scheduler) { [weak self] in self?.tellSoon($0)
+  }
 
   private static let quickTick: Span = .seconds(1)
   /// Waking up is most of an idle door's work.
@@ -84,7 +85,8 @@ final class DoorRunner {
   private var isIdle: Bool { isSteady && !isWatched }
   private var nextTick: Uptime { lastTick + (isIdle ? Self.idleTick : Self.quickTick) }
 
-  private func queue(_ event: Event) {
+  /// For news that arrives while a step is being handled.
+  func tellSoon(_ event: Event) {
     events.append(event)
     scheduleWake()
   }

@@ -13,57 +13,47 @@ extension DoorService: BluetoothHost {
   public func pairingIsReady() { pairing.invite() }
 
   public func pairingBegan(by address: String, code: Int, hasOldKeys: Bool) -> PairingAnswer {
-    pairing.answer(address, code: code, hasOldKeys: hasOldKeys)
+    let answer = pairing.answer(address, code: code, hasOldKeys: hasOldKeys)
+    if answer == .deleteOldKeys, let phone = access.phone(with: .pairing(address: address)) {
+      access.forget([phone])
+      runner.tell(.guestLeft(id: phone.id))
+    }
+    return answer
   }
 
   public func paired(_ address: String, name: String?) {
     guard let invitation = pairing.invitation else { return }
-    let phone = Phone(address: address, name: invitation.name ?? name, pairedAt: runner.now.wall)
-    admit(phone, as: invitation)
-    pairing.close(Reply(ok: "paired \(phone.label)" + (narrator.role(of: phone).map { " as a \($0)" } ?? "")))
+    let phone = admit(.pairing(address: address), called: invitation.name ?? name, as: invitation)
+    let role = narrator.role(of: phone, in: access)
+    pairing.close(Reply(ok: "paired \(phone.label)" + (role.map { " as a \($0)" } ?? "")))
   }
 
-  public func learnName(_ name: String, ofPhone address: String) { pairing.learnName(name, ofPhone: address) }
+  public func learnName(_ name: String, ofPhone address: String) {
+    access.learnName(name, ofPhone: address)
+    refresh()
+  }
 }
 
-/// Which phones may use the door.
+/// To whom Bluetooth is open.
 extension DoorService {
-  var strangers: StrangerRights { StrangerRights(settings.bluetooth.access, hasEverPaired: store.state.hasEverPaired) }
-  var access: Status.Access { !settings.bluetooth.isEnabled ? .off : strangers == .nothing ? .paired : .anyone }
+  var bluetoothAccess: Status.Access {
+    !settings.bluetooth.isEnabled ? .off : access.roleOfStrangers(settings.bluetooth) == .unpaired ? .paired : .anyone
+  }
 
   var phoneAccess: Snapshot.Access {
     Snapshot.Access(
-      settings: settings.bluetooth, strangers: strangers, phones: store.state.phones.filter { !$0.isInvited },
-      isPairing: pairing.isOpen)
-  }
-
-  func admit(_ phone: Phone, as invitation: Invitation) {
-    var phone = phone
-    phone.isGuest = invitation.isGuest ? true : nil
-    // The door hears first, because a guest's phone that it does not know of is dropped.
-    runner.tell(.guest(id: phone.address, invitation.isGuest ? Term(length: invitation.length) : nil)) {
-      pairing.keep(phone)
-    }
-  }
-
-  /// Ends the connections of phones that have lost their access.
-  func sendAway(_ phones: [Phone]) {
-    output(.phonesForgotten(phones.filter { !$0.isInvited }.map(\.address)))
-    watchers.dismiss(where: isRevoked, saying: Self.wrongToken)
-  }
-
-  func dropGuestsWhoseTimeIsUp() {
-    let gone = store.state.phones.filter { $0.isGuest == true && runner.door.guests.access[$0.address] == nil }
-    guard !gone.isEmpty else { return }
-    store.remember(phones: store.state.phones.filter { !gone.contains($0) })
-    sendAway(gone)
-    log.add(
-      gone.map { LogEntry(.bluetooth, "Guest access has ended for \($0.label)", priority: .notice, origin: "timer") })
+      settings: settings.bluetooth, strangers: access.roleOfStrangers(settings.bluetooth),
+      phones: access.phones.filter { !$0.isInvited }, isPairing: pairing.isOpen)
   }
 
   var accessWarning: String? {
-    guard access == .anyone else { return nil }
-    let cure = strangers == .full ? "set bluetooth.access = guarded and pair a phone" : "run petdoorctl pair"
-    return "anyone in Bluetooth range can lock the door; to end that, \(cure)"
+    switch bluetoothAccess {
+    case .off: return nil
+    case .paired: return access.phones.allSatisfy(\.isInvited) ? Status.noPhoneIsPaired : nil
+    case .anyone:
+      let cure =
+        settings.bluetooth.access == .open ? "set bluetooth.access = paired and pair a phone" : "run petdoorctl pair"
+      return "anyone in Bluetooth range can lock the door; to end that, \(cure)"
+    }
   }
 }

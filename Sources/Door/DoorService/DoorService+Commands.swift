@@ -7,16 +7,23 @@ import Timekeeping
 
 /// A command that changes something moves the latch first, is stored next, and is acknowledged last.
 extension DoorService: CommandHandler {
-  public func handle(_ command: Command, from origin: Origin, for client: any Client) {
+  public func handle(_ typed: Command, from origin: Origin, for client: any Client) {
     calibration.noteCommand(from: client)
-    if let reason = refusal(of: command, from: origin) {
-      logRefusal(of: command, from: origin, because: reason)
+    func refuse(because reason: String) {
+      logRefusal(of: typed, from: origin, because: reason)
       var reply = Reply(refused: reason)
       reply.isForbidden = true
-      return client.finish(reply)
+      client.finish(reply)
+    }
+    guard let sender = access.sender(from: origin, under: settings, at: scheduler.now) else {
+      return refuse(because: Self.accessHasEnded)
+    }
+    let command = sender.meaning(of: typed, on: runner.door)
+    if let reason = sender.refusal(of: typed, on: runner.door) ?? refusal(ofChange: command, from: origin) {
+      return refuse(because: reason)
     }
     do {
-      try carryOut(command, from: origin, for: client)
+      try carryOut(command, from: sender, for: client)
     } catch {
       client.finish(Reply(refused: "\(error)"))
     }
@@ -24,32 +31,33 @@ extension DoorService: CommandHandler {
 
   public func clientLeft(_ client: any Client) {
     watchers.remove(client)
+    webClients.removeAll { $0.client === client }
     outbox.remove(client)
     matchPaceToAudience()
     pairing.cancel(ifOpenFor: client)
     calibration.end(ifHeldBy: client)
+    if archiveClient === client { archiveClientLeft() }
   }
 
-  private func carryOut(_ command: Command, from origin: Origin, for client: any Client) throws {
+  private func carryOut(_ command: Command, from sender: Sender, for client: any Client) throws {
+    let origin = sender.origin
     switch command {
     case .status(let json):
       runner.sampleIfStale()
-      client.finish(narrator.reply(for: status, json: json, to: origin))
+      guard sender.role != .stranger else { return client.finish(narrator.replyToStranger(for: status)) }
+      let guest = if case .phone(let phone) = origin { narrator.visit(of: phone, in: access) } else { String?.none }
+      client.finish(narrator.reply(for: status, json: json, guestAccess: guest))
     case .manual, .digit, .keepIn, .endKeepIn, .indoor, .outdoor:
-      guard let override = try Override(command, by: origin.setter, on: runner.door, at: runner.now) else { return }
-      acknowledge(apply(override, from: origin), to: client)
+      guard let override = try Override(command, by: sender, on: runner.door, at: runner.now) else { return }
+      acknowledge(apply(override, from: sender), to: client)
     case .get(let name):
-      client.finish(try configuration.reply(get: name, showsWiring: origin.isLocal))
+      client.finish(try configuration.reply(get: name) { sender.refusal(toShow: $0) == nil })
     case .set(let name, let value):
       acknowledge(try set(name, to: value, from: origin), to: client)
     case .pets(let json):
-      client.finish(narrator.petsReply(for: status, json: json))
+      client.finish(narrator.petsReply(for: status, json: json, since: sender.historyBegins))
     case .pet(let typed, let place):
-      let name = try settings.rules.trackedPet(called: typed).name
-      runner.tell(.correction(pet: name, place)) {
-        logChange(.pet(name, place), from: origin, tracedAs: .pet(name, place))
-      }
-      acknowledge(narrator.correctionReply(pet: name, place), to: client)
+      acknowledge(correct(try settings.rules.trackedPet(called: typed).name, to: place, from: sender), to: client)
     case .resetRecord(let typed):
       let pet = try settings.rules.measuredPet(called: typed)
       runner.tell(.recordReset(pet: pet.name)) {
@@ -57,7 +65,8 @@ extension DoorService: CommandHandler {
       }
       acknowledge(narrator.resetReply(for: pet), to: client)
     case .history(let since, let form, let pet):
-      let report = HistoryReport(history: store.history, narrator: narrator, client: client)
+      let report = HistoryReport(
+        history: store.history, narrator: narrator, earliest: sender.historyBegins, client: client)
       if let pet {
         try report.send(form, ofPet: pet, since: since, isBrief: origin.isOverBluetooth)
       } else if origin.isOverBluetooth {
@@ -66,10 +75,11 @@ extension DoorService: CommandHandler {
         try report.send(form, since: since)
       }
     case .stats(let since, let json):
-      let report = HistoryReport(history: store.history, narrator: narrator, client: client)
+      let report = HistoryReport(
+        history: store.history, narrator: narrator, earliest: sender.historyBegins, client: client)
       try report.sendStats(since: since, json: json, isBrief: origin.isOverBluetooth)
     case .archive(let step):
-      archive(step, then: client.finish)
+      archive(step, for: client)
     case .watch(let json):
       runner.sampleIfStale()
       watchers.add(client, from: origin, json: json, showing: status, at: runner.now.wall)
@@ -80,11 +90,12 @@ extension DoorService: CommandHandler {
       runner.sampleNow()
       client.finish(Reply(ok: "sim", lines: []))
     case .pair(let invitation):
-      try pairing.open(invitation, for: client, from: origin, settings: settings.bluetooth, bluetooth: bluetooth)
+      try pairing.open(
+        invitation, for: client, from: origin, settings: settings.bluetooth, bluetooth: bluetooth, access: access)
     case .invite(let invitation):
       acknowledge(try invite(invitation, from: origin), to: client)
     case .phones:
-      client.finish(narrator.reply(listing: store.state.phones))
+      client.finish(narrator.reply(listing: access))
     case .forget(let phone):
       acknowledge(try forget(phone, from: origin), to: client)
     case .help(let verb):
@@ -116,11 +127,7 @@ extension DoorService: CommandHandler {
     }
   }
 
-  private func refusal(of command: Command, from origin: Origin) -> String? {
-    if isRevoked(origin) { return Self.wrongToken }
-    let rights = Rights(
-      strangers: strangers, mqttMayUnlock: settings.mqtt.allowsUnlock, mode: Mode(runner.door.manual.position))
-    if let reason = rights.refusal(of: command, from: origin, on: runner.door) { return reason }
+  private func refusal(ofChange command: Command, from origin: Origin) -> String? {
     guard command.change != nil else { return nil }
     if shutdown != nil { return Shutdown.refusal }
     let isAllowed = origin.isLocal || changeLimit.allows(command, on: runner.door, at: scheduler.now)
@@ -133,12 +140,23 @@ extension DoorService: CommandHandler {
     }
   }
 
-  private func apply(_ override: Override, from origin: Origin) -> Reply {
+  private func apply(_ override: Override, from sender: Sender) -> Reply {
     runner.tell(all: override.events) {
-      if override.command.verb != .pet { store.forgetDamage() }
-      logChange(override.command, from: origin, tracedAs: override.plain)
+      if override.command.verb != .pet, sender.setter == .owner { store.forgetDamage() }
+      logChange(override.command, from: sender.origin, tracedAs: override.plain)
     }
-    return narrator.reply(to: override)
+    return sender.role == .stranger ? narrator.replyToStrangersDigit : narrator.reply(to: override)
+  }
+
+  private func correct(_ name: String, to place: Whereabouts, from sender: Sender) -> Reply {
+    let isHearsay = sender.role == .guest && place == .out
+    let addsNothing = isHearsay && runner.door.doorway.household.member(name)?.mayBeOutside == true
+    runner.tell(isHearsay ? .hearsay(pet: name) : .correction(pet: name, place)) {
+      // A trace's commands are an owner's. What a guest has said is in the state that is recorded next.
+      logChange(.pet(name, place), from: sender.origin, tracedAs: isHearsay ? nil : .pet(name, place))
+    }
+    return addsNothing
+      ? Reply(ok: "noted: \(name) already counts as outside") : narrator.correctionReply(pet: name, place)
   }
 
   private func set(_ name: String, to value: String?, from origin: Origin) throws -> Reply {
@@ -150,20 +168,14 @@ extension DoorService: CommandHandler {
     apply(changed)
     var reply = Reply(ok: changed.line(for: key), lines: [changed.line(for: key)])
     if key.section == "light", let warning = settings.neverDark { reply.warn(warning) }
+    if key.section == "temperature", let warning = settings.limitInWrongUnit { reply.warn(warning) }
+    if key.section == "curfew", let warning = settings.placeFarFromZone(runner.door.zone, at: runner.now.wall) {
+      reply.warn(warning)
+    }
     return reply
   }
 
-  private func forget(_ phone: String?, from origin: Origin) throws -> Reply {
-    let gone = try pairing.forget(phone)
-    sendAway(gone)
-    logChange(.forget(phone == nil ? nil : gone.first?.label), from: origin, tracedAs: nil)
-    runner.tell(all: gone.map { .guest(id: $0.address, nil) })
-    var reply = Reply(ok: gone.isEmpty ? "no phone was paired" : "forgot \(gone.map(\.label).joined(separator: ", "))")
-    if store.state.phones.isEmpty, access == .paired { reply.warn("no phone can use the door until one is paired") }
-    return reply
-  }
-
-  private func logChange(_ command: Command, from origin: Origin, tracedAs trace: Command?) {
+  func logChange(_ command: Command, from origin: Origin, tracedAs trace: Command?) {
     guard let change = command.change else { return }
     let text = "Command from \(origin.name): \(change)"
     log.add(LogEntry(.command, text, priority: .notice, origin: origin.name, trace: trace?.change))

@@ -8,18 +8,22 @@ extension DoorService {
   /// Reads the file again. A bad one is a fault, and the settings stay as they are.
   public func reload(then finish: @escaping (Reply) -> Void = { _ in }) {
     guard shutdown == nil else { return finish(Reply(refused: Shutdown.refusal, as: .badConfiguration)) }
+    readConfig { [self] loaded in
+      if let loaded { adopt(loaded, overrides: configuration.overrides) } else { refresh() }
+      finish(configProblem.map { Reply(refused: $0, as: .badConfiguration) } ?? Reply(ok: "reloaded"))
+    }
+  }
+
+  /// Gives nil for a file that is bad, which is then a fault.
+  func readConfig(then finish: @escaping (ConfigSource.Loaded?) -> Void) {
     // Even this small read can stall on a bad card.
     reloader.run(
       { [read = configSource.read] in Result { try read() } },
       then: { [self] result in
-        switch result {
-        case .success(let loaded):
-          adopt(loaded, overrides: configuration.overrides)
-        case .failure(let error):
+        if case .failure(let error) = result {
           refuseConfig(error as? ConfigError ?? ConfigError(problems: ["\(error)"]))
-          refresh()
         }
-        finish(configProblem.map { Reply(refused: $0, as: .badConfiguration) } ?? Reply(ok: "reloaded"))
+        finish(try? result.get())
       })
   }
 
@@ -38,17 +42,23 @@ extension DoorService {
 
   func logConfigWarnings(droppedOverrides: [String]) {
     log.add(droppedOverrides.map { LogEntry(.setting, $0, priority: .notice) })
-    log.add(settings.warnings.map { LogEntry(.service, "Warning: \($0)", priority: .warning) })
+    log.add(
+      settings.warnings(in: runner.door.zone, at: runner.now.wall).map {
+        LogEntry(.service, "Warning: \($0)", priority: .warning)
+      })
   }
 
-  /// `news` reaches the door together with the settings, so that the latch moves for neither alone.
-  func adopt(_ loaded: ConfigSource.Loaded, overrides: [String: Configuration.Override], with news: [Event] = []) {
+  /// `news` reaches the door together with the settings, so that the latch moves for neither alone. Without
+  /// `loaded`, the file's settings stay as they are.
+  func adopt(_ loaded: ConfigSource.Loaded?, overrides: [String: Configuration.Override], with news: [Event] = []) {
     var dropped: [String] = []
-    configuration = Configuration(file: loaded.file, overrides: overrides, dropped: &dropped)
-    configProblem = nil
+    configuration = Configuration(file: loaded?.file ?? configuration.file, overrides: overrides, dropped: &dropped)
     log.add(LogEntry(.setting, "Reloaded the config: \(settings.summary)"))
     logConfigWarnings(droppedOverrides: dropped)
-    store.keep(goodConfig: loaded.bytes)
+    if let loaded {
+      configProblem = nil
+      store.keep(goodConfig: loaded.bytes)
+    }
     if !settings.notify.passesAlertsOn { outbox.closeIfUnread() }
     apply(configuration, with: news)
     store.flush()

@@ -17,7 +17,7 @@ public final class DoorService {
   let log: DoorLog
   let watchers: Watchers
   let outbox: Outbox
-  let pairing: Pairing
+  let pairing: PairingWindow
   let calibration: Calibration
   private(set) var output: (ServiceOutput) -> Void = { _ in }
 
@@ -28,7 +28,14 @@ public final class DoorService {
   var checkpointer: Checkpointer = Checkpointer()
   var composer: LogComposer = LogComposer()
   var alerts: AlertWatch
+  var access: Access
+  /// The connections that have shown a token, each with its phone's id.
+  var webClients: [(client: any Client, id: String)] = []
   var shutdown: Shutdown?
+  /// The `petdoorctl` that is making or restoring a backup.
+  var archiveClient: (any Client)?
+  var isRestoring: Bool = false
+  var restoreAlarm: (any Alarm)?
   lazy var reloader: any Worker = scheduler.makeWorker(name: "reload")
   lazy var shutdownAlarm: any Alarm = scheduler.makeAlarm { [weak self] in self?.continueShutdown() }
 
@@ -39,7 +46,7 @@ public final class DoorService {
   private var sampler: Sampler = Sampler()
   private var statusChanges: StatusChanges = StatusChanges()
   private var isLockedByHand: Bool?
-  private var hasWarnedOfAccess: Bool = false
+  private var loggedAccessWarning: String?
   private var droppedOverrides: [String] = []
   private lazy var battery: Battery = Battery(files: board.files, scheduler: scheduler) { [weak self] in self?.refresh()
   }
@@ -65,10 +72,11 @@ public final class DoorService {
       rules: rules, memory: store.memory(for: rules.pets, at: clock()), downtime: store.downtime(until: clock()),
       zone: zone, board: board, scheduler: scheduler, clock: clock)
     alerts = AlertWatch(records: store.state.alerts, roster: store.state.door.roster, at: scheduler.now)
+    access = Access(store.state.access, at: clock())
     watchers = Watchers(zone: zone)
     outbox = Outbox(store: store, zone: zone, scheduler: scheduler)
     log = DoorLog(history: store.history, watchers: watchers, outbox: outbox, clock: clock)
-    pairing = Pairing(store: store, log: log, scheduler: scheduler)
+    pairing = PairingWindow(store: store, log: log, scheduler: scheduler)
     calibration = Calibration(runner: runner, log: log, scheduler: scheduler)
   }
 
@@ -77,6 +85,8 @@ public final class DoorService {
     log.output = { output(.logged($0)) }
     runner.afterStep = { [weak self] in self?.refresh(after: $0) }
     pairing.onChange = { [weak self] in self?.refresh() }
+    // Before the history is opened, which a restore may have to replace.
+    settleRestore()
     store.start(at: runner.now.wall, onChange: { [weak self] in self?.refresh() }, log: { [weak log] in log?.add($0) })
 
     let devices = simulation == nil ? "" : " with simulated devices"
@@ -108,8 +118,9 @@ public final class DoorService {
     let service = Status.Service(
       version: version, config: configSource.path, simulated: simulation != nil, advertising: bluetooth.isAdvertising)
     let narrator = narrator
+    let warnings = [accessWarning] + settings.misreadings(in: runner.door.zone, at: narrator.now.wall)
     return narrator.status(
-      problems: problems(narrator), access: access, warnings: accessWarning.map { [$0] } ?? [], alerts: delivery,
+      problems: problems(narrator), access: bluetoothAccess, warnings: warnings.compactMap { $0 }, alerts: delivery,
       openAlerts: alerts.open.map { narrator.report(on: $0.trouble, since: $0.since) }, service: service)
   }
 
@@ -134,13 +145,15 @@ public final class DoorService {
     let narrator = narrator
     let isClosing = shutdown?.isClosing == true
     store.remember(narrator.door, at: narrator.now, isExact: isClosing, expectsReturn: shutdown?.isForGood == false)
-    dropGuestsWhoseTimeIsUp()
+    dropGuestsWhoseTimeIsUp(at: narrator.now)
+    store.remember(access: access.stored(at: narrator.now.uptime, isExact: isClosing))
     let problems = problems(narrator)
     if isClosing { store.remember(alerts: alerts.records(at: narrator.now.uptime, isExact: true)) }
     if !isClosing {
       log.add(composer.entries(for: notices, problems: problems, narrator: narrator), at: narrator.now.wall)
     }
-    let hasWaitedEnough = narrator.door.hasHeardFromSensors || scheduler.now >= started + Self.longestStart
+    let hasWaitedEnough =
+      (narrator.door.hasHeardFromSensors && !isRestoring) || scheduler.now >= started + Self.longestStart
     if !isReady, narrator.door.decision != nil, hasWaitedEnough {
       isReady = true
       store.flush()
@@ -183,17 +196,19 @@ public final class DoorService {
   private func show(_ narrator: Narrator, problems: [Fault: Problem]) {
     let door = narrator.door
     runner.show(Signal(door, hasProblem: !problems.isEmpty, isPairing: pairing.isOpen))
-    if access == .anyone, !hasWarnedOfAccess, let accessWarning {
-      log.add(LogEntry(.bluetooth, "Warning: \(accessWarning)", priority: .warning))
+    let warning = accessWarning
+    if let warning, warning != loggedAccessWarning {
+      log.add(LogEntry(.bluetooth, "Warning: \(warning)", priority: .warning))
     }
-    hasWarnedOfAccess = access == .anyone
+    loggedAccessWarning = warning
     showOnceStored(isLockedByHand: door.manual.position == .locked)
     if settings.bluetooth.isEnabled { battery.tick() }
     output(.snapshot(Snapshot(door, access: phoneAccess, charge: battery.charge, hasProblem: !problems.isEmpty)))
 
     guard
       statusChanges.isWorthShowing(
-        narrator, problems: problems, access: access, alerts: delivery, open: alerts.open.map(\.trouble))
+        narrator, problems: problems, access: (bluetoothAccess, warning), alerts: delivery,
+        open: alerts.open.map(\.trouble))
     else { return }
     let status = status
     output(.headline(status.headline))

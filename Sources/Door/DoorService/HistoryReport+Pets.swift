@@ -26,7 +26,7 @@ extension HistoryReport {
     study(period, pet: name) { findings in
       guard !isBrief else { return client.finish(Reply(ok: "history", fields: findings.stats.fields(onlyPet: name))) }
       let days = findings.stats.pets.filter { $0.name == name && form == .text }.flatMap { Stats.lines(for: $0) + [""] }
-      let events = Self.events(json: form == .json, in: narrator.door.zone) { record in
+      let events = Self.events(until: period.upperBound, json: form == .json, in: narrator.door.zone) { record in
         let named = record.entry.pet ?? record.entry.trace.flatMap { try? Command($0).pet }
         return named.map { findings.isPet($0, record.time) } ?? false
       }
@@ -35,16 +35,17 @@ extension HistoryReport {
   }
 
   private func period(_ since: Since?) throws -> Range<WallTime> {
-    let now = narrator.now.wall
-    return try (since ?? .midnight(daysAgo: 6)).start(seenFrom: now, in: narrator.door.zone)..<now + .milliseconds(1)
+    try start(of: since ?? .midnight(daysAgo: 6))..<narrator.now.wall + .milliseconds(1)
   }
 
   private func study(_ period: Range<WallTime>, pet name: String, then finish: @escaping (Findings) -> Void) {
     let zone = narrator.door.zone
     let pets = narrator.door.rules.roster
     let tracked = narrator.door.rules.flap.isFitted ? pets : []
+    let usual = period.lowerBound - Stats.usualLength
+    let start = min(max(usual, earliest ?? usual), period.lowerBound)
     history.query { database in
-      let ledger = try database.ledger(over: period.lowerBound - Stats.usualLength..<period.upperBound, pets: pets)
+      let ledger = try database.ledger(over: start..<period.upperBound, pets: pets)
       return Findings(
         stats: Stats(ledger, pets: tracked, over: period, in: zone),
         isPet: ledger.recogniser(of: name, among: pets, at: period.upperBound))

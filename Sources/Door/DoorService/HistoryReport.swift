@@ -10,26 +10,31 @@ struct HistoryReport {
 
   let history: HistoryKeeper
   let narrator: Narrator
+  /// For a guest, nothing before this is shown.
+  let earliest: WallTime?
   let client: any Client
 
   /// For a phone, whose link is slow.
   func sendLatest() {
-    let fields = history.recent.map { Field("event", "\(narrator.clock($0.time)) \($0.entry.text)") }
+    let shown = history.recent.filter { $0.time >= earliest ?? $0.time }
+    let fields = shown.map { Field("event", "\(narrator.clock($0.time)) \($0.entry.text)") }
     client.finish(Reply(ok: "history", fields: fields))
   }
 
   func send(_ form: Command.HistoryForm, since: Since?) throws {
     let zone = narrator.door.zone
     let now = narrator.now.wall
-    let period = try (since ?? .ago(.days(form == .trace ? 7 : 1))).start(seenFrom: now, in: zone)..<now
+    let period = try start(of: since ?? .ago(.days(form == .trace ? 7 : 1)))..<now
     let start = HistoryDatabase.Cursor(from: period.lowerBound)
-    let events = Self.events(json: form == .json, in: zone)
+    let events = Self.events(until: now, json: form == .json, in: zone)
     switch form {
     case .json:
       send(events, from: start)
     case .trace:
-      let opening: Page = { database, _ in
-        let state = try database.checkpoint(before: period.lowerBound)
+      let opening: Page = { [earliest] database, _ in
+        let state = try database.checkpoint(before: period.lowerBound).flatMap {
+          $0.time >= earliest ?? $0.time ? $0 : nil
+        }
         let row = state.map { TraceRow.line(for: "state \(JSON.text($0))", at: period.lowerBound, in: zone) }
         return ([TraceRow.header] + [row].compactMap { $0 }, nil)
       }
@@ -46,13 +51,22 @@ struct HistoryReport {
     }
   }
 
-  static func events(json: Bool, in zone: Zone, where isWanted: @escaping @Sendable (LogRecord) -> Bool = { _ in true })
-    -> Page
-  {
+  func start(of since: Since) throws -> WallTime {
+    let now = narrator.now.wall
+    let asked = try since.start(seenFrom: now, in: narrator.door.zone)
+    return min(max(asked, earliest ?? asked), now)
+  }
+
+  /// Rows from after `end` were written by a clock that ran ahead.
+  static func events(
+    until end: WallTime, json: Bool, in zone: Zone,
+    where isWanted: @escaping @Sendable (LogRecord) -> Bool = { _ in true }
+  ) -> Page {
     { database, cursor in
       let (records, next) = try database.records(after: cursor)
-      let reports = records.filter(isWanted).map { EventReport($0.entry, at: $0.time, in: zone) }
-      return (reports.map { json ? JSON.text($0) : $0.line }, next)
+      let past = records.prefix { $0.time <= end }
+      let reports = past.filter(isWanted).map { EventReport($0.entry, at: $0.time, in: zone) }
+      return (reports.map { json ? JSON.text($0) : $0.line }, past.count < records.count ? nil : next)
     }
   }
 
@@ -79,7 +93,6 @@ struct HistoryReport {
     }
   }
 
-  /// Rows from after `end` were written by a clock that ran ahead.
   private static func trace(until end: WallTime, in zone: Zone) -> Page {
     { database, cursor in
       let (items, next) = try database.trace(after: cursor)

@@ -37,14 +37,16 @@ struct StatusChanges {
   private static let lightPatience: Span = .minutes(1)
 
   mutating func isWorthShowing(
-    _ narrator: Narrator, problems: [Fault: Problem], access: Status.Access, alerts: Delivery, open: [Trouble]
+    _ narrator: Narrator, problems: [Fault: Problem], access: (open: Status.Access, warning: String?), alerts: Delivery,
+    open: [Trouble]
   ) -> Bool {
     let door = narrator.door
     let facts = KeyFacts(
       latch: door.latch.state(door.rules.latch), sensed: door.latch.sensed, decision: door.decision,
       manual: door.manual, keepIn: door.keepIn, indoor: door.indoor, problems: problems,
-      pets: door.doorway.household.members, waysIn: door.rules.pets.map(door.waysIn), warnings: narrator.petWarnings,
-      access: access, alerts: alerts, open: open, isPaused: door.isPaused, unit: narrator.unit,
+      pets: door.doorway.household.members, waysIn: door.rules.pets.map(door.waysIn),
+      warnings: narrator.petWarnings + [access.warning].compactMap { $0 },
+      access: access.open, alerts: alerts, open: open, isPaused: door.isPaused, unit: narrator.unit,
       celsius: door.weather.temperature.value,
       lightRule: door.rules.light, temperatureRule: door.rules.temperature)
     guard facts != shownFacts || hasMoved(light: door.weather.light.value, at: narrator.now.uptime) else {

@@ -17,8 +17,8 @@ final class Watchers {
   init(zone: Zone) { self.zone = zone }
 
   /// A bridge watches all the time, and is no reason to read the sensors more often.
-  var includeAPerson: Bool { all.contains { $0.origin.isLocal || $0.origin.invitedID != nil } }
-  var includeTheBridge: Bool { all.contains { $0.origin.setter == .mqtt } }
+  var includeAPerson: Bool { all.contains { $0.origin.isLocal || $0.origin.isOverWeb } }
+  var includeTheBridge: Bool { all.contains(where: \.origin.isBridge) }
 
   func add(_ client: any Client, from origin: Origin, json: Bool, showing status: Status, at time: WallTime) {
     let watcher = Watcher(client: client, wantsJSON: json, origin: origin)
@@ -28,14 +28,6 @@ final class Watchers {
   }
 
   func remove(_ client: any Client) { all.removeAll { $0.client === client } }
-
-  func dismiss(where isUnwanted: (Origin) -> Bool, saying reason: String) {
-    for watcher in all where isUnwanted(watcher.origin) {
-      remove(watcher.client)
-      watcher.client.role = .ordinary
-      watcher.client.finish(Reply(refused: reason))
-    }
-  }
 
   func show(_ status: Status, at time: WallTime) { send(json: status, text: status.line(at: time, in: zone), to: all) }
 

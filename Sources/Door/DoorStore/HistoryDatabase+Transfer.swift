@@ -1,3 +1,4 @@
+import DoorCore
 import LinuxSystem
 import PlainText
 
@@ -7,27 +8,24 @@ extension HistoryDatabase {
     Files.remove(path)
     let copy = try Database(path: path)
     try database.copy(to: copy)
-    // So that it is one file.
-    try copy.execute("PRAGMA journal_mode = DELETE")
+    try copy.makeOneFile()
   }
 
-  /// Throws unless the file could take this database's place.
-  public func checkReplacement(_ path: String) throws {
+  /// Throws unless the file can take the place of the door's history, just by being renamed.
+  static func prepareReplacement(_ path: String, tracked: [PetIdentity]) throws {
     let verdict: [String]
-    let pageSizes: [Int]
     do {
-      let other = try HistoryDatabase(path: path).database
+      let other = try HistoryDatabase(path: path, tracked: tracked).database
       verdict = try other.query("PRAGMA quick_check(1)") { $0.text(0) }
-      pageSizes = try [database, other].flatMap { try $0.query("PRAGMA page_size") { $0.integer(0) } }
+      try other.makeOneFile()
     } catch {
-      // As a `DatabaseError` it would be blamed on this database.
+      // As a `DatabaseError` it would be blamed on the door's own database.
       throw InputError("its history cannot be used: \(error)")
     }
-    guard verdict == ["ok"], pageSizes.first == pageSizes.last else { throw InputError("its history is damaged") }
+    guard verdict == ["ok"] else { throw InputError("its history is damaged") }
   }
+}
 
-  func replaceContents(with path: String) throws {
-    try HistoryDatabase(path: path).database.copy(to: database)
-    try database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-  }
+extension Database {
+  fileprivate func makeOneFile() throws { try execute("PRAGMA journal_mode = DELETE") }
 }

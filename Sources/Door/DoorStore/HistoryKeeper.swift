@@ -79,13 +79,36 @@ public final class HistoryKeeper {
     }
   }
 
-  /// Puts another database's contents in place of all that is stored.
-  public func replace(with path: String, then finish: @escaping (Result<Void, any Error>) -> Void) {
-    query {
-      try $0.replaceContents(with: path)
-      return try $0.latestRecords(Self.recentCount)
+  /// If the restore has been decided, this puts its history in place of all that is stored.
+  public func settle(
+    _ restore: PendingRestore, then finish: @escaping (Result<PendingRestore.Verdict, any Error>) -> Void
+  ) {
+    worker.run(
+      { [archive] in
+        Result {
+          let verdict = try restore.verdict()
+          guard case .decided = verdict else { return verdict }
+          archive.database = nil
+          try restore.moveHistory(to: archive.directory.historyPath)
+          return verdict
+        }
+      },
+      then: { [self] (result: Result<PendingRestore.Verdict, any Error>) in
+        if case .success(.decided) = result { readRecentAfresh() }
+        finish(result)
+      })
+  }
+
+  /// In its turn among the history's own work.
+  public func clearAway(_ restore: PendingRestore, then finish: @escaping () -> Void) {
+    worker.run({ restore.clearAway() }, then: finish)
+  }
+
+  private func readRecentAfresh() {
+    run {
+      try $0.latestRecords(Self.recentCount)
     } then: { [self] result in
-      finish(result.map { recent = $0 })
+      recent = (((try? result.get()) ?? []) + records).suffix(Self.recentCount)
     }
   }
 

@@ -36,7 +36,7 @@ public struct StateDirectory: Sendable {
         damage = "it was damaged, and no new one was written"
       }
     }
-    if Files.exists(pairedMarker) { state.hasEverPaired = true }
+    if Files.exists(pairedMarker) { state.access.hasEverPaired = true }
     return (state, damage)
   }
 
@@ -49,7 +49,7 @@ public struct StateDirectory: Sendable {
     let encoder = JSONEncoder()
     encoder.outputFormatting = [.sortedKeys]
     try create()
-    if state.hasEverPaired, !Files.exists(pairedMarker) { try Files.replace(pairedMarker, with: []) }
+    if state.access.hasEverPaired, !Files.exists(pairedMarker) { try Files.replace(pairedMarker, with: []) }
     let json = Array(try encoder.encode(state))
     // Padded to whole blocks, so that its size seldom changes.
     let padding = [UInt8](repeating: 0x20, count: Self.block - 1 - json.count % Self.block)

@@ -59,20 +59,7 @@ public final class Store {
 
   public func keep(goodConfig bytes: [UInt8]) { keeper.keep(goodConfig: bytes) }
 
-  public func remember(phones: [Phone]) {
-    var new = state
-    new.forget(state.phones.map(\.address), keeping: phones)
-    new.hasEverPaired = new.hasEverPaired || phones.contains { !$0.isInvited }
-    keeper.state = new
-  }
-
-  /// Takes over who another state let in and who it had forgotten.
-  public func remember(phones: [Phone], andAccessOf other: StoredState) {
-    var new = state
-    new.forget(other.forgotten ?? [], keeping: phones)
-    new.hasEverPaired = new.hasEverPaired || other.hasEverPaired
-    keeper.state = new
-  }
+  public func remember(access: Access.Stored) { keeper.state.access = access }
 
   /// The owner has given the door a mode again, so a lost state is no longer a fault.
   public func forgetDamage() { keeper.forgetDamage() }

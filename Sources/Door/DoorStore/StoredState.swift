@@ -22,10 +22,7 @@ public struct StoredState: Equatable, Codable, Sendable {
   public private(set) var version: Int = StoredState.currentVersion
   public var door: Memory = Memory()
   public var overrides: [String: Configuration.Override] = [:]
-  public var phones: [Phone] = []
-  /// The addresses of phones that have lost their access, so that no backup brings them back.
-  public var forgotten: [String]?
-  public var hasEverPaired: Bool = false
+  public var access: Access.Stored = Access.Stored()
   public var alerts: [AlertWatch.Record] = []
   public var buttons: [Button] = []
   public var runs: Runs = Runs()
@@ -35,16 +32,8 @@ public struct StoredState: Equatable, Codable, Sendable {
   public var lastSeen: LifeSign?
   /// Why the state before this one could not be used, until the owner has seen to that.
   public var lostBecause: String?
-
-  /// Far more than a household ever has, and few enough for the file's size limit.
-  private static let mostForgotten: Int = 2000
+  /// Only in a backup: the name of the time zone that its curfew went by.
+  public var zone: String?
 
   public init() {}
-
-  mutating func forget(_ addresses: [String], keeping kept: [Phone]) {
-    var seen = Set(kept.map(\.address))
-    let all = ((forgotten ?? []) + addresses).filter { seen.insert($0).inserted }
-    forgotten = all.isEmpty ? nil : all.suffix(Self.mostForgotten)
-    phones = kept
-  }
 }

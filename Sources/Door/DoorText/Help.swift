@@ -15,7 +15,7 @@ public enum Help {
 
   public static var overview: Reply {
     var reply = Reply(ok: "petdoord \(version)")
-    reply.fields = Verb.listed.filter { $0.declaration.phones != .never }.map(field)
+    reply.fields = Verb.listed.filter { $0.declaration.roles.contains(.owner) && $0 != .watch }.map(field)
     reply.lines = ["Usage: petdoorctl [--socket PATH] COMMAND", ""]
     for verb in Verb.listed {
       let fitsBeside = verb.synopsis.count < 30

@@ -27,7 +27,7 @@ extension Narrator {
   /// "until 07:00 tomorrow", or without a clock "for 9 h".
   func outlook(of period: Period?) -> String {
     guard let period, let end = period.endsAt else { return "until further notice" }
-    // The clock's minutes would hide that a bare number was taken as seconds.
+    // The clock's minutes are too coarse for a few seconds.
     let time = end - now.uptime < .minutes(1) ? nil : endOnTheClock(of: period)
     return time.map { "until \($0)" } ?? "for \(timeLeft(until: end))"
   }
@@ -40,8 +40,12 @@ extension Narrator {
     door.indoor.contains(pet.name) ? outlook(of: lastPeriod(of: pet)) : nil
   }
 
-  /// Nil for an owner's phone.
-  public func role(of phone: Phone) -> String? { door.guests.access[phone.address].map { "guest \(outlook(of: $0))" } }
+  /// How long a guest has access. Nil for an owner's phone.
+  public func visit(of phone: Phone, in access: Access) -> String? {
+    phone.isGuest ? outlook(of: access.visit(of: phone)) : nil
+  }
+
+  public func role(of phone: Phone, in access: Access) -> String? { visit(of: phone, in: access).map { "guest \($0)" } }
 
   var whyIndoorPet: String {
     let names = door.indoorPetsAtHome.map(\.name)

@@ -80,6 +80,9 @@ extension Narrator {
       case .deadActuator: "the latch cannot be driven"
       case .calibration: "the rules are paused for calibration"
       case .selective: "it keeps coming back in the \(harshWeather), and the door opens only for a known tag"
+      case .hearsay:
+        "a guest says so, but the door saw no exit, and it stays locked "
+          + (door.keepIn == nil ? "because \(whyIndoorPet)" : "for keep-in")
       case .houseRule:
         "it stays locked \(door.keepIn == nil ? "because \(whyIndoorPet)" : "for keep-in"), and opens only if asked"
       }

@@ -17,7 +17,7 @@ extension Narrator {
       service: service)
   }
 
-  public func reply(for status: Status, json: Bool, to origin: Origin? = nil) -> Reply {
+  public func reply(for status: Status, json: Bool, guestAccess: String? = nil) -> Reply {
     let since = clock(door.decidedAt.time(seenFrom: now))
     var fields = [
       Field("latch", status.latch.rawValue), Field("mode", status.mode.rawValue),
@@ -27,9 +27,7 @@ extension Narrator {
       Field("temperature", status.temperature.map { unit.show($0, degree: "") } ?? "--"),
     ]
     if let keepInOutlook { fields.append(Field("keep-in", keepInOutlook)) }
-    if case .guest(let id) = origin?.setter, let access = door.guests.access[id] {
-      fields.append(Field("guest", outlook(of: access)))
-    }
+    if let guestAccess { fields.append(Field("guest", guestAccess)) }
     if !rules.light.sensor.isEnabled { fields.append(Field("unused", "light")) }
     if !rules.temperature.sensor.isEnabled { fields.append(Field("unused", "temperature")) }
     fields += status.faults.map { Field("fault", $0.rawValue) } + status.warnings.map { Field("warning", $0) }
@@ -75,7 +73,7 @@ extension Narrator {
     return reply
   }
 
-  public func petsReply(for status: Status, json: Bool) -> Reply {
+  public func petsReply(for status: Status, json: Bool, since start: WallTime? = nil) -> Reply {
     var reply = Reply(ok: "pets", lines: [])
     for member in members {
       let since = clock(member.since.time(seenFrom: now))
@@ -92,7 +90,9 @@ extension Narrator {
       }
     }
     if !rules.flap.isFitted { reply.lines.append("Without [flap] switches the door does not track who is home.") }
-    let strangers = door.doorway.sensors.tags.unknown.reversed()
+    let strangers = door.doorway.sensors.tags.unknown.reversed().filter { sighting in
+      start.map { now.wall(at: sighting.at) >= $0 } ?? true
+    }
     for sighting in strangers {
       reply.fields.append(Field("unknown", sighting.tag))
       reply.lines.append("Unknown tag \(sighting.tag), last read at \(clock(now.wall(at: sighting.at)))")
@@ -113,10 +113,10 @@ extension Narrator {
     member.place.rawValue + (member.isCertain ? "" : " (a guess)")
   }
 
-  public func reply(listing phones: [Phone]) -> Reply {
-    let lines = phones.map { phone in
-      let paired = "\(phone.isInvited ? "invited" : "paired") \(door.zone.local(phone.pairedAt).day.iso)"
-      return [phone.address, paired, phone.name, role(of: phone)].compactMap { $0 }.joined(separator: "  ")
+  public func reply(listing access: Access) -> Reply {
+    let lines = access.phones.map { phone in
+      let paired = "\(phone.isInvited ? "invited" : "paired") \(door.zone.local(phone.since).day.iso)"
+      return [phone.id, paired, phone.name, role(of: phone, in: access)].compactMap { $0 }.joined(separator: "  ")
     }
     return Reply(ok: "phones", lines: lines.isEmpty ? ["No phone is paired."] : lines)
   }
@@ -136,6 +136,9 @@ extension Narrator {
 
   public func correctionReply(pet name: String, _ place: Whereabouts) -> Reply {
     var reply = Reply(ok: "noted: \(name) is \(place.rawValue)")
+    if let (barrier, pets) = door.shutOut, barrier == .hearsay, pets.names.contains(name) {
+      reply.warn("a guest's word does not open the door against the owner's rule, so let \(name) in by hand")
+    }
     if place == .home, door.cannotWatchFlap {
       reply.warn("until the flap's fault is mended, every pet counts as outside whenever the door is unlocked")
     }

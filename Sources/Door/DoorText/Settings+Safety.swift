@@ -1,6 +1,7 @@
 import DoorConfig
 import DoorCore
 import PlainText
+import Timekeeping
 
 /// How a build can shut a pet out, and the cheapest thing that would make it safer. docs/safety.md has the figures.
 public struct SafetyAdvice: Equatable, Sendable {
@@ -82,7 +83,7 @@ extension Settings {
   }
 
   /// For the start of the journal, `--check-config` and the end of `calibrate`.
-  public var warnings: [String] {
+  public func warnings(in zone: Zone, at now: WallTime) -> [String] {
     let advice = safetyAdvice
     var all: [String] = []
     if advice.isSerious { all.append([advice.risk, advice.addition].compactMap { $0 }.joined(separator: "; ")) }
@@ -99,7 +100,40 @@ extension Settings {
     if let command = notify.command, ["/home/", "/root/"].contains(where: command.hasPrefix) {
       all.append("petdoor-notify sees no home directory; move notify.command to /usr/local/bin")
     }
-    return all + pinWarnings
+    return all + [mqtt.portInHost].compactMap { $0 } + misreadings(in: zone, at: now) + pinWarnings
+  }
+
+  /// Values that are allowed, but would keep the door locked at the wrong times, and are surely not what was meant.
+  public func misreadings(in zone: Zone, at now: WallTime) -> [String] {
+    [limitInWrongUnit, placeFarFromZone(zone, at: now)].compactMap { $0 }
+  }
+
+  /// Someone who thinks in Fahrenheit may leave out the F. A high limit of 60 °C or more is only never reached.
+  public var limitInWrongUnit: String? {
+    let low = rules.temperature.low
+    guard rules.temperature.sensor.isEnabled, low >= 25 else { return nil }
+    let number = low.plain(decimals: 1)
+    return "the door locks whenever it is below \(number) °C; a bare number is in °C, so for Fahrenheit write "
+      + "temperature.low as \(number)F"
+  }
+
+  /// A longitude that has lost its minus sign puts sunset in the morning.
+  public func placeFarFromZone(_ zone: Zone, at now: WallTime) -> String? {
+    guard let longitude = rules.curfew.longitude else { return nil }
+    let winterOffset = min(zone.offset(now), zone.offset(now + .days(182)))
+    func hoursOff(_ degrees: Double) -> Double {
+      abs((degrees / 15 - Double(winterOffset.seconds) / 3600).remainder(dividingBy: 24))
+    }
+    // The west of China is furthest from its own time zone, at a little over three hours.
+    guard hoursOff(longitude) > 3.25 else { return nil }
+    let signCure = "\(longitude > 0 ? "west" : "east") of Greenwich it is \((-longitude).plain(decimals: 4))"
+    let isSwapped = rules.curfew.latitude.map { hoursOff($0) <= 1.5 && hoursOff($0) < hoursOff(-longitude) } == true
+    let zoneCure = "set the time zone with sudo timedatectl set-timezone"
+    return "curfew.longitude is \(Int(hoursOff(longitude).rounded())) hours from this machine's time zone, so a curfew "
+      + "may fall in the wrong half of the day; "
+      + (isSwapped
+        ? "it may have changed places with curfew.latitude"
+        : hoursOff(-longitude) <= 3.25 ? signCure : "check it, or \(zoneCure)")
   }
 
   /// Only doctor can see where the buses really are, so these are no errors.

@@ -3,9 +3,9 @@ import DoorProtocol
 
 extension Configuration {
   /// What `get` answers. Wiring and access are listed only to someone on the Pi itself.
-  public func reply(get name: String?, showsWiring: Bool) throws -> Reply {
+  public func reply(get name: String?, listing isShown: (Key<Settings>) -> Bool) throws -> Reply {
     guard let name else {
-      let lines = Key.all.filter { showsWiring || $0.scope == .rule }.map(line)
+      let lines = Key.all.filter(isShown).map(line)
       return Reply(ok: "get", fields: lines.map { Field("setting", $0) }, lines: lines)
     }
     let key = try Key.named(name)
@@ -41,5 +41,18 @@ extension Settings {
     parts.append(rules.latch.driver == .servo ? angles : "relay in \(rules.latch.relayMode.rawValue) mode")
     if !rules.pets.isEmpty { parts.append("pets: " + rules.pets.map(\.name).joined(separator: ", ")) }
     return parts.joined(separator: "; ")
+  }
+}
+
+extension WebSettings {
+  /// What a phone shows when it first opens an invitation, and what to do then.
+  public var firstVisit: [String] {
+    guard usesOwnCertificate else { return [] }
+    return [
+      "The first time, the phone says that the connection is not private, because the door made its own certificate.",
+      "  On an iPhone, tap Show Details, then \"visit this website\". On Android, tap Advanced, then Proceed.",
+      "  To be sure that it is the door's, compare its fingerprint with: journalctl -u petdoor-web -g fingerprint",
+      "Then choose Add to Home Screen. If an iPhone offers Open as Web App, switch that off.",
+    ]
   }
 }

@@ -19,4 +19,10 @@ public enum SystemClock {
     return Files.names(in: directory).compactMap { Files.line("\(directory)/\($0)/since_epoch").flatMap { UInt32($0) } }
       .contains { $0 > year2025 && abs(Int($0) - now.sinceEpoch.seconds) <= 60 }
   }
+
+  /// Such as `Europe/Berlin`.
+  public static var zoneName: String {
+    let path = Process.variable("TZ") ?? Files.resolve("/etc/localtime") ?? "UTC"
+    return String(path.firstRange(of: "zoneinfo/").map { path[$0.upperBound...] } ?? path.drop { $0 == ":" })
+  }
 }

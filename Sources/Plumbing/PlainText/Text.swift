@@ -43,7 +43,12 @@ extension StringProtocol {
   /// The candidate that this is most likely a misspelling of.
   public func nearest(in candidates: [String]) -> String? {
     let typed = Array(folded.utf8.prefix(40))
-    let scored = candidates.map { ($0, editDistance(typed, Array($0.folded.utf8))) }
+    // Letters in the wrong order are the commonest slip, so a word with just these letters wins.
+    let scored = candidates.map { candidate -> (String, Int) in
+      let letters = Array(candidate.folded.utf8)
+      let distance = editDistance(typed, letters)
+      return (candidate, distance == 2 && letters.sorted() == typed.sorted() ? 0 : distance)
+    }
     return scored.filter { $0.1 <= Swift.max(2, $0.0.utf8.count / 3) }.min { $0.1 < $1.1 }?.0
   }
 

@@ -11,7 +11,8 @@ enum CommandLists {
         let synopsis = verb.synopsis.map { $0 == "|" ? "\\|" : String($0) }.joined()
         let summary = declaration.isForPrograms ? "for programs: \(declaration.summary)" : declaration.summary
         let meaning = [summary.asSentence, declaration.detail].compactMap { $0 }.joined(separator: " ")
-        let others = (declaration.phones == .never ? [] : ["phones"]) + (declaration.mqtt == .never ? [] : ["MQTT"])
+        let others = [(Role.owner, "phones"), (.trustedBridge, "MQTT")].filter { declaration.roles.contains($0.0) }.map(
+          \.1)
         return "| `\(synopsis)` | \(meaning) | \(others.joined(separator: ", ")) |"
       } + [""]
   }

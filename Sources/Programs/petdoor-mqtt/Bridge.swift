@@ -154,16 +154,20 @@ final class Bridge {
     }
   }
 
+  /// The daemon checks this too, and knows who set what is in force.
+  private func sureRefusal(of verb: Verb) -> String? {
+    guard !allowsUnlock else { return Role.trustedBridge.refusal(of: verb) }
+    return verb == .unlock && door.status?.keepIn == nil ? Role.unlockIsOff : Role.bridge.refusal(of: verb)
+  }
+
   private func obey(_ message: Broker.Message) {
     let refusal: String?
     do {
       guard !message.isRetained else { throw InputError("a retained command is never obeyed") }
       let command = try topics.doorCommand(
         topic: message.topic, payload: message.payload, pets: door.status?.pets ?? [])
-      // The daemon checks this too, and knows who set what is in force.
-      let rights = Rights(strangers: .nothing, mqttMayUnlock: allowsUnlock, mode: door.status?.mode ?? .auto)
       refusal =
-        try rights.refusal(of: Command(command), from: .mqtt)
+        try sureRefusal(of: Command(command).verb)
         ?? (commands.take(at: loop.now) ? door.send(command) : "too fast; slow down")
     } catch {
       refusal = "\(error)"

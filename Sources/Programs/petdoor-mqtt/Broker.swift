@@ -1,4 +1,5 @@
 import CMosquitto
+import DoorClient
 import DoorConfig
 import DoorProtocol
 import Glibc
@@ -53,7 +54,7 @@ final class Broker {
       try Self.check("mqtt.user", mosquitto_username_pw_set(handle, user, try settings.passwordFile.map(Self.password)))
     }
     if let file = settings.caFile {
-      _ = try Self.read(file, for: "mqtt.ca_file")
+      _ = try SecretFile(file, key: "mqtt.ca_file", group: "petdoor-mqtt")
       try Self.check("mqtt.ca_file \(file)", mosquitto_tls_set(handle, file, nil, nil, nil, nil))
     } else if settings.usesTLS {
       try Self.check("mqtt.tls", mosquitto_tls_set(handle, nil, "/etc/ssl/certs", nil, nil, nil))
@@ -106,26 +107,30 @@ final class Broker {
     guard result == 0 else { return lose(cause) }
     // A copy, because libmosquitto closes its own without warning.
     let socket = Descriptor(owning: dup(mosquitto_socket(handle)), name: address)
-    watch = try? Watch(socket, on: loop) { [unowned self] _ in
-      let read = mosquitto_loop_read(handle, 1)
-      serve(read == 0 && mosquitto_want_write(handle) ? mosquitto_loop_write(handle, 1) : read)
-    }
+    watch = try? Watch(socket, on: loop) { [unowned self] _ in serve(mosquitto_loop_read(handle, 1)) }
     serve(0)
   }
 
-  private func serve(_ result: Int32) {
+  private func serve(_ read: Int32) {
+    let result = read == 0 && mosquitto_want_write(handle) ? mosquitto_loop_write(handle, 1) : read
     // Keeps the connection alive, also while a stream of messages holds the alarm off.
     if result == 0 { mosquitto_loop_misc(handle) }
     guard result == 0, mosquitto_socket(handle) >= 0 else {
       return lose(result == 0 ? isConnected ? "it was lost" : "it does not answer" : Self.describe(result))
     }
-    watch?.want(mosquitto_want_write(handle) ? [.readable, .writable] : .readable)
+    // libmosquitto wants to write all through a TLS handshake, though it is waiting for the broker. The little that is
+    // sent before the broker's answer always fits into the socket.
+    watch?.want(isConnected && mosquitto_want_write(handle) ? [.readable, .writable] : .readable)
     alarm.set(loop.now + .seconds(5))
   }
 
   private func answered(_ code: Int32) {
     guard code == 0 else {
-      refusal = String(cString: mosquitto_reason_string(code))
+      let isTooOld = code == Int32(MQTT_RC_UNSUPPORTED_PROTOCOL_VERSION.rawValue)
+      refusal =
+        isTooOld
+        ? "it does not speak MQTT 5; switch that on, or use a broker such as Mosquitto 1.6 or later"
+        : String(cString: mosquitto_reason_string(code))
       return
     }
     isConnected = true
@@ -151,17 +156,8 @@ final class Broker {
     if result != 0 { throw ConfigError(problems: ["\(what) cannot be used: \(describe(result))"]) }
   }
 
+  /// Spaces may be part of it, so it is not trimmed.
   private static func password(from path: String) throws -> String {
-    let line = try read(path, for: "mqtt.password_file").prefix { $0 != 0x0A && $0 != 0x0D }
-    let hasMark = line.starts(with: LineReader.byteOrderMark)
-    return String(decoding: line.dropFirst(hasMark ? LineReader.byteOrderMark.count : 0), as: UTF8.self)
-  }
-
-  private static func read(_ path: String, for key: String) throws -> [UInt8] {
-    do {
-      return try Files.read(path, limit: 4096)
-    } catch {
-      throw ConfigError(problems: ["\(key): \(error); it must be readable by group petdoor"])
-    }
+    try SecretFile(path, key: "mqtt.password_file", group: "petdoor-mqtt").firstLine
   }
 }

@@ -61,6 +61,7 @@ struct Topics {
     }
     if topic == command("keep-in") {
       if let command = ["ON": "keep-in", "OFF": "keep-in off"][text.uppercased()] { return command }
+      try Quantity.checkHasUnit(text)
       guard let span = try? Quantity.duration(text, in: .seconds(1)...Command.longestOverride) else {
         throw InputError("\(text.quoted) is not ON, OFF or a duration from 1s to \(Command.longestOverride.compact)")
       }

@@ -21,6 +21,7 @@ runProgram { arguments in
   let path = flags["--config"] ?? ConfigFile.defaultPath
   let config = try ServiceConfig(path: path, stateDirectory: flags["--state-dir"]) { settings in
     guard let host = settings.mqtt.host else { throw SwitchedOff("there is no broker; set host under [mqtt]") }
+    if let mistake = settings.mqtt.portInHost { throw ConfigError(problems: ["\(path): \(mistake)"]) }
     return try Bridge(settings: settings, host: host, socket: flags["--socket"] ?? ControlLine.defaultSocket)
   }
   config.keepAsLastGood()

@@ -83,7 +83,8 @@ final class ButtonListener {
     let pressed = messages.compactMap { line in memory.sent.first { $0.code == line.message } }
     let last = messages.last { $0.id.allSatisfy { $0.isASCII && ($0.isLetter || $0.isNumber) } }?.id
     memory.lastMessage = last ?? memory.lastMessage
-    loop.runAside(name: "press", { [socket] in pressed.map { Self.press($0, at: socket) } }) { [self] outcomes in
+    let pressAll: @Sendable () -> [String] = { [socket] in pressed.map { Self.press($0, at: socket) } }
+    loop.runAside(name: "press", pressAll) { [self] outcomes in
       isBusy = false
       for text in outcomes {
         var entry = LogEntry(.command, text)

@@ -1,6 +1,9 @@
 import DoorBackup
 import DoorClient
+import DoorConfig
 import DoorProtocol
+import DoorSetup
+import LinuxSystem
 
 func backup(_ arguments: some Collection<String>, socket: String) throws -> ExitStatus {
   let path = try file(in: arguments, of: .backup)
@@ -10,7 +13,12 @@ func backup(_ arguments: some Collection<String>, socket: String) throws -> Exit
 
 func restore(_ arguments: some Collection<String>, socket: String) throws -> ExitStatus {
   let path = try file(in: arguments, of: .restore)
-  try printLines(Transfer(socket: socket).restore(from: path))
+  let transfer = try Transfer(socket: socket)
+  try printLines(transfer.restore(from: path))
+  guard transfer.configPath == ConfigFile.defaultPath else { return .done }
+  // An older backup can have a secret in its config, and the other services have yet to hear of the new settings.
+  try printLines(protectSecrets())
+  _ = OtherProcesses.run("systemctl", "--quiet", "try-reload-or-restart", "petdoord", "petdoor-mqtt")
   return .done
 }
 

@@ -32,7 +32,8 @@ runProgram { arguments in
   if flags.has("--check-config") {
     let path = options.configPath ?? ConfigFile.defaultPath
     let settings = try ConfigFile.load(path).file.settings
-    try printLines(["\(path) is good: \(settings.summary)"] + settings.warnings.map { "Warning: \($0)" })
+    try printLines(
+      ["\(path) is good: \(settings.summary)"] + settings.warnings(in: .system, at: .now).map { "Warning: \($0)" })
   } else if flags.has("--rest") {
     let settings = try options.readConfig().first.settings
     let endedWell = Process.variable("SERVICE_RESULT") == "success"

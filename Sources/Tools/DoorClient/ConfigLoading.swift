@@ -8,7 +8,8 @@ extension ConfigFile {
       let bytes = try Files.read(path ?? defaultPath, limit: sizeLimit + 1)
       return (try ConfigFile(bytes, path: path ?? defaultPath), bytes)
     } catch let error as SystemError {
-      guard path == nil, error.isMissing else { throw ConfigError(problems: [error.description]) }
+      let cure = error.isDenied && path ?? defaultPath == defaultPath ? "; use sudo, or join group petdoor" : ""
+      guard path == nil, error.isMissing else { throw ConfigError(problems: [error.description + cure]) }
       return (ConfigFile(), [])
     }
   }

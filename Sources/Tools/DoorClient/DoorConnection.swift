@@ -25,7 +25,8 @@ public final class DoorConnection {
   public func send(_ command: String) { try? socket.write(Array((command + "\n").utf8)) }
 
   private func read() {
-    guard let bytes = try? socket.read(upTo: 16384), !bytes.isEmpty else {
+    // While it is paused, only a hang-up calls this, and then the rest of the answer is not to be passed on.
+    guard !isPaused, let bytes = try? socket.read(upTo: 16384), !bytes.isEmpty else {
       watch = nil
       return onClose()
     }

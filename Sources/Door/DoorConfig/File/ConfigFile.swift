@@ -30,7 +30,7 @@ public struct ConfigFile: Equatable, Sendable {
     }
     var parser = ConfigParser()
     var reader = LineReader(longestLine: Self.sizeLimit * 3)
-    try reader.read(bytes) { parser.read($0, number: $1) }
+    try reader.read(bytes.upgradedToUTF8) { parser.read($0, number: $1) }
     try reader.finish { parser.read($0, number: $1) }
     parser.finish()
     guard parser.problems.isEmpty else {

@@ -24,7 +24,7 @@ struct ConfigParser {
       return problems.append((number, "too many errors; the rest is not read"))
     }
     do {
-      switch try ConfigLine(LineReader.text(of: bytes)) {
+      switch try ConfigLine(String(decoding: bytes, as: UTF8.self)) {
       case .blank: break
       case .section(let name): try open(name)
       case .entry(let key, let value, _): try enter(key, value, at: number)

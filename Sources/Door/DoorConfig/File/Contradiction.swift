@@ -85,6 +85,9 @@ extension Settings {
       if: (web.certFile == nil) != (web.keyFile == nil), "web.cert_file", "web.key_file",
       because: "web.cert_file and web.key_file are both needed for HTTPS")
     refuse(
+      if: web.certFile != nil && web.usesTLS == false, "web.cert_file", "web.tls",
+      because: "web.tls = no leaves web.cert_file unused; remove one of them")
+    refuse(
       if: rules.latch.isPulsed && !rules.latch.hasSwitch, "latch.relay_mode", "latch.switch_gpio",
       because:
         "latch.relay_mode = pulse needs latch.switch_gpio: each pulse reverses the door, so its position must be known")

@@ -17,7 +17,7 @@ extension Section where Owner == Settings {
         Key(
           "bluetooth.access", .file, \.bluetooth.access, F.keyword(), "who may use the door",
           detail:
-            "With guarded, anyone in range may see the status, lock, and return to the rules until the first phone is paired; then only paired phones may do anything. With paired, only they ever may. With open, anyone may do anything."
+            "With paired, only paired phones may. With guarded, anyone in range may also lock, and end that lock, until the first phone is paired. With open, anyone may do anything."
         ),
         Key(
           "bluetooth.bthome", .file, \.bluetooth.broadcastsBTHome, F.flag,
@@ -51,13 +51,15 @@ extension Section where Owner == Settings {
           "mqtt.user", .file, \.mqtt.user, F.text("a user name").or("none"), "the name to log in with",
           example: "petdoor"),
         Key(
-          "mqtt.password_file", .file, \.mqtt.passwordFile, F.path.or("none"), "readable by the group petdoor",
+          "mqtt.password_file", .file, \.mqtt.passwordFile, F.path.or("none"), "readable by the group petdoor-mqtt",
           example: "/etc/petdoor-mqtt.password"),
         Key("mqtt.tls", .file, \.mqtt.usesTLS, F.flag, "encrypt, and check the broker's certificate", example: "yes"),
         Key(
           "mqtt.ca_file", .file, \.mqtt.caFile, F.path.or("none"), "to trust instead of the system's certificates",
           example: "/etc/petdoor-mqtt.crt"),
-        Key("mqtt.allow_unlock", .file, \.mqtt.allowsUnlock, F.flag, "let MQTT lift a lock and change settings"),
+        Key(
+          "mqtt.allow_unlock", .file, \.mqtt.allowsUnlock, F.flag,
+          "give MQTT an owner's rights: to bar the way home, unlock, and change settings"),
         Key("mqtt.topic", .file, \.mqtt.topic, F.topic, "the root of this door's topics"),
         Key("mqtt.discovery_prefix", .file, \.mqtt.discoveryPrefix, F.topic, "where Home Assistant looks for devices"),
       ])
@@ -69,9 +71,12 @@ extension Section where Owner == Settings {
       "Read by petdoor-notify. Its files must be readable by the group petdoor-notify.",
       [
         Key(
-          "notify.url", .file, \.notify.url, F.url.or("none"), "an ntfy topic or a webhook, for alerts",
-          example: "https://ntfy.example.org/my-door"),
-        Key("notify.url_file", .file, \.notify.urlFile, file, "holds a secret url, in place of that key"),
+          "notify.url_file", .file, \.notify.urlFile, file,
+          "holds the address of an ntfy topic or a webhook, for alerts",
+          example: "/etc/petdoor-notify.url"),
+        Key(
+          "notify.url", .file, \.notify.url, F.url.or("none"), "that address itself",
+          detail: "Every service of the door can read it here, so doctor --fix and an upgrade move it to url_file."),
         Key("notify.format", .file, \.notify.format, F.keyword(), "a sentence, or the event's object"),
         Key(
           "notify.token_file", .file, \.notify.tokenFile, file, "holds a bearer token for the url",
@@ -91,9 +96,11 @@ extension Section where Owner == Settings {
           "notify.buttons", .file, \.notify.hasButtons, F.flag, "give ntfy alerts a button that works from anywhere",
           detail: "Whoever can read the topic can press it."),
         Key(
-          "notify.heartbeat_url", .file, \.notify.heartbeatURL, F.url.or("none"), "fetched while the daemon answers",
-          example: "https://health.example.org/ping/my-door"),
-        Key("notify.heartbeat_url_file", .file, \.notify.heartbeatURLFile, file, "holds a secret heartbeat_url"),
+          "notify.heartbeat_url_file", .file, \.notify.heartbeatURLFile, file,
+          "holds an address to fetch while alerts can get through", example: "/etc/petdoor-notify.heartbeat_url"),
+        Key(
+          "notify.heartbeat_url", .file, \.notify.heartbeatURL, F.url.or("none"), "that address itself",
+          detail: "It is moved to heartbeat_url_file, as url is."),
         Key(
           "notify.heartbeat_every", .file, \.notify.heartbeatEvery, F.duration(.seconds(10) ... .days(1)), "how often"),
       ])
@@ -109,11 +116,17 @@ extension Section where Owner == Settings {
         Key(
           "web.listen", .file, \.web.listen, F.listen.or("none"), "where the page is served", example: "0.0.0.0:8080"),
         Key(
+          "web.tls", .file, \.web.usesTLS, F.flag.or("auto"),
+          "encrypt the page; auto does, except on a loopback address",
+          detail: "Without cert_file, the door makes and renews a certificate of its own."),
+        Key(
           "web.host", .file, \.web.host, host.or("auto"), "the Pi's name in invitations",
-          detail: "With auto it is the Pi's address. Over plain HTTP, no other name with a public ending is answered.",
+          detail:
+            "With auto it is the Pi's address. Without cert_file, no other name with a public ending is answered.",
           example: "petdoor.local"),
         Key(
-          "web.cert_file", .file, \.web.certFile, F.path.or("none"), "a certificate chain in PEM, for HTTPS",
+          "web.cert_file", .file, \.web.certFile, F.path.or("none"),
+          "a certificate chain in PEM, in place of the door's own",
           example: "/etc/petdoor-web.crt"),
         Key("web.key_file", .file, \.web.keyFile, F.path.or("none"), "its key", example: "/etc/petdoor-web.key"),
       ])

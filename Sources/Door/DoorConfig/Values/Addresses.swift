@@ -49,6 +49,7 @@ public struct ListenAddress: Equatable, Sendable {
     }
   }
 
+  public var isLoopback: Bool { address.hasPrefix("127.") || address == "::1" }
   public var hostInURL: String { address.contains(":") ? "[\(address)]" : address }
 
   public static func isNumeric(_ address: String) -> Bool {

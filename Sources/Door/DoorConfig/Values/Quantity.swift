@@ -76,6 +76,17 @@ public enum Quantity {
     return span
   }
 
+  /// For a command, in which a person could mean minutes, hours or days by a bare number.
+  public static func duration(withUnit text: String, in range: ClosedRange<Span>) throws -> Span {
+    try checkHasUnit(text)
+    return try duration(text, in: range)
+  }
+
+  public static func checkHasUnit(_ duration: String) throws {
+    guard let count = number(duration)?.plain(decimals: 2) else { return }
+    throw InputError("\(duration.quoted) needs a unit, as in \(count)s, \(count)m, \(count)h or \(count)d")
+  }
+
   private static func milliseconds(withUnits text: String) -> Double? {
     var rest = text
     var total = 0.0

@@ -83,7 +83,7 @@ public struct Trouble: Equatable, Codable, Sendable {
   public func offers(on door: Door) -> [Offer] {
     let mayBeOut: Set<Alert> = [.shutOut, .stillOut, .longOut, .indoorPetOut, .escaped]
     let corrections = door.rules.flap.isFitted && mayBeOut.contains(alert) ? pets.names.map(Offer.markHome) : []
-    guard case .shutOut(let barrier) = cause, [.manualLock, .houseRule, .selective].contains(barrier) else {
+    guard case .shutOut(let barrier) = cause, [.manualLock, .houseRule, .hearsay, .selective].contains(barrier) else {
       return corrections
     }
     return [.unlock] + corrections

@@ -30,6 +30,9 @@ public struct IndoorPets: Equatable, Sendable {
 
   public func isKeptInByFile(_ pet: Pet) -> Bool { pet.isIndoor && override(of: pet.name)?.isOutdoor != true }
 
+  /// On whose word the pet stays in, if it does.
+  public func keeper(of pet: Pet) -> Setter? { isKeptInByFile(pet) ? .owner : period(of: pet.name)?.setter }
+
   var deadline: Uptime? { overrides.reduce(nil) { earliest($0, $1.period?.endsAt) } }
 
   func remember(in memory: inout Memory, at now: Uptime, isExact: Bool) {

@@ -1,6 +1,6 @@
 import Timekeeping
 
-/// The owner's `lock` or `unlock`, in layers: one that stands, timed ones over it, and the button's over them all.
+/// A `lock` or `unlock`, in layers: one that stands, timed ones over it, and the button's over them all.
 public struct Manual: Equatable, Sendable {
   public struct Timed: Equatable, Sendable {
     let position: Position
@@ -10,6 +10,7 @@ public struct Manual: Equatable, Sendable {
   }
 
   private(set) var standing: Position?
+  private var standingSetter: Setter
   /// The one on top is last, and each ends before the one below it.
   private var commanded: [Timed]
   private var button: Timed?
@@ -20,6 +21,7 @@ public struct Manual: Equatable, Sendable {
 
   init(memory: Memory, at now: Moment) {
     standing = memory.manual
+    standingSetter = memory.manualSetter ?? .owner
     // One that is stored without its length is damaged, and would never end.
     commanded = memory.timed.filter { $0.period.duration != nil }.map {
       Timed(position: $0.position, period: Period($0.period, at: now))
@@ -39,25 +41,27 @@ public struct Manual: Equatable, Sendable {
     return commanded.last { $0.endsAt > timed.endsAt }?.position ?? standing
   }
 
-  /// Whether any layer is a lock, even one that an unlock covers for now.
-  public var holdsALock: Bool { standing == .locked || commanded.contains { $0.position == .locked } }
-  /// A guest's commands always end, so one that stands is an owner's. The button is nobody's.
-  public var setter: Setter? {
-    let setters = commanded.map(\.period.setter)
-    return standing != nil ? .owner : setters.first { !$0.isGuest } ?? setters.last
+  /// Each layer that a command has set, even one that another covers for now. The button is nobody's.
+  public var orders: [(position: Position, setter: Setter, endsAt: Uptime?)] {
+    (standing.map { [($0, standingSetter, nil)] } ?? []) + commanded.map { ($0.position, $0.period.setter, $0.endsAt) }
   }
+
+  var holdsAGuestsOrder: Bool { commanded.contains(where: \.period.setter.isGuest) }
 
   var deadline: Uptime? { commanded.reduce(button?.endsAt) { earliest($0, $1.endsAt) } }
 
   func remember(in memory: inout Memory, at now: Uptime, isExact: Bool) {
     memory.manual = standing
+    memory.manualSetter = standing == nil || standingSetter == .owner ? nil : standingSetter
     memory.timed = commanded.map { Memory.Timed($0.position, period: $0.period.memory(at: now, isExact: isExact)) }
     memory.button = button?.period.memory(at: now, isExact: isExact)
   }
 
   mutating func command(_ position: Position?, for term: Term, at now: Moment) {
-    button = nil
-    if let position, term.length != nil {
+    // Whoever pressed the button is at the door, and only an owner or a lock overrules them.
+    if term.setter == .owner || position == .locked { button = nil }
+    guard let position else { return withdraw(where: term.setter.mayEnd) }
+    if term.length != nil {
       let new = Timed(position: position, period: Period(term, from: now))
       // It lies over the opposite command, which goes on afterwards, and replaces one that says the same.
       commanded.removeAll { $0.endsAt <= new.endsAt }
@@ -65,8 +69,14 @@ public struct Manual: Equatable, Sendable {
       commanded = commanded.suffix(Self.mostLayers - 1) + [new]
     } else {
       standing = position
+      standingSetter = term.setter
       commanded = []
     }
+  }
+
+  mutating func withdraw(where isEnded: (Setter) -> Bool) {
+    if isEnded(standingSetter) { standing = nil }
+    commanded.removeAll { isEnded($0.period.setter) }
   }
 
   /// Returns whether this press began an unlock, rather than ended one.
@@ -76,16 +86,16 @@ public struct Manual: Equatable, Sendable {
     return button != nil
   }
 
-  mutating func advance(to now: Moment, guests: Guests, effects: inout [Effect]) {
-    commanded = commanded.compactMap { $0.advanced(to: now, guests: guests, effects: &effects) }
-    button = button?.advanced(to: now, guests: guests, effects: &effects)
+  mutating func advance(to now: Moment, effects: inout [Effect]) {
+    commanded = commanded.compactMap { $0.advanced(to: now, effects: &effects) }
+    button = button?.advanced(to: now, effects: &effects)
   }
 }
 
 extension Manual.Timed {
   /// Nil once it has ended.
-  fileprivate func advanced(to now: Moment, guests: Guests, effects: inout [Effect]) -> Manual.Timed? {
-    guard let period = period.advanced(to: now), guests.admit(period.setter) else {
+  fileprivate func advanced(to now: Moment, effects: inout [Effect]) -> Manual.Timed? {
+    guard let period = period.advanced(to: now) else {
       effects.append(.notice(.overrideEnded(position)))
       return nil
     }

@@ -21,7 +21,7 @@ public struct Period: Equatable, Sendable {
   /// A clock that is set far back must not keep the door locked for as long.
   private static let longestDelay: Span = .hours(2)
 
-  init(_ term: Term, from now: Moment) {
+  package init(_ term: Term, from now: Moment) {
     let end = term.end ?? (now.clockIsTrusted ? term.length.map { now.wall + $0 } : nil)
     var fresh = Memory.Period(duration: term.length, end: end)
     fresh.followsClock = term.end != nil
@@ -29,7 +29,7 @@ public struct Period: Equatable, Sendable {
     self.init(fresh, at: now)
   }
 
-  init(_ stored: Memory.Period, at now: Moment) {
+  package init(_ stored: Memory.Period, at now: Moment) {
     setter = stored.setter
     length = stored.duration.map { max($0, .zero) }
     followsClock = stored.followsClock
@@ -50,7 +50,7 @@ public struct Period: Equatable, Sendable {
     return end.flatMap { ($0 - estimate).magnitude <= Self.clockStep ? $0 : nil } ?? estimate
   }
 
-  func memory(at now: Uptime, isExact: Bool) -> Memory.Period {
+  package func memory(at now: Uptime, isExact: Bool) -> Memory.Period {
     var memory = Memory.Period(duration: length, end: end)
     memory.ran = ran.stored(at: now, isExact: isExact)
     memory.followsClock = followsClock
@@ -59,7 +59,7 @@ public struct Period: Equatable, Sendable {
   }
 
   /// Nil once it has ended.
-  func advanced(to now: Moment) -> Period? {
+  package func advanced(to now: Moment) -> Period? {
     var period = self
     if now.clockIsTrusted { period.compare(withClock: now) }
     return period.endsAt.map { now.uptime >= $0 } == true ? nil : period

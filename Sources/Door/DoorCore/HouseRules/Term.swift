@@ -3,10 +3,18 @@ import Timekeeping
 /// Who set an override, which decides who may lift it.
 public enum Setter: Equatable, Codable, Sendable {
   case owner
+  /// MQTT without `allow_unlock`. With it, MQTT speaks for an owner.
   case mqtt
   case guest(id: String)
+  /// A phone that is not paired, where the owner has chosen to let any phone lock the door.
+  case stranger
 
   public var isGuest: Bool { if case .guest = self { true } else { false } }
+
+  /// An owner may end anything. The others may end only what their own kind has set.
+  public func mayEnd(whatWasSetBy other: Setter) -> Bool {
+    self == .owner || self == other || (isGuest && other.isGuest)
+  }
 }
 
 /// For how long an override is to hold, and on whose word.

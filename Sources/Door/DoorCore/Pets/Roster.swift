@@ -60,7 +60,9 @@ public struct RosterChange: Sendable {
   func isProven(_ oldName: String) -> Bool { pairs.contains { $0.old.name == oldName && !$0.isGuess } }
 
   /// The name that this pet had, if its name or its tag shows that.
-  func provenOldName(of newName: String) -> String? { pairs.first { $0.new.name == newName && !$0.isGuess }?.old.name }
+  public func provenOldName(of newName: String) -> String? {
+    pairs.first { $0.new.name == newName && !$0.isGuess }?.old.name
+  }
 
   /// The other pets that it could have been, because it has their name or their tag.
   func lookalikes(of pet: PetIdentity) -> [String] {

@@ -7,6 +7,9 @@ extension Door {
     guard let barrier else { return nil }
     let callers = doorway.requests.callers
     if barrier == .houseRule { return (barrier, doorway.household.absentees(where: isExposed)) }
+    if barrier == .hearsay {
+      return (barrier, doorway.household.absentees { isBarredDespiteHearsay($0) || isExposed($0) })
+    }
     var pets = petsBehindTheBolt
     if !rules.flap.isFitted {
       let names = callers.compactMap(\.name)

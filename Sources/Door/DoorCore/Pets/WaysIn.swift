@@ -42,6 +42,8 @@ public enum Barrier: String, Codable, Sendable {
   case manualLock, jam, deadActuator, calibration
   /// A house rule keeps the door from waiting open for a pet that has been out in frost or heat for too long.
   case houseRule
+  /// Only a guest says that the pet is out, which does not open the door against an owner's house rule.
+  case hearsay
   /// The door opens only for a tag, and an animal without one keeps asking in frost or heat.
   case selective
 }
@@ -87,8 +89,14 @@ extension Door {
 
   /// Whether the way in must stay open for this pet, because it may be outside and cannot be relied on to ask in.
   public func isWaitedFor(_ member: Household.Member) -> Bool {
-    guard member.mayBeOutside else { return false }
-    return !hasTrustedWayIn(member.pet) || (isExposed(member) && !houseRuleHoldsInAnyWeather)
+    guard isBelievedOutside(member) else { return false }
+    return !hasTrustedWayIn(member.pet) || (isExposed(member) && !ownerKeepsPetsIn)
+  }
+
+  /// If the guest is right, this pet cannot get in.
+  func isBarredDespiteHearsay(_ member: Household.Member) -> Bool {
+    guard member.mayBeOutside, !isBelievedOutside(member) else { return false }
+    return !waysIn(of: member.pet).contains { $0.isSound && ($0.kind != .tag || rules.reader.side == .outside) }
   }
 
   /// Whether this may be a pet that has been out in frost or heat for so long that its ways in may have missed it.
@@ -98,7 +106,7 @@ extension Door {
   }
 
   /// When the door will begin to wait open for the pets that are out, if the frost or the heat goes on.
-  public var waitsForWeatherFrom: Uptime? { weather.isHarsh && !houseRuleHoldsInAnyWeather ? lockout.deadline : nil }
+  public var waitsForWeatherFrom: Uptime? { weather.isHarsh && !ownerKeepsPetsIn ? lockout.deadline : nil }
 
   /// It had a way in, and a failure has left it none that is trusted.
   public func hasLostItsWaysIn(_ pet: Pet?) -> Bool {
@@ -124,8 +132,10 @@ extension Door {
       if isPaused, !isReleased { return .calibration }
     }
     // It lasts while the door opens for a moment, or each animal that passed would make it news again.
-    let isHeld = lockout.isLong && !isReleased && manual.position == nil && !waitsForAPet
-    return isHeld && doorway.household.members.contains(where: isExposed) ? .houseRule : nil
+    guard ownerKeepsPetsIn, !isReleased, manual.position == nil, !waitsForAPet else { return nil }
+    let members = doorway.household.members
+    if members.contains(where: isBarredDespiteHearsay) { return .hearsay }
+    return members.contains(where: isExposed) ? .houseRule : nil
   }
 
   public var readerWorks: Bool { rules.reader.isFitted && doorway.sensors.reader.isWorking }
@@ -134,7 +144,13 @@ extension Door {
   public var isSelective: Bool { rules.reader.isSelective && readerWorks }
 
   /// Opening for one pet would let out those that the owner wants in, so the owner is told instead.
-  private var houseRuleHoldsInAnyWeather: Bool { keepIn?.setter.isGuest == false || !indoorPetsAtHome.isEmpty }
+  private var ownerKeepsPetsIn: Bool {
+    keepIn?.setter == .owner || indoorPetsAtHome.contains { indoor.keeper(of: $0) == .owner }
+  }
+
+  private func isBelievedOutside(_ member: Household.Member) -> Bool {
+    member.mayBeOutside && !(doorway.household.isOutOnlyByHearsay(member) && ownerKeepsPetsIn)
+  }
 
   private func trust(in way: WayIn.Kind, with record: TrackRecord) -> WayIn.Trust {
     switch way {
@@ -154,6 +170,6 @@ extension Door {
     // A coil that reads through the door must not open it against a rule for a pet that is indoors.
     let reason = reasonToLock
     guard rules.reader.side == .both, rules.flap.isFitted, reason != nil, reason != .selective else { return true }
-    return doorway.household.member(name)?.mayBeOutside == true
+    return doorway.household.member(name).map(isBelievedOutside) == true
   }
 }

@@ -14,7 +14,9 @@ extension Door {
   public var indoorPetsAtHome: [Pet] {
     guard rules.flap.isFitted, !indoor.pets.isEmpty else { return indoor.pets }
     let household = doorway.household
-    return indoor.pets.filter { household.member($0.name).map { $0.place == .home || !$0.isCertain } ?? true }
+    return indoor.pets.filter {
+      household.member($0.name).map { $0.place == .home || !$0.isCertain || $0.isOutByHearsay } ?? true
+    }
   }
 
   /// Those for which the inside reader would unlock.

@@ -38,6 +38,12 @@ public struct Weather: Equatable, Sendable {
   mutating func record(light reading: Reading, at now: Uptime) { light.record(reading, at: now) }
   mutating func record(temperature reading: Reading, at now: Uptime) { temperature.record(reading, at: now) }
 
+  /// An owner who moves the threshold to the present light, or below it, is saying that the door locked too early. At dusk
+  /// the light would never climb past the margin by itself.
+  mutating func endNight(ifLightReaches threshold: Int) {
+    if dark.isActive, let level = light.value, level >= Double(threshold) { dark = Condition(false) }
+  }
+
   /// A pet that is kept waiting outside now can come to harm. A thermometer that fails does not end that.
   public var isHarsh: Bool { cold.isActive || hot.isActive || (temperature.hasFailed && failedInHarshWeather) }
 

@@ -55,7 +55,11 @@ public enum Command: Equatable, Sendable {
     let words = line.words
     guard let typed = words.first else { throw InputError("no command; try help") }
     guard let verb = Verb(typed: typed) else {
-      let guess = typed.count > 2 ? typed.nearest(in: Verb.listed.map(\.rawValue)) : nil
+      let names = Verb.listed.map(\.rawValue)
+      let joined = Verb(typed: words.prefix(2).joined(separator: "-"))?.rawValue
+      let guess =
+        joined ?? names.first { $0.hasPrefix("\(typed.lowercased())-") }
+        ?? (typed.count > 2 ? typed.nearest(in: names) : nil)
       throw InputError("unknown command \(typed.quoted); " + (guess.map { "did you mean \($0)?" } ?? "try help"))
     }
     guard case .command(let parse) = verb.declaration.action else {

@@ -1,13 +1,7 @@
 import PlainText
 
-/// All that is known of one verb. Users on the Pi itself may give every one.
+/// All that is known of one verb.
 public struct Declaration {
-  /// `paired` includes guests, and `owners` does not.
-  public enum Phones { case anyone, paired, owners, never }
-
-  /// `ifAllowed` is with `mqtt.allow_unlock`.
-  public enum MQTT { case always, ifAllowed, never }
-
   /// What `petdoorctl` does by itself, rather than passing it to the daemon.
   public enum Tool { case replay, backup, restore, doctor, calibrate }
 
@@ -21,30 +15,29 @@ public struct Declaration {
   public let summary: String
   /// Further sentences, for the manual.
   public let detail: String?
-  public private(set) var phones: Phones = .never
-  public private(set) var mqtt: MQTT = .never
+  /// Those who may give some form of it. `Rights.swift` has the rest.
+  public let roles: Set<Role>
   /// For `calibrate` and the bridges, so `help` leaves it out.
   public private(set) var isForPrograms: Bool = false
   public let action: Action
 
   init(
-    _ arguments: String, _ summary: String, detail: String? = nil, phones: Phones = .never, mqtt: MQTT = .never,
+    _ arguments: String, _ summary: String, detail: String? = nil, for roles: Set<Role>,
     isForPrograms: Bool = false, parse: @escaping (Arguments) throws -> Command?
   ) {
     self.arguments = arguments
     self.summary = summary
     self.detail = detail
-    self.phones = phones
-    self.mqtt = mqtt
+    self.roles = roles
     self.isForPrograms = isForPrograms
     action = .command(parse)
   }
 
   /// A verb that takes no arguments.
   init(
-    _ summary: String, phones: Phones = .never, mqtt: MQTT = .never, isForPrograms: Bool = false, means command: Command
+    _ summary: String, for roles: Set<Role>, isForPrograms: Bool = false, means command: Command
   ) {
-    self.init("", summary, phones: phones, mqtt: mqtt, isForPrograms: isForPrograms) {
+    self.init("", summary, for: roles, isForPrograms: isForPrograms) {
       $0.words.isEmpty ? command : nil
     }
   }
@@ -53,6 +46,7 @@ public struct Declaration {
     self.arguments = arguments
     self.summary = summary
     self.detail = detail
+    roles = .thePi
     action = .tool(tool)
   }
 }

@@ -6,27 +6,31 @@ public struct Override {
   public let events: [Event]
   /// With the pet's name as the config spells it.
   public let command: Command
-  /// A command that has the same effect whoever gives it, and whatever the clock and the place.
-  public let plain: Command
+  /// An owner's command that has the same effect, whatever the clock and the place. Nil if there is none.
+  public let plain: Command?
   /// It will end sooner than was asked, because a guest gave it.
   public let isShortened: Bool
 
   /// Nil for any other command.
-  public init?(_ typed: Command, by setter: Setter, on door: Door, at now: Moment) throws {
-    var term = Term()
+  public init?(_ typed: Command, by sender: Sender, on door: Door, at now: Moment) throws {
+    var term = Term(setter: sender.setter)
     var isShortened = false
     func resolve(_ until: Until?) throws -> Until? {
-      term = try door.term(until, setter: setter, at: now)
-      isShortened = try term.length != door.term(until, setter: .owner, at: now).length
+      let asked = try door.term(until, setter: sender.setter, at: now)
+      term = sender.limit(asked)
+      isShortened = term.length != asked.length
       return term.length.map(Until.after)
     }
     switch typed {
     case .manual(nil, _), .digit(locks: false):
-      let isOwners = setter.isGuest && door.keepIn?.setter.isGuest == false
-      let kept = typed == .digit(locks: false) || isOwners ? door.keepIn : nil
+      let endsKeepIn =
+        typed != .digit(locks: false) && sender.setter.mayEnd(whatWasSetBy: door.keepIn?.setter ?? .owner)
+      let kept = endsKeepIn ? nil : door.keepIn
+      let same: Command =
+        kept.map { .keepIn($0.endsAt.map { .after(max($0 - now.uptime, .seconds(1))) }) } ?? .manual(nil, nil)
       command = typed
-      plain = kept.map { .keepIn($0.endsAt.map { .after(max($0 - now.uptime, .seconds(1))) }) } ?? .manual(nil, nil)
-      events = [.manual(nil, term)] + (kept == nil ? [.keepIn(nil)] : [])
+      plain = sender.setter == .owner ? same : nil
+      events = [.manual(nil, term)] + (endsKeepIn ? [.keepIn(nil)] : [])
     case .digit:
       command = typed
       plain = .manual(.locked, try resolve(nil))

@@ -15,6 +15,7 @@ public enum Since: Equatable, Sendable {
   init(_ text: String) throws {
     let numbers = text.split(separator: "-").compactMap { Int($0) }
     let length = text.hasSuffix(" ago") ? String(text.dropLast(4)) : text
+    try Quantity.checkHasUnit(length)
     if let days = ["today": 0, "yesterday": 1][text] {
       self = .midnight(daysAgo: days)
     } else if numbers.count == 3, numbers[0] >= 1970,

@@ -27,7 +27,7 @@ public enum Until: Equatable, Sendable {
     if Quantity.number(text) == nil, WindowSyntax.edge(text.lowercased()) != nil {
       throw InputError("\(text.quoted) is a time, not a duration; say until \(text)")
     }
-    self = .after(try Quantity.duration(text, in: .seconds(1)...Command.longestOverride))
+    self = .after(try Quantity.duration(withUnit: text, in: .seconds(1)...Command.longestOverride))
   }
 
   public var text: String {
@@ -49,7 +49,7 @@ extension Door {
       term.end = try time(of: edge, after: now)
       term.length = term.end.map { $0 - now.wall }
     }
-    return guests.limit(term, at: now.uptime)
+    return term
   }
 
   private func time(of edge: Curfew.Edge, after now: Moment) throws -> WallTime {

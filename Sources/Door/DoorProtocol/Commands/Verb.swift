@@ -24,43 +24,43 @@ public enum Verb: String, CaseIterable, Sendable {
     switch self {
     case .status:
       Declaration(
-        "[--json]", "the latch, why, and what will change it", phones: .anyone, mqtt: .always
+        "[--json]", "the latch, why, and what will change it", for: .readers.union([.stranger])
       ) { $0.wantsJSON.map(Command.status) }
     case .keepIn:
       Declaration(
         "[off|DURATION|until TIME]", "nobody goes out, everybody may come home",
         detail: "It ends any lock or unlock, and auto ends it. The reply says what this build cannot do.",
-        phones: .paired, mqtt: .always
+        for: .household
       ) { $0.only == "off" ? .endKeepIn : .keepIn($0.only == "on" ? nil : try $0.until) }
     case .lock:
       Declaration(
         Until.synopsis, "lock by hand, until auto or for that long",
-        detail: "It is obeyed even with a pet outside. It succeeds once stored, without waiting for the bolt.",
-        phones: .paired, mqtt: .ifAllowed
+        detail: "It is obeyed even with a pet outside. It succeeds once stored, without waiting for the bolt. "
+          + "From a guest, and by default from MQTT, it is a keep-in.",
+        for: .household
       ) { .manual(.locked, try $0.until) }
     case .unlock:
-      Declaration(Until.synopsis, "unlock by hand, until auto or for that long", phones: .paired, mqtt: .ifAllowed) {
+      Declaration(Until.synopsis, "unlock by hand, until auto or for that long", for: .household) {
         .manual(.unlocked, try $0.until)
       }
     case .auto:
-      Declaration("end lock, unlock and keep-in", phones: .paired, mqtt: .ifAllowed, means: .manual(nil, nil))
+      Declaration("end lock, unlock and keep-in", for: .household, means: .manual(nil, nil))
     case .get:
       Declaration(
         "[SECTION.KEY]", "settings, and where each comes from",
-        detail: "One key's bare value goes to standard output, and its source to standard error.", phones: .paired,
-        mqtt: .always
+        detail: "One key's bare value goes to standard output, and its source to standard error.", for: .readers
       ) { $0.words.count <= 1 ? .get($0.words.first) : nil }
     case .set:
       Declaration(
         "SECTION.KEY VALUE", "change a rule", detail: "Wiring and access can be changed only in the file.",
-        phones: .owners, mqtt: .ifAllowed
+        for: .owners
       ) { $0.setting }
     case .reset:
-      Declaration("SECTION.KEY", "back to the file's value", phones: .owners, mqtt: .ifAllowed) {
+      Declaration("SECTION.KEY", "back to the file's value", for: .owners) {
         $0.only.map { .set($0, to: nil) }
       }
     case .pets:
-      Declaration("[--json]", "who is where, and unknown tags", phones: .paired, mqtt: .always) {
+      Declaration("[--json]", "who is where, and unknown tags", for: .readers) {
         $0.wantsJSON.map(Command.pets)
       }
     case .pet:
@@ -68,8 +68,7 @@ public enum Verb: String, CaseIterable, Sendable {
         "NAME home|out|indoor|outdoor|reset \(Until.synopsis)", "correct where a pet is, or say whether it may go out",
         detail:
           "Only indoor takes an end. It and outdoor hold on top of the file, like set. After you have mended what made a "
-          + "sensor miss the pet, reset starts the record that pets shows afresh.", phones: .paired,
-        mqtt: .ifAllowed
+          + "sensor miss the pet, reset starts the record that pets shows afresh.", for: .household
       ) { try $0.pet }
     case .history:
       Declaration(
@@ -78,41 +77,45 @@ public enum Verb: String, CaseIterable, Sendable {
           "A chart and the events of the last day, or since a DURATION ago, today, yesterday, a time or a date such as "
           + "2026-03-01. --trace prints CSV for replay, by default of the last week, and --chart the means of the readings as JSON. "
           + "--pet shows one pet's days and events, by default of the last week.",
-        phones: .paired
+        for: .people
       ) { try $0.history }
     case .stats:
       Declaration(
         "[--since WHEN] [--json]", "each pet's days, and time locked by reason",
         detail: "By default of the last seven days, beside what is usual. Over Bluetooth it gives only the totals.",
-        phones: .paired
+        for: .people
       ) { try $0.stats }
     case .watch:
-      Declaration("[--json]", "follow changes live", mqtt: .always) { $0.wantsJSON.map(Command.watch) }
+      Declaration("[--json]", "follow changes live", for: .readers) { $0.wantsJSON.map(Command.watch) }
     case .replay:
       Declaration(
         "TRACE [--config FILE] [--compare FILE|--alerts]", "what the door would have done; - is standard input",
         detail:
           "It needs no daemon. --compare shows a second config beside the first, and --alerts the alerts in place of the decisions. For a file that leaves something open, "
-          + "there are --light HEADING, --temperature HEADING, --units F,lux and --dates dmy or mdy.", tool: .replay)
+          + "there are --time HEADING, --light HEADING, --temperature HEADING, --units F,lux, --dates dmy or mdy, and --zone UTC-05:00 or local.",
+        tool: .replay)
     case .sim:
-      Declaration("EVENT", "change the world of petdoord --simulate") {
+      Declaration("EVENT", "change the world of petdoord --simulate", for: .thePi) {
         $0.words.isEmpty ? nil : .sim(try WorldEvent($0.text))
       }
     case .pair:
       Declaration(
         "[NAME] [--guest] [DURATION]", "let one phone pair, within two minutes",
-        detail: "History shows the name. A guest has fewer rights, which end after DURATION if that is given."
+        detail: "History shows the name. A guest has fewer rights, which end after DURATION if that is given.",
+        for: .thePi
       ) { try Invitation($0.words).map(Command.pair) }
     case .invite:
       Declaration(
         "NAME [--guest] [DURATION]", "show a QR code that opens the door's page on a phone",
-        detail: "It needs [web]. Whoever has the code or its address has that access, until you forget NAME."
+        detail: "It needs [web]. Whoever has the code or its address has that access, until you forget NAME.",
+        for: .thePi
       ) { try Invitation($0.words).flatMap { $0.name == nil ? nil : .invite($0) } }
     case .phones:
-      Declaration("list the paired and invited phones", means: .phones)
+      Declaration("list the paired and invited phones", for: .thePi, means: .phones)
     case .forget:
       Declaration(
-        "NAME|ADDRESS|all", "revoke a phone", detail: "Forgetting the last one does not open the door to everyone."
+        "NAME|ADDRESS|all", "revoke a phone", detail: "Forgetting the last one does not open the door to everyone.",
+        for: .thePi
       ) { $0.words.isEmpty ? nil : .forget($0.only == "all" ? nil : $0.text) }
     case .backup:
       Declaration(
@@ -127,42 +130,49 @@ public enum Verb: String, CaseIterable, Sendable {
         "[--fix|--report] [--config FILE]", "find set-up mistakes",
         detail:
           "It needs no daemon. --fix shows its changes to the system's files, asks, and keeps a backup. "
-          + "--report prints a text for a bug report, with no secrets, addresses or location.", tool: .doctor)
+          + "--report prints a text for a bug report, with no secrets, addresses or location. "
+          + "The package runs --protect-secrets, which makes only the changes to who can read what, without asking.",
+        tool: .doctor)
     case .calibrate:
       Declaration(
         "[--config FILE]", "find the servo's angles and the light threshold",
         detail: "It writes them to the settings. A running door's rules pause meanwhile.", tool: .calibrate)
     case .help:
-      Declaration("[COMMAND]", "this list, or more about one command", phones: .anyone) {
+      Declaration("[COMMAND]", "this list, or more about one command", for: .people.union([.stranger])) {
         .help($0.words.first.flatMap(Verb.init(typed:)))
       }
     case .pause:
       Declaration(
         "keep the rules off the latch until the connection closes or has been silent for 10 minutes",
-        isForPrograms: true, means: .pause)
+        for: .thePi, isForPrograms: true, means: .pause)
     case .jog:
-      Declaration("ANGLE", "turn the servo while paused", isForPrograms: true) {
+      Declaration("ANGLE", "turn the servo while paused", for: .thePi, isForPrograms: true) {
         try $0.only.map { .jog(angle: try Quantity.integer($0, in: 0...180)) }
       }
     case .reload:
-      Declaration("read the config again", isForPrograms: true, means: .reload)
+      Declaration("read the config again", for: .thePi, isForPrograms: true, means: .reload)
     case .via:
       Declaration(
         "mqtt [strict]|token TOKEN", "lower this connection's rights to those of MQTT, or of an invited phone",
-        detail: "With strict, they are as if mqtt.allow_unlock were off.", mqtt: .always, isForPrograms: true
+        detail: "With strict, they are as if mqtt.allow_unlock were off.",
+        for: .thePi.union([.bridge, .trustedBridge, .webServer]), isForPrograms: true
       ) { $0.via }
     case .alerts:
       Declaration(
         "[test|press CODE]",
         "follow the alerts that petdoor-notify has yet to take, have it send a test, or press an alert's button",
-        isForPrograms: true
+        for: .notifiers, isForPrograms: true
       ) { $0.alerts }
     case .report:
-      Declaration("JSON", "say which alerts were taken, and whether they can be delivered", isForPrograms: true) {
+      Declaration(
+        "JSON", "say which alerts were taken, and whether they can be delivered", for: .notifiers, isForPrograms: true
+      ) {
         (try? JSON.decode(DeliveryReport.self, from: $0.text)).map(Command.report)
       }
     case .archive:
-      Declaration("paths|export|check|import", "the daemon's part in backup and restore", isForPrograms: true) {
+      Declaration(
+        "paths|export|prepare|settle", "the daemon's part in backup and restore", for: [.root], isForPrograms: true
+      ) {
         $0.only.flatMap(Archive.Step.init).map(Command.archive)
       }
     }

@@ -13,11 +13,14 @@ public protocol Client: AnyObject {
   func finish(_ reply: Reply)
   /// Its later commands come from this origin.
   func become(_ origin: Origin)
+  /// Its access has ended, so it gets no more of what it was being sent.
+  func dismiss(because reason: String)
 }
 
 extension Client {
   /// Only a connection to the control socket can.
   public func become(_ origin: Origin) {}
+  public func dismiss(because reason: String) { finish(Reply(refused: reason)) }
 }
 
 /// What would be lost if a client were dropped.

@@ -7,11 +7,13 @@ public struct Snapshot: Equatable, Sendable {
   /// What is to be offered, and to whom.
   public struct Access: Equatable, Sendable {
     public let settings: BluetoothSettings
-    public let strangers: StrangerRights
+    /// The role of a device that is not paired.
+    public let strangers: Role
+    /// The paired ones.
     public let phones: [Phone]
     public let isPairing: Bool
 
-    public init(settings: BluetoothSettings, strangers: StrangerRights, phones: [Phone], isPairing: Bool) {
+    public init(settings: BluetoothSettings, strangers: Role, phones: [Phone], isPairing: Bool) {
       self.settings = settings
       self.strangers = strangers
       self.phones = phones
@@ -36,31 +38,5 @@ public struct Snapshot: Equatable, Sendable {
     celsius = door.weather.temperature.value
     self.charge = charge
     self.hasProblem = hasProblem
-  }
-}
-
-/// A phone that paired inside a pairing window, or was invited to the web page. It is stored, so a field may be added only as an optional.
-public struct Phone: Equatable, Codable, Sendable {
-  /// For an invited one, a made-up id.
-  public var address: String
-  public var name: String?
-  public var pairedAt: WallTime
-  /// The door's `Guests` know for how long.
-  public var isGuest: Bool?
-  /// Present if it was invited.
-  public var tokenHash: String?
-
-  public init(address: String, name: String?, pairedAt: WallTime) {
-    self.address = address
-    self.name = name
-    self.pairedAt = pairedAt
-  }
-
-  public var isInvited: Bool { tokenHash != nil }
-  public var label: String { isInvited ? name ?? address : address + (name.map { " (\($0))" } ?? "") }
-  /// For a link that has proved to be this phone's.
-  public var origin: Origin {
-    if isInvited { return .web(label, id: address, isGuest: isGuest == true) }
-    return isGuest == true ? .guest(label, id: address) : .phone(label, isPaired: true)
   }
 }

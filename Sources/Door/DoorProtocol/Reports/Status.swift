@@ -88,6 +88,10 @@ public struct Status: Codable, Equatable, Sendable {
   /// The reed switch, which is open while the bolt is drawn back.
   public enum Switch: String, Codable, Sendable { case open, closed }
 
+  /// Among the `warnings` while Bluetooth is on, and closed to every phone.
+  public static let noPhoneIsPaired: String =
+    "no phone can use Bluetooth until one is paired; run sudo petdoorctl pair NAME, or set bluetooth.enabled = no"
+
   /// Tells a status from an event in `watch --json`.
   public var type: String = "status"
   public let latch: LatchState

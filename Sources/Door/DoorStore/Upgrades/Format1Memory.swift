@@ -54,7 +54,7 @@ struct Format1Memory: Decodable {
   private let timedUnderButton: Timed?
   private let keepIn: Memory.Period?
   private let indoor: [Indoor]?
-  private let guests: [String: Memory.Period]?
+  let guests: [String: Memory.Period]?
   private let conditions: Memory.Conditions
   private let inCurfew: Bool
   private let bolt: Memory.Bolt
@@ -91,7 +91,6 @@ struct Format1Memory: Decodable {
     memory.button = layers.first { $0.isFromButton }?.period
     memory.keepIn = keepIn
     memory.indoor = indoor?.map(\.command) ?? []
-    memory.guests = guests ?? [:]
     memory.conditions = conditions
     memory.inCurfew = inCurfew
     memory.bolt = bolt

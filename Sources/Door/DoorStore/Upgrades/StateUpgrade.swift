@@ -2,6 +2,7 @@ import DoorConfig
 import DoorCore
 import DoorProtocol
 import PlainText
+import Timekeeping
 
 extension StoredState {
   /// Opens a state file of any release. All else knows only today's format.
@@ -22,9 +23,17 @@ extension StoredState {
 }
 
 private struct Format1State: Decodable {
+  struct OldPhone: Decodable {
+    let address: String
+    let name: String?
+    let pairedAt: WallTime
+    let isGuest: Bool?
+    let tokenHash: String?
+  }
+
   let door: Format1Memory
   let overrides: [String: Configuration.Override]
-  let phones: [Phone]
+  let phones: [OldPhone]
   let forgotten: [String]?
   let hasEverPaired: Bool
   let outbox: AlertBatch?
@@ -35,12 +44,26 @@ private struct Format1State: Decodable {
     var state = StoredState()
     state.door = door.converted()
     state.overrides = overrides
-    state.phones = phones
-    state.forgotten = forgotten
-    state.hasEverPaired = hasEverPaired
+    state.access = access
     state.outbox = outbox
     state.lastSeen = lastSeen
     state.lostBecause = lostBecause
     return state
+  }
+
+  private var access: Access.Stored {
+    var access = Access.Stored()
+    for old in phones {
+      let proof = old.tokenHash.map(Phone.Proof.token) ?? .pairing(address: old.address)
+      let phone = Phone(proof, name: old.name, since: old.pairedAt, isGuest: old.isGuest == true)
+      access.phones.append(phone)
+      guard phone.isGuest else { continue }
+      // A guest that the door no longer listed had run out of time.
+      let visit = door.guests?[old.address] ?? Memory.Period(duration: .zero, end: nil)
+      if visit.duration != nil { access.visits[phone.id] = visit }
+    }
+    access.forgotten = forgotten ?? []
+    access.hasEverPaired = hasEverPaired
+    return access
   }
 }

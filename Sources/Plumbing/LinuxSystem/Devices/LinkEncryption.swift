@@ -35,8 +35,8 @@ public struct LinkEncryption {
     sd_listen_fds(0) == 1 ? LinkEncryption(socket: SD_LISTEN_FDS_START) : nil
   }
 
-  /// The addresses of the Low Energy devices whose links to that adapter are not encrypted.
-  public func unencrypted(onAdapter number: Int) -> [String] {
+  /// The Low Energy devices that have a link to that adapter.
+  public func links(onAdapter number: Int) -> [(address: String, isEncrypted: Bool)] {
     var list = [UInt8](repeating: 0, count: Self.headerSize + Self.entrySize * Self.mostEntries)
     list[0] = UInt8(truncatingIfNeeded: number)
     list[2] = UInt8(Self.mostEntries)
@@ -44,7 +44,10 @@ public struct LinkEncryption {
     return (0..<Int(list[2])).map {
       Array(list.dropFirst(Self.headerSize + Self.entrySize * $0).prefix(Self.entrySize))
     }
-    .filter { $0[8] == Self.lowEnergy && $0[12] & Self.encrypted == 0 }
-    .map { $0[2..<8].reversed().map { Int($0).zeroPadded(to: 2, radix: 16) }.joined(separator: ":") }
+    .filter { $0[8] == Self.lowEnergy }
+    .map { entry in
+      let address: [String] = entry[2..<8].reversed().map { Int($0).zeroPadded(to: 2, radix: 16) }
+      return (address.joined(separator: ":"), entry[12] & Self.encrypted != 0)
+    }
   }
 }

@@ -23,12 +23,21 @@ extension Files {
       let file = try Descriptor(opening: draft, flags: O_WRONLY | O_CREAT | flags, mode: 0o600)
       try fill(file)
       try file.sync()
-      try attempt("replace", path) { rename(draft, path) }
+      try rename(draft, over: path)
     } catch {
       unlink(draft)
       throw error
     }
+    try syncDirectory(of: path)
+  }
+
+  /// Makes sure that a power cut cannot undo the file's creation, renaming or removal.
+  public static func syncDirectory(of path: String) throws {
     try Descriptor(opening: directory(of: path), flags: O_DIRECTORY).sync()
+  }
+
+  public static func rename(_ path: String, over destination: String) throws {
+    try attempt("replace", destination) { Glibc.rename(path, destination) }
   }
 
   /// For a file that changes often: it changes places with a spare, which is overwritten the next time.
@@ -48,14 +57,14 @@ extension Files {
     try file.write(bytes)
     try file.syncContents()
     // There may be nothing to exchange it with yet, and not every file system can.
-    if pd_exchange_files(spare, path) < 0 { try attempt("replace", path) { rename(spare, path) } }
-    try Descriptor(opening: directory(of: path), flags: O_DIRECTORY).sync()
+    if pd_exchange_files(spare, path) < 0 { try rename(spare, over: path) }
+    try syncDirectory(of: path)
   }
 
   /// Returns whether there is such a file. The boot partition has neither owners nor modes, so failing to set
   /// them is no error.
   @discardableResult
-  private static func copyRights(of path: String, to file: Descriptor) -> Bool {
+  public static func copyRights(of path: String, to file: Descriptor) -> Bool {
     var wanted = stat()
     var present = stat()
     guard stat(path, &wanted) == 0, fstat(file.number, &present) == 0 else { return false }

@@ -21,7 +21,7 @@ public enum Files {
   /// Renames a file that cannot be used, and returns its new path.
   public static func setAside(_ path: String) throws -> String {
     let aside = unusedName("\(path).damaged-")
-    try attempt("set aside", path) { rename(path, aside) }
+    try attempt("set aside", path) { Glibc.rename(path, aside) }
     return aside
   }
 
@@ -34,7 +34,7 @@ public enum Files {
 
   public static func isWritable(_ path: String) -> Bool { faccessat(AT_FDCWD, path, W_OK, AT_EACCESS) == 0 }
   public static func remove(_ path: String) { unlink(path) }
-  public static func move(_ path: String, to destination: String) { rename(path, destination) }
+  public static func move(_ path: String, to destination: String) { Glibc.rename(path, destination) }
   public static func exists(_ path: String) -> Bool { access(path, F_OK) == 0 }
 
   public static func makeDirectory(_ path: String, mode: mode_t) throws {

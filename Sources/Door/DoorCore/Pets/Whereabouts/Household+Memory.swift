@@ -47,6 +47,7 @@ extension Household {
       var resident = Memory.Resident(
         PetIdentity(member.pet), at: member.place, isCertain: member.isCertain, since: member.since.recorded)
       resident.isAssumedOut = member.stay.isAssumed
+      resident.isHearsay = member.stay.isHearsay
       resident.isPresumedOut = member.isPresumedOut
       resident.wasReportedAsLong = member.stay.wasReportedAsLong
       return resident
@@ -65,6 +66,7 @@ extension Household {
         doubted.since = now.wall
       }
       doubted.isCertain = false
+      doubted.isHearsay = false
       return doubted
     }
   }
@@ -123,6 +125,7 @@ extension Household {
 extension Memory.Resident {
   fileprivate var stay: Household.Stay {
     Household.Stay(
-      place: place, since: Stamp(stored: since), isAssumed: isAssumedOut, wasReportedAsLong: wasReportedAsLong)
+      place: place, since: Stamp(stored: since), isAssumed: isAssumedOut, isHearsay: isHearsay,
+      wasReportedAsLong: wasReportedAsLong)
   }
 }

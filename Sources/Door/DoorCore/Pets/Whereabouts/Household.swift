@@ -18,7 +18,8 @@ public struct Household: Equatable, Sendable {
     public var place: Whereabouts { stay.place }
     public var since: Stamp { stay.since }
     public var mayBeOutside: Bool { place == .out || !isCertain }
-    fileprivate var wasSeenToLeave: Bool { place == .out && !stay.isAssumed }
+    public var isOutByHearsay: Bool { stay.isHearsay }
+    var wasSeenToLeave: Bool { place == .out && !stay.isAssumed }
   }
 
   /// One spell at home or outside. It moves to another pet when a guess turns out to be wrong.
@@ -27,6 +28,8 @@ public struct Household: Equatable, Sendable {
     let since: Stamp
     /// Nothing saw it leave. It counts as outside only because the door could not watch.
     var isAssumed: Bool = false
+    /// The door had it at home, and only a guest says that it is out.
+    var isHearsay: Bool = false
     var wasReportedAsLong: Bool = false
   }
 
@@ -53,8 +56,11 @@ public struct Household: Equatable, Sendable {
   }
 
   /// After an exit with no name, that goes for every pet that could have made it.
-  func mayHaveBeenSeenToLeave(_ member: Member) -> Bool {
-    member.isCertain ? member.wasSeenToLeave : members.contains { !$0.isCertain && $0.wasSeenToLeave }
+  func mayHaveBeenSeenToLeave(_ member: Member) -> Bool { mayBe(member, oneThat: \.wasSeenToLeave) }
+
+  /// Among the uncertain pets, what is true of one guess may be true of any of them.
+  func mayBe(_ member: Member, oneThat isSo: (Member) -> Bool) -> Bool {
+    member.isCertain ? isSo(member) : members.contains { !$0.isCertain && isSo($0) }
   }
 
   /// This pet made the passage, so it was on the other side before.
@@ -67,19 +73,23 @@ public struct Household: Equatable, Sendable {
   /// Some pet made the passage. Returns its name if only one can have.
   @discardableResult
   package mutating func passUnnamed(to place: Whereabouts, at now: Moment) -> String? {
+    if place == .out { doubtHearsay() }
     let candidates = members.indices.filter { members[$0].place != place || !members[$0].isCertain }
     let movable = candidates.filter { members[$0].place != place }
     // Guess that a pet without a tag is the one outside: it is the one that no reader can let in.
     guard let guess = movable.first(where: { (members[$0].pet.tag == nil) == (place == .out) }) ?? movable.first
     else {
       // Every pet counts as outside already, but for one of them that is now more than an assumption.
-      if place == .out, let index = members.firstIndex(where: \.stay.isAssumed) {
-        members[index].stay.isAssumed = false
+      let supposed = members.firstIndex(where: \.isOutByHearsay) ?? members.firstIndex(where: \.stay.isAssumed)
+      if place == .out, let supposed {
+        members[supposed].stay.isAssumed = false
+        members[supposed].stay.isHearsay = false
       }
       return members.count == 1 ? members[0].pet.name : nil
     }
     // The latest trip is taken to have ended, so that one pet's comings and goings cannot hide another's long absence.
-    let latest = movable.max { members[$0].since.time(seenFrom: now) < members[$1].since.time(seenFrom: now) }
+    let seen = movable.filter { !members[$0].isOutByHearsay }
+    let latest = seen.max { members[$0].since.time(seenFrom: now) < members[$1].since.time(seenFrom: now) }
     if place == .home, let latest { members[latest].stay = members[guess].stay }
     members[guess].stay = Stay(place: place, since: Stamp(now))
     for index in candidates { members[index].isCertain = false }
@@ -105,7 +115,10 @@ public struct Household: Equatable, Sendable {
   /// The owner's word. It never brings another pet home by inference.
   package mutating func correct(_ name: String, to place: Whereabouts, at now: Moment) {
     guard let index = index(of: name) else { return }
-    if place == .home, members[index].place == .out { swapGuess(index) }
+    if place == .home, members[index].place == .out {
+      swapGuess(index)
+      takeOverHearsay(index)
+    }
     if place == .out, members[index].place == .home, !members[index].isCertain { doubtTheCount() }
     settle(index, place, at: now)
   }
@@ -115,6 +128,7 @@ public struct Household: Equatable, Sendable {
     for index in members.indices where isChosen(members[index]) {
       if members[index].place == .home { members[index].stay = Stay(place: .out, since: Stamp(now), isAssumed: true) }
       members[index].isCertain = false
+      members[index].stay.isHearsay = false
       doubt = cause
     }
   }
@@ -136,12 +150,13 @@ public struct Household: Equatable, Sendable {
     doubt = nil
   }
 
-  private func index(of name: String) -> Int? { members.firstIndex { $0.pet.name == name } }
+  func index(of name: String) -> Int? { members.firstIndex { $0.pet.name == name } }
 
   private mutating func settle(_ index: Int, _ place: Whereabouts, at now: Moment) {
     if members[index].place != place { members[index].stay = Stay(place: place, since: Stamp(now)) }
     members[index].isCertain = true
     members[index].stay.isAssumed = false
+    members[index].stay.isHearsay = false
     members[index].isPresumedOut = false
     resolve()
   }

@@ -23,7 +23,7 @@ public struct Invitation: Equatable, Sendable {
     if start < words.count {
       let text = words[start...].drop { $0.lowercased() == "for" }.joined(separator: " ")
       guard isGuest else { throw InputError("only a guest's access can end after \(text); add --guest") }
-      length = try Quantity.duration(text, in: .seconds(1)...Command.longestOverride)
+      length = try Quantity.duration(withUnit: text, in: .seconds(1)...Command.longestOverride)
     }
     name = start == 0 ? nil : try Self.checked(words[..<start].joined(separator: " ").unquoted)
   }

@@ -1,17 +1,12 @@
-import DoorCore
-
-/// Who gave a command. A front end vouches for that; what follows from it is for `Rights` to say.
+/// Who gave a command. A front end vouches for that, and `Access` says what follows from it.
 public enum Origin: Equatable, Sendable {
   case user(String)
-  /// `isPaired` only if the link has proved it.
-  case phone(String, isPaired: Bool)
-  /// A paired phone with a guest's rights.
-  case guest(String, id: String)
+  /// Its link has proved its key, or it has shown its token.
+  case phone(Phone)
+  /// A Bluetooth device that is not paired.
+  case stranger(address: String)
   /// `mayUnlock` is false if it has given that up, whatever the daemon's config allows.
   case bridge(mayUnlock: Bool)
-
-  /// A phone that has shown a token, through `petdoor-web`.
-  case web(String, id: String, isGuest: Bool)
   /// `petdoor-web` with no token yet, or any connection that has shown a wrong one.
   case webServer
   case notifier
@@ -26,33 +21,25 @@ public enum Origin: Equatable, Sendable {
   public var name: String {
     switch self {
     case .user(let name): "user \(name)"
-    case .phone(let name, _), .guest(let name, _): "phone \(name)"
+    case .phone(let phone): "\(phone.isInvited ? "web" : "phone") \(phone.label)"
+    case .stranger(let address): "phone \(address)"
     case .bridge: "mqtt"
-    case .web(let name, _, _): "web \(name)"
     case .webServer: "petdoor-web"
     case .notifier: "petdoor-notify"
     }
   }
 
-  public var setter: Setter {
-    switch self {
-    case .guest(_, let id), .web(_, let id, isGuest: true): .guest(id: id)
-    case .user, .phone, .web, .webServer, .notifier: .owner
-    case .bridge: .mqtt
-    }
-  }
-
   public var isLocal: Bool { if case .user = self { true } else { false } }
+  public var isBridge: Bool { if case .bridge = self { true } else { false } }
+  public var isOverWeb: Bool { if case .phone(let phone) = self { phone.isInvited } else { false } }
 
   public var isOverBluetooth: Bool {
     switch self {
-    case .phone, .guest: true
-    case .user, .bridge, .web, .webServer, .notifier: false
+    case .phone(let phone): !phone.isInvited
+    case .stranger: true
+    case .user, .bridge, .webServer, .notifier: false
     }
   }
-
-  /// The invited phone that it is.
-  public var invitedID: String? { if case .web(_, let id, _) = self { id } else { nil } }
 
   /// After `via mqtt`, which can only ever lower the rights.
   public func viaMQTT(mayUnlock: Bool) -> Origin { .bridge(mayUnlock: mayUnlock && self != .bridge(mayUnlock: false)) }

@@ -5,8 +5,8 @@ import DoorText
 import PlainText
 import Timekeeping
 
-/// The pairing window, and the list of phones that were paired or invited.
-final class Pairing {
+/// The two minutes in which one phone may pair.
+final class PairingWindow {
   private struct Window {
     let client: any Client
     let invitation: Invitation
@@ -15,7 +15,7 @@ final class Pairing {
     var codesShown: Int = 0
   }
 
-  /// The window has opened or closed, or the phones have changed.
+  /// The window has opened or closed.
   var onChange: () -> Void = {}
   private let store: Store
   private let log: DoorLog
@@ -28,7 +28,6 @@ final class Pairing {
   private static let length: Span = .minutes(2)
   /// Each code is one guess in a million for whoever is in range.
   private static let mostCodes: Int = 5
-  private static let mostPhones: Int = 32
 
   init(store: Store, log: DoorLog, scheduler: any Scheduler) {
     self.store = store
@@ -39,24 +38,23 @@ final class Pairing {
   var isOpen: Bool { window != nil }
   /// Whom the window is open for.
   var invitation: Invitation? { window?.invitation }
-  private var phones: [Phone] { store.state.phones }
 
   func open(
     _ invitation: Invitation, for client: any Client, from origin: Origin, settings: BluetoothSettings,
-    bluetooth: BluetoothState
+    bluetooth: BluetoothState, access: Access
   ) throws {
     guard settings.isEnabled else { throw InputError("Bluetooth is off in the config") }
     if let problem = bluetooth.problem { throw InputError("Bluetooth is not working: \(problem)") }
     guard !isOpen else { throw InputError("a pairing window is open already") }
-    try checkRoom(for: invitation)
+    try access.checkRoom(for: invitation)
     if invitation.isGuest, settings.access == .open {
-      throw InputError("with bluetooth.access = open every phone may do anything; for a guest, set it to guarded")
+      throw InputError("with bluetooth.access = open every phone may do anything; for a guest, set it to paired")
     }
     var instructions = [
       "Within two minutes, connect to \(settings.name) from the phone's app, and type the code shown here.",
       "A code lasts 30 s. If the app drops the connection, connect again.",
     ]
-    if settings.access == .guarded, !store.state.hasEverPaired {
+    if settings.access == .guarded, !access.hasEverPaired {
       instructions.append("Warning: once a phone has paired, every other phone must pair too.")
     }
     window = Window(client: client, invitation: invitation, instructions: instructions)
@@ -65,15 +63,6 @@ final class Pairing {
     log.add(
       LogEntry(.bluetooth, "A pairing window was opened by \(origin.name)", priority: .notice, origin: origin.name))
     onChange()
-  }
-
-  func checkRoom(for invitation: Invitation) throws {
-    guard phones.count < Self.mostPhones else {
-      throw InputError("\(Self.mostPhones) phones are paired; forget one first")
-    }
-    if let name = invitation.name, !phones(called: name).isEmpty {
-      throw InputError("a phone is called \(name.quoted) already; forget it first, or choose another name")
-    }
   }
 
   func invite() {
@@ -93,47 +82,11 @@ final class Pairing {
       window.client.send(["Code: \(code.zeroPadded(to: 6))"], then: nil)
       return .codeIsShown
     }
-    replacePhones(with: phones.filter { $0.address != address })
     window.client.send(["\(address) had old keys, which are now deleted. Connect from it once more."], then: nil)
     return .deleteOldKeys
   }
 
-  func keep(_ phone: Phone) { store.remember(phones: phones.filter { $0.address != phone.address } + [phone]) }
-
-  func learnName(_ name: String, ofPhone address: String) {
-    var named = phones
-    guard let index = named.firstIndex(where: { $0.address == address && $0.name == nil }) else { return }
-    named[index].name = name
-    replacePhones(with: named)
-  }
-
-  /// By name or address; nil forgets all. Returns the phones that are gone.
-  func forget(_ typed: String?) throws -> [Phone] {
-    let gone = try typed.map { [try phone(meantBy: $0)] } ?? phones
-    replacePhones(with: phones.filter { !gone.contains($0) })
-    return gone
-  }
-
   func cancel(ifOpenFor client: any Client) { if window?.client === client { close(Reply(refused: "cancelled")) } }
-
-  private func phones(called name: String) -> [Phone] {
-    phones.filter { $0.name?.words.joined(separator: " ").lowercased() == name.lowercased() }
-  }
-
-  private func phone(meantBy typed: String) throws -> Phone {
-    if let phone = phones.first(where: { $0.address.uppercased() == typed.uppercased() }) { return phone }
-    let named = phones(called: typed).isEmpty ? phones(called: typed.unquoted) : phones(called: typed)
-    guard named.count <= 1 else {
-      throw InputError("\(named.count) phones are called \(typed.quoted); give \(named.map(\.address).listed("or"))")
-    }
-    guard let phone = named.first else { throw InputError("\(typed.quoted) is not a paired phone; phones lists them") }
-    return phone
-  }
-
-  private func replacePhones(with new: [Phone]) {
-    store.remember(phones: new)
-    onChange()
-  }
 
   func close(_ reply: Reply) {
     guard let client = window?.client else { return }
