@@ -25,7 +25,7 @@ public struct Replay {
     door = ReplayedDoor(file: file, zone: zone, keepsAlerts: showsAlerts)
     otherDoor = other.map { ReplayedDoor(file: $0, zone: zone) }
     comparison = other.map { _ in Comparison() }
-    reader = TraceReader(zone: zone, options: options, shownUnit: file.settings.unit)
+    reader = TraceReader(zone: zone, options: options)
   }
 
   public var tally: ReplayTally { door.tally }

@@ -13,7 +13,7 @@ struct CSVRecord {
   /// Empty past the end of a short row.
   subscript(column: Int) -> Range<Int> { column < cells.count ? cells[column] : 0..<0 }
 
-  func text(_ column: Int) -> String { LineReader.text(of: bytes[self[column]]) }
+  func text(_ column: Int) -> String { String(cell: bytes[self[column]]) }
   var texts: [String] { cells.indices.map(text) }
 
   /// Returns false if a quote is still open.
@@ -40,6 +40,15 @@ struct CSVRecord {
       cells.append(trimmed(bytes.count - cell.count..<bytes.count, in: bytes))
     }
     return true
+  }
+}
+
+extension String {
+  /// Excel's plain CSV is not in UTF-8, so its degree sign arrives as the mark for a byte that cannot be read.
+  init(cell bytes: ArraySlice<UInt8>) {
+    self.init(decoding: bytes, as: UTF8.self)
+    guard unicodeScalars.contains("\u{FFFD}") else { return }
+    for letter in ["C", "F"] { replace("\u{FFFD}\(letter)", with: "°\(letter)") }
   }
 }
 

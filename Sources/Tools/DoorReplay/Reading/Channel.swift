@@ -7,24 +7,19 @@ import PlainText
 final class Channel {
   let measure: Measure
   let title: String
-  private let unit: Unit
-  /// Neither the file nor the owner has named the unit.
-  private let isAssumed: Bool
+  /// Nil if neither the file nor the owner has named it.
+  private let unit: Unit?
   /// Where cells are not parted by commas, a comma may be the decimal mark.
   private let pointMayMarkThousands: Bool
-  /// Files with the month first come from where degrees are Fahrenheit.
-  var datesAreMonthFirst: Bool = false
   private var hasReadings: Bool = false
   private var cellsNameUnits: Bool = false
 
   /// What stations and spreadsheets write for a reading that they do not have.
   private static let blanks: Set<String> = ["n/a", "#n/a", "na", "nan", "null", "none", "unavailable", "unknown"]
-  /// No weather is hotter, so more than this is another unit.
-  private static let hottest: Double = 60
 
   init(
     _ measure: Measure, heading: Heading, unitsRow: Heading? = nil, separator: UInt8 = UInt8(ascii: ","),
-    options: TraceOptions, shown: TemperatureUnit
+    options: TraceOptions, isInDoorsOwnFile: Bool = false
   ) throws {
     self.measure = measure
     title = [heading].quotedTitle(0)
@@ -38,21 +33,14 @@ final class Channel {
       throw InputError(
         "\(title) is in a unit that cannot be converted; give --\(measure.rawValue) none, or its --units")
     }
-    let isLux = heading.words.contains { $0.hasPrefix("illumina") }
-    unit = named ?? (measure == .temperature ? .celsius : isLux ? .lux : .count)
-    // A trace's own headings stand for °C and ADC counts.
-    isAssumed = named == nil && heading.name != measure.rawValue
-    if isAssumed, measure == .temperature, shown == .fahrenheit {
-      throw InputError("\(title) names no unit, and this door shows °F; give --units F or --units C")
-    }
+    unit = named ?? (isInDoorsOwnFile ? (measure == .temperature ? .celsius : .count) : nil)
   }
 
   var description: String {
     guard hasReadings else { return "nothing from \(title), which has no readings" }
-    if cellsNameUnits { return "\(title) as \(measure.rawValue) in the unit that its cells name" }
+    guard let unit, !cellsNameUnits else { return "\(title) as \(measure.rawValue) in the unit that its cells name" }
     let converted = unit == .lux || unit == .kilolux ? ", converted to ADC counts" : ""
-    let assumed = isAssumed ? " (it names no unit; --units sets one)" : ""
-    return "\(title) as \(measure.rawValue) in \(unit.rawValue)\(converted)\(assumed)"
+    return "\(title) as \(measure.rawValue) in \(unit.rawValue)\(converted)"
   }
 
   static func isBlank(_ text: String) -> Bool {
@@ -67,7 +55,7 @@ final class Channel {
       if !hasThreeDecimals, let number = Self.plainNumber(in: bytes, at: cell) {
         try reading(number, in: unit)
       } else {
-        try reading(LineReader.text(of: bytes[cell]))
+        try reading(String(cell: bytes[cell]))
       }
     if found != nil { hasReadings = true }
     return found
@@ -105,7 +93,11 @@ final class Channel {
     throw InputError("\(title): the \(name) in \(text.quoted) could mark thousands or decimals; save it without")
   }
 
-  private func reading(_ number: Double, in unit: Unit) throws -> WorldEvent {
+  private func reading(_ number: Double, in named: Unit?) throws -> WorldEvent {
+    guard let unit = named else {
+      let choices = measure == .light ? "--units lux or --units count" : "--units F or --units C"
+      throw InputError("\(title) names no unit; give \(choices)")
+    }
     switch unit {
     case .count, .other:
       guard (0...1023).contains(number) else {
@@ -118,12 +110,6 @@ final class Channel {
     case .celsius, .fahrenheit, .kelvin:
       let exact = unit == .celsius ? number : unit == .kelvin ? number - 273.15 : (number - 32) / 1.8
       let celsius = unit == .celsius ? exact : (exact * 1e4).rounded() / 1e4
-      if isAssumed, celsius > Self.hottest {
-        throw InputError("\(title) names no unit, and \(number.plain()) is too hot for °C; if it is °F, give --units F")
-      }
-      if isAssumed, datesAreMonthFirst {
-        throw InputError("\(title) names no unit, and the dates are month first; give --units F or --units C")
-      }
       guard Quantity.measurable.contains(celsius) else {
         throw InputError("\(title): \(number.plain()) \(unit.rawValue) is not a temperature from -55 to 125 °C")
       }

@@ -1,4 +1,3 @@
-import DoorConfig
 import DoorText
 import PlainText
 import Timekeeping
@@ -27,8 +26,7 @@ struct EntityRows {
   }
 
   /// The readings in order of time, with where they came from and what was left out.
-  func rows(options: TraceOptions, shown: TemperatureUnit) throws -> (rows: [TraceStep], used: [String], unused: String)
-  {
+  func rows(options: TraceOptions) throws -> (rows: [TraceStep], used: [String], unused: String) {
     // A lamp is an entity called light too.
     let sensors = entities.filter { $0.text.hasPrefix("sensor.") }
     var rows: [TraceStep] = []
@@ -38,7 +36,7 @@ struct EntityRows {
       guard let entity = try Heading.choose(measure, among: choices, options: options).map({ choices[$0] }) else {
         continue
       }
-      let channel = try Channel(measure, heading: entity, options: options, shown: shown)
+      let channel = try Channel(measure, heading: entity, options: options)
       used.append((entity.text, channel))
       for state in states[entity.text] ?? [] {
         let bytes = Array(state.text.utf8)

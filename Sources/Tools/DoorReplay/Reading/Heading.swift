@@ -53,12 +53,8 @@ struct Heading {
     "temperature", "temp", "tempc", "tempf", "temperatur", "température", "temperatura", "temperatuur",
     "außentemperatur", "lufttemperatur", "celsius", "fahrenheit",
   ]
-  /// These mark something other than the weather outside the door.
-  private static let otherWords: Set<String> = [
-    "indoor", "inside", "in", "room", "dew", "dewpoint", "feels", "apparent", "chill", "index", "wet", "soil", "water",
-    "cpu", "processor", "battery", "panel", "min", "max", "minimum", "maximum", "hi", "high", "lo", "low", "threshold",
-    "margin", "target", "forecast", "uv",
-  ]
+  /// These say nothing of where, or of what else.
+  private static let idleWords: Set<String> = ["air", "sensor", "level", "deg", "degrees", "°", "m"]
   private static let outdoorWords: Set<String> = ["outdoor", "outdoors", "outside", "out", "external", "außen"]
 
   init(_ text: String) {
@@ -75,10 +71,14 @@ struct Heading {
       if isDegree || "℃℉%".contains(character) || (character.isUppercase && spaced.last?.isLowercase == true) {
         spaced += " "
       }
-      spaced.append(isDegree ? "°" : character.isLetter || "℃℉%".contains(character) ? character : " ")
+      spaced.append(isDegree ? "°" : character.isLetter || "℃℉%\u{FFFD}".contains(character) ? character : " ")
     }
     let words = spaced.lowercased().words
-    // "in °C" does not mean indoors.
+    // "Temperature in °C" does not mean indoors, but "Temp In (F)" does.
+    guard let preposition = text.firstRange(of: " in "), !"([".contains(text[preposition.upperBound...].first ?? "(")
+    else {
+      return words
+    }
     return words.indices.filter { words[$0] != "in" || words.dropFirst($0 + 1).first.flatMap(Unit.init(word:)) == nil }
       .map { words[$0] }
   }
@@ -94,12 +94,20 @@ struct Heading {
     return sure.lazy.compactMap { Unit(word: words[$0]) }.first
   }
 
-  func mentions(_ measure: Measure) -> Bool {
-    !(measure == .light ? Self.lightWords : Self.temperatureWords).isDisjoint(with: words)
+  /// It has a word for the measure, or in any language its unit.
+  func mayHold(_ measure: Measure) -> Bool {
+    !Self.words(for: measure).isDisjoint(with: words) || (unit?.quantity == measure && unit != .count)
   }
 
-  var isOutdoors: Bool { !Self.outdoorWords.isDisjoint(with: words) }
-  var isSomethingElse: Bool { !Self.otherWords.isDisjoint(with: words) }
+  /// A word that is not known here could mean indoors, the dew point or anything else.
+  private func surelyHolds(_ measure: Measure) -> Bool {
+    let known = Self.words(for: measure).union(Self.outdoorWords).union(Self.idleWords)
+    return !Self.words(for: measure).isDisjoint(with: words)
+      && words.allSatisfy { known.contains($0) || Unit(word: $0)?.quantity == measure }
+  }
+
+  private static func words(for measure: Measure) -> Set<String> { measure == .light ? lightWords : temperatureWords }
+  private var isOutdoors: Bool { !Self.outdoorWords.isDisjoint(with: words) }
 
   /// The name without words that only say which time zone it is in.
   var nameOfTime: String {
@@ -117,19 +125,17 @@ struct Heading {
       throw InputError(
         "nothing is called \(wanted.quoted), as \(flag) says; \(wanted.hint(among: headings.map(\.text)))")
     }
-    let exact = headings.indices.filter { headings[$0].name == measure.rawValue && headings[$0].unit != .other }
-    let likely = headings.indices.filter {
-      headings[$0].mentions(measure) && !headings[$0].isSomethingElse && headings[$0].unit != .other
+    let possible = headings.indices.filter { headings[$0].mayHold(measure) && headings[$0].unit != .other }
+    let sure = possible.filter { headings[$0].surelyHolds(measure) && (possible.count == 1 || headings[$0].isOutdoors) }
+    if sure.count == 1 || possible.isEmpty { return sure.first }
+    if possible.count > 1, possible.allSatisfy({ headings[$0].text == headings[possible[0]].text }) {
+      throw InputError(Self.sharedTitle(headings.quotedTitle(possible[0])))
     }
-    let best = [exact, likely.filter { headings[$0].isOutdoors }, likely].first { !$0.isEmpty } ?? []
-    guard best.count <= 1 else {
-      if best.allSatisfy({ headings[$0].text == headings[best[0]].text }) {
-        throw InputError(Self.sharedTitle(headings.quotedTitle(best[0])))
-      }
-      let titles = best.prefix(8).map(headings.quotedTitle).listed("or")
-      throw InputError("the \(measure.rawValue) could be \(titles); name one with \(flag), or give \(flag) none")
-    }
-    return best.first
+    let titles = possible.prefix(8).map(headings.quotedTitle).listed("or")
+    let isGarbled = titles.unicodeScalars.contains("\u{FFFD}")
+    throw InputError(
+      "the \(measure.rawValue) outside could be \(titles); say so with \(flag) HEADING, or give \(flag) none"
+        + (isGarbled ? ". The file is not in UTF-8; saving it as CSV UTF-8 mends its letters" : ""))
   }
 
   private static func sharedTitle(_ title: String) -> String {

@@ -1,5 +1,5 @@
+import DoorProtocol
 import PlainText
-import Timekeeping
 
 /// Which columns of a file hold what.
 struct Layout {
@@ -13,6 +13,10 @@ struct Layout {
   /// Home Assistant's download has one column of states, and one that says whose each is.
   let entities: (id: Int, state: Int)?
 
+  /// Some loggers give each row's zone, or its AM or PM, a column of its own.
+  var zone: Int? { headings.firstIndex { ["timezone", "tz", "utcoffset"].contains($0.name) } }
+  var halfOfDay: Int? { headings.firstIndex { $0.name == "ampm" } }
+
   /// The likeliest first.
   private static let timeNames: [String] = [
     "time", "timestamp", "datetime", "dateandtime", "lastchanged", "createdat", "observationtime", "localtime",
@@ -23,7 +27,7 @@ struct Layout {
   /// Nil if this row is no header.
   init?(_ titles: [String], options: TraceOptions) throws {
     let headings = titles.map(Heading.init)
-    guard let time = Self.column(Self.timeNames + Self.dateNames, among: headings) else { return nil }
+    guard let time = Self.timeColumn(among: headings, options: options) else { return nil }
     self.headings = headings
     self.time = time
     date = Self.column(Self.dateNames, among: headings).flatMap { $0 == time ? nil : $0 }
@@ -38,7 +42,7 @@ struct Layout {
     entities = nil
     event = names.firstIndex { $0 == "event" || $0 == "events" }
     let isAboutWeather = headings.contains { heading in
-      Measure.allCases.contains { heading.mentions($0) || heading.text.folded == options.columns[$0]?.folded }
+      Measure.allCases.contains { heading.mayHold($0) || heading.text.folded == options.columns[$0]?.folded }
     }
     guard isAboutWeather || event != nil else { return nil }
     light = try Heading.choose(.light, among: headings, options: options)
@@ -57,8 +61,13 @@ struct Layout {
   }
 
   /// Whether a row that is no header could have been meant as one.
-  static func hasTime(_ titles: [String]) -> Bool {
-    titles.count > 1 && column(timeNames + dateNames, among: titles.map(Heading.init)) != nil
+  static func hasTime(_ titles: [String], options: TraceOptions) -> Bool {
+    titles.count > 1 && timeColumn(among: titles.map(Heading.init), options: options) != nil
+  }
+
+  /// The door's own traces name no units, and are in °C and ADC counts. Any other file has to say.
+  var isDoorsOwn: Bool {
+    TraceRow.header.split(separator: ",").allSatisfy { own in headings.contains { $0.text == own } }
   }
 
   static func nothingToUse(among headings: [Heading]) -> InputError {
@@ -73,20 +82,13 @@ struct Layout {
   }
 
   var unused: [Int] {
-    let used = [time, date, light, temperature, event, entities?.id, entities?.state]
+    let used = [time, date, zone, halfOfDay, light, temperature, event, entities?.id, entities?.state]
     return headings.indices.filter { !used.contains($0) && !headings[$0].text.isEmpty }
   }
 
-  /// From a heading such as `Time (UTC)` or `Date Time, GMT-05:00`.
-  var offset: Span? {
-    for column in [time, date].compactMap({ $0 }) {
-      let title = headings[column].text.uppercased()
-      guard let name = title.firstRange(of: "UTC") ?? title.firstRange(of: "GMT") else { continue }
-      let rest = Array(title[name.upperBound...].filter { !$0.isBlank }.prefix { $0 != ")" && $0 != "]" }.utf8)
-      var scanner = TimeScanner(rest, in: rest.indices)
-      return (scanner.offset() ?? nil) ?? .zero
-    }
-    return nil
+  private static func timeColumn(among headings: [Heading], options: TraceOptions) -> Int? {
+    if let wanted = options.timeColumn { return headings.firstIndex { $0.text.folded == wanted.folded } }
+    return column(timeNames + dateNames, among: headings) ?? headings.firstIndex { $0.words.first == "timestamp" }
   }
 
   private static func column(_ names: [String], among headings: [Heading]) -> Int? {

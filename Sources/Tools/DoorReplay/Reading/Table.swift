@@ -1,4 +1,3 @@
-import DoorConfig
 import DoorText
 import PlainText
 import Timekeeping
@@ -7,9 +6,12 @@ import Timekeeping
 final class Table {
   private let layout: Layout
   private let options: TraceOptions
-  private let shownUnit: TemperatureUnit
   private var record: CSVRecord
   private var times: TraceTime
+  private var namedZone: NamedZone?
+  /// They are looked up once, because every row needs them.
+  private let halfOfDay: Int?
+  private let zoneColumn: Int?
   private var light: Channel?
   private var temperature: Channel?
   private var unitsRow: [Heading] = []
@@ -24,18 +26,24 @@ final class Table {
   /// A Pi Zero 2 has room for this.
   private static let mostHeldMegabytes: Int = 64
 
-  init(_ layout: Layout, separator: UInt8, zone: Zone, options: TraceOptions, shownUnit: TemperatureUnit) throws {
+  init(_ layout: Layout, separator: UInt8, zone: Zone, named: NamedZone?, options: TraceOptions) {
     self.layout = layout
     self.options = options
-    self.shownUnit = shownUnit
     record = CSVRecord(separator: separator)
-    times = TraceTime(zone: layout.offset.map { offset in Zone { _ in offset } } ?? zone, order: options.dates)
+    times = TraceTime(zone: zone, order: options.dates)
+    namedZone = named
+    halfOfDay = layout.halfOfDay
+    zoneColumn = options.zone == nil ? layout.zone : nil
   }
 
   var notes: [String] {
     let title = layout.headings.quotedTitle
-    var clock = [layout.date, layout.time].compactMap { $0.map(title) }.listed("and")
-    clock += times.usedZone && layout.offset == nil ? " as local time" : " as time"
+    var clock = [layout.date, layout.time, halfOfDay, zoneColumn].compactMap { $0.map(title) }.listed("and")
+    if times.usedZone, case .offset(let offset) = namedZone {
+      clock += " as time at UTC\(offset < .zero ? "-" : "+")\(offset.magnitude.clockFace)"
+    } else {
+      clock += times.usedZone ? " as local time" : " as time"
+    }
     if let order = times.order { clock += order == .dmy ? ", day first" : ", month first" }
     let readings = entitiesUsed?.used ?? [light, temperature].compactMap { $0?.description }
     let used = [clock] + readings + (layout.event.map { ["\(title($0)) as events"] } ?? [])
@@ -70,7 +78,7 @@ final class Table {
           "no date in the file shows whether \(date) has the day or the month first; give --dates dmy or --dates mdy")
     }
     guard layout.entities != nil else { return }
-    let (rows, used, unused) = try TraceError.blaming(line: 1) { try entities.rows(options: options, shown: shownUnit) }
+    let (rows, used, unused) = try TraceError.blaming(line: 1) { try entities.rows(options: options) }
     entitiesUsed = (used, unused)
     for row in rows { try TraceError.blaming(line: row.line) { try hand(row, to: take) } }
   }
@@ -100,27 +108,39 @@ final class Table {
       guard let column else { return nil }
       return try Channel(
         measure, heading: layout.headings[column], unitsRow: unitsRow.dropFirst(column).first,
-        separator: record.separator, options: options, shown: shownUnit)
+        separator: record.separator, options: options, isInDoorsOwnFile: layout.isDoorsOwn)
     }
     light = try channel(.light, layout.light)
     temperature = try channel(.temperature, layout.temperature)
+    let clock = [layout.time, layout.date].compactMap { $0 }
+    let titles = clock.flatMap { column in [layout.headings, unitsRow].compactMap { $0.dropFirst(column).first?.text } }
+    namedZone = options.zone ?? titles.lazy.compactMap(NamedZone.init(besideTime:)).first ?? namedZone
+    if case .offset(let offset) = namedZone { times = TraceTime(zone: Zone { _ in offset }, order: options.dates) }
     hasBegun = true
   }
 
   private func readTime() throws -> WallTime? {
-    let time = record[layout.time]
-    guard let date = layout.date, record.bytes[time].prefix(3).contains(UInt8(ascii: ":")) else {
-      return try times.read(record.bytes, in: time, after: previous)
+    let cell = record[layout.time]
+    let date = record.bytes[cell].prefix(3).contains(UInt8(ascii: ":")) ? layout.date : nil
+    let time: WallTime?
+    if date == nil, halfOfDay == nil, zoneColumn == nil {
+      time = try times.read(record.bytes, in: cell, after: previous)
+    } else {
+      if let name = zoneColumn.map(record.text), !name.isEmpty, NamedZone(offsetIn: name) == nil {
+        throw NamedZone.question(about: name)
+      }
+      let cells = [date, layout.time, halfOfDay, zoneColumn].compactMap { $0.map { record.bytes[record[$0]] } }
+      let joined = Array(cells.filter { !$0.isEmpty }.joined(separator: [0x20]))
+      time = try times.read(joined, in: joined.indices, after: previous)
     }
-    let joined = Array(record.bytes[record[date]]) + [0x20] + record.bytes[time]
-    return try times.read(joined, in: joined.indices, after: previous)
+    if times.usedZone, case .unclear(let name) = namedZone { throw NamedZone.question(about: name) }
+    return time
   }
 
   private func step(at time: WallTime, line: Int) throws -> TraceStep {
     var step = TraceStep(line: line, time: time)
     if let column = layout.light { step.light = try light?.reading(in: record.bytes, at: record[column]) }
     if let column = layout.temperature {
-      temperature?.datesAreMonthFirst = times.order == .mdy
       step.temperature = try temperature?.reading(in: record.bytes, at: record[column])
     }
     if let column = layout.event, !record[column].isEmpty, !Channel.isBlank(record.text(column)) {

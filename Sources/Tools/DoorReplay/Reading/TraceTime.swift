@@ -23,8 +23,8 @@ struct TraceTime {
     var scanner = TimeScanner(bytes, in: cell)
     if let time = scanner.unixTime() { return time }
     guard let date = scanner.date(), let time = scanner.timeOfDay(), let offset = scanner.offset(), scanner.isAtEnd
-    else { throw Self.mistake(in: LineReader.text(of: bytes[cell])) }
-    guard let day = try day(of: date, typed: { LineReader.text(of: bytes[cell]).quoted }) else { return nil }
+    else { throw Self.mistake(in: String(cell: bytes[cell])) }
+    guard let day = try day(of: date, typed: { String(cell: bytes[cell]).quoted }) else { return nil }
     if let offset { return WallTime(sinceEpoch: .days(day.number) + time - offset) }
     usedZone = true
     if plainDay?.day != day {
