@@ -35,6 +35,7 @@ let cLibraries: [Target] = [
   systemLibrary("CBluetooth", pkgConfig: "bluez", apt: "libbluetooth-dev"),
   systemLibrary("CCurl", apt: "libcurl4-openssl-dev"),
   systemLibrary("CDBus", pkgConfig: "dbus-1", apt: "libdbus-1-dev"),
+  systemLibrary("CGnuTLS", apt: "libgnutls28-dev"),
   systemLibrary("CGpiod", pkgConfig: "libgpiod", apt: "libgpiod-dev"),
   systemLibrary("CMicroHTTPD", apt: "libmicrohttpd-dev"),
   systemLibrary("CMosquitto", pkgConfig: "libmosquitto", apt: "libmosquitto-dev"),
@@ -51,7 +52,7 @@ let plumbing: [Target] = [
   Layer.plumbing.target("LinuxSystem", imports: ["CLinux", "CNettle", "CSystemd", "PlainText", "Timekeeping"]),
   Layer.plumbing.target("DBus", imports: ["CDBus", "LinuxSystem", "Timekeeping"]),
   Layer.plumbing.target("BlueZ", imports: ["DBus", "LinuxSystem", "Timekeeping"]),
-  Layer.plumbing.target("HTTPServer", imports: ["CMicroHTTPD", "LinuxSystem", "PlainText", "Timekeeping"]),
+  Layer.plumbing.target("HTTPServer", imports: ["CGnuTLS", "CMicroHTTPD", "LinuxSystem", "PlainText", "Timekeeping"]),
 ]
 
 let door: [Target] = [

@@ -67,6 +67,14 @@ function start() {
       if (!/cancel/i.test(error.message)) view.toast(`Bluetooth is not available. ${error.message}`, true);
     }),
   );
+  // An icon that opens as an app of its own cannot be reached by scanning a code.
+  byId("new-invitation").addEventListener("submit", (event) => {
+    event.preventDefault();
+    const token = event.target.address.value.trim().match(/(?:^|#)(\w+)$/)?.[1];
+    if (!token) return view.toast("That is not the address of an invitation.", true);
+    event.target.reset();
+    location.hash = token;
+  });
   byId("retry").addEventListener("click", () => link.restart());
   byId("forget").addEventListener("click", () => link.forget());
   byId("earlier").addEventListener("toggle", ({ target }) => door.followHistory(target.open));

@@ -124,8 +124,8 @@ class View {
     this.#drawHero(status, link.state, unit);
     this.#drawPairing(link.state === "turned-away", connected && door.isUnpaired);
     const faults = status?.faults.map((fault) => FAULT_WORDS[fault] ?? `Fault: ${fault}.`) ?? [];
-    // The pairing card says it better.
-    const warnings = status?.warnings.filter((text) => !text.endsWith("petdoorctl pair")).map(sentence) ?? [];
+    // The pairing card says it better, and a phone on the network has no need to pair.
+    const warnings = status?.warnings.filter((text) => !text.includes("petdoorctl pair")).map(sentence) ?? [];
     setList("problems", [...faults, ...warnings], (text) => element("li", text));
     if (!status) return byId("earlier").removeAttribute("open");
 

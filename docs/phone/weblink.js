@@ -86,7 +86,7 @@ class WebLink {
 
   recall() {
     this.#token = location.hash.match(/^#(\w+)$/)?.[1] ?? this.#token ?? memory.get("token");
-    // An iPhone's home screen shares no storage with Safari, so there the token has to stay in the address.
+    // An iPhone's home screen may share no storage with Safari, so there the token has to stay in the address.
     history.replaceState(null, "", navigator.standalone === false && this.#token ? `#${this.#token}` : location.pathname);
     this.restart();
   }

@@ -72,6 +72,7 @@ public final class Exchange {
   public func endStream(isWhole: Bool) {
     guard flow == .open else { return }
     flow = isWhole ? .finished : .brokenOff
+    if !isWhole { unsent = [] }
     write([])
   }
 

@@ -9,6 +9,8 @@ final class API {
   private let loop: EventLoop
   private let journal: Journal
   private let queue: CallQueue
+  /// A download takes as long as its phone likes, so none may stand in the way of a command.
+  private let downloads: CallQueue
   private let streams: EventStreams
   private var wrongTokens: WrongTokens = WrongTokens()
   /// By address, the one request that is waiting out its penalty.
@@ -22,6 +24,7 @@ final class API {
     self.loop = loop
     self.journal = journal
     queue = CallQueue(socket: socket)
+    downloads = CallQueue(socket: socket, mostForOneToken: CallQueue.mostAtOnce / 2)
     streams = EventStreams(queue: queue, loop: loop)
   }
 
@@ -61,7 +64,8 @@ final class API {
       case .answered(let status): answer.finish(status)
       }
     }
-    queue.add(call, isUrgent: wrongTokens.wasRight(token))
+    let verb = try? Command(request.get()).verb
+    (verb == .history || verb == .stats ? downloads : queue).add(call, isUrgent: wrongTokens.wasRight(token))
   }
 
   private struct Mistake: Error {

@@ -1,12 +1,16 @@
 /// Lets only a few calls at a time at the daemon, so that no crowd here can take its socket from anyone else.
 final class CallQueue {
   private let socket: String
+  private let mostForOneToken: Int
   private var running: [DoorCall] = []
   private var waiting: [DoorCall] = []
 
-  private static let mostAtOnce: Int = 6
+  static let mostAtOnce: Int = 6
 
-  init(socket: String) { self.socket = socket }
+  init(socket: String, mostForOneToken: Int = CallQueue.mostAtOnce) {
+    self.socket = socket
+    self.mostForOneToken = mostForOneToken
+  }
 
   /// A call that waits too long fails by itself.
   func add(_ call: DoorCall, isUrgent: Bool) {
@@ -24,8 +28,9 @@ final class CallQueue {
   }
 
   private func startNext() {
-    guard running.count < Self.mostAtOnce, !waiting.isEmpty else { return }
-    let call = waiting.removeFirst()
+    let next = waiting.firstIndex { call in running.count { $0.token.text == call.token.text } < mostForOneToken }
+    guard running.count < Self.mostAtOnce, let next else { return }
+    let call = waiting.remove(at: next)
     running.append(call)
     call.start(socket: socket)
   }

@@ -19,7 +19,7 @@ final class DoorCall {
   var isPatient: Bool = false { didSet { expectMore() } }
   private(set) var isOver: Bool = false
 
-  private let token: Token
+  let token: Token
   private let command: String?
   private let loop: EventLoop
   private var connection: DoorConnection?

@@ -2,10 +2,12 @@ import DoorProtocol
 
 /// The files of docs/phone, as they were when this was compiled.
 struct Page {
-  /// With no `start_url`, a home screen keeps the address that the page was opened at, token and all.
+  /// With no `start_url`, a home screen keeps the address that the page was opened at, token and all. The icon is
+  /// a plain bookmark, because an iPhone gives a standalone one neither the certificate that was accepted in Safari nor
+  /// an invitation that is scanned later.
   private struct Manifest: Encodable {
     let name: String
-    let display: String = "standalone"
+    let display: String = "browser"
     let icons: [[String: String]] = [["src": "icon.png", "sizes": "192x192", "type": "image/png"]]
   }
 

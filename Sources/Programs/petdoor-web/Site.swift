@@ -33,7 +33,7 @@ struct Site {
   }
 
   private func isOurs(_ host: String) -> Bool {
-    // With TLS, the browser has checked the name against the certificate.
+    // With the owner's certificate, the browser has checked the name.
     guard settings.web.certFile == nil else { return true }
     let name = String(host.hasPrefix("[") ? host.dropFirst().prefix { $0 != "]" } : host.prefix { $0 != ":" })
     return ListenAddress.isNumeric(name) || !name.contains(".") || name == settings.web.host?.lowercased()

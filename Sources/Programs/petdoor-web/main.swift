@@ -5,6 +5,7 @@ import Glibc
 import HTTPServer
 import LinuxSystem
 import PlainText
+import Timekeeping
 
 let help: String = """
   Usage: petdoor-web [OPTIONS]
@@ -12,7 +13,7 @@ let help: String = """
 
     --config FILE    the settings (default \(ConfigFile.defaultPath))
     --socket PATH    petdoord's control socket (default \(ControlLine.defaultSocket))
-    --state-dir DIR  where to keep the last good settings, for when the file has a mistake in it
+    --state-dir DIR  where to keep the door's certificate, and the last good settings
     --version, --help
   """
 
@@ -39,7 +40,11 @@ runProgram { arguments in
     return (listen, try certificate(of: settings.web))
   }
   let settings = config.settings
-  let (listen, tls) = config.prepared
+  let (listen, ownersCertificate) = config.prepared
+  let own =
+    settings.web.usesOwnCertificate
+    ? try OwnCertificate(for: settings.web, listen: listen, stateDirectory: flags["--state-dir"]) : nil
+  let tls = own.map { (certificate: $0.certificate.pem, key: $0.certificate.pem) } ?? ownersCertificate
   let loop = try EventLoop()
   let journal = Journal(scheduler: loop)
   for signal in [SIGTERM, SIGINT] { try loop.onSignal(signal) { journal.whenWritten(loop.exit) } }
@@ -62,6 +67,21 @@ runProgram { arguments in
   journal.write(
     "Serving the page at \(settings.web.url ?? ""); petdoorctl invite NAME lets a phone in",
     priority: LogEntry.Priority.info.rawValue)
+  var renewal: (any Alarm)?
+  if let own {
+    let unkept = own.storageProblem.map { "; it cannot be kept, so phones will warn again after a restart: \($0)" }
+    journal.write(
+      "The certificate's SHA-256 fingerprint is \(own.certificate.fingerprint)\(unkept ?? "")",
+      priority: (unkept == nil ? LogEntry.Priority.info : .error).rawValue)
+    renewal = loop.makeAlarm {
+      if own.discardIfOutOfDate() {
+        journal.whenWritten(Process.startAfresh)
+      } else {
+        renewal?.set(loop.now + .hours(1))
+      }
+    }
+    renewal?.set(loop.now + .hours(1))
+  }
   config.keepAsLastGood()
   Process.trimMemory()
   try loop.run()

@@ -1,0 +1,1 @@
+#include <gnutls/x509.h>
