@@ -59,12 +59,13 @@ private func save(_ answers: [(key: String, value: String)], to path: String) th
     }
     result = try ConfigFile(editor.bytes, path: path)
     try Files.replace(path, with: editor.bytes, mode: 0o644)
+    if path == ConfigFile.defaultPath, Machine.isRoot { try printLines(protectSecrets()) }
   } catch {
     try printLines(["", "These could not be written to \(path):"] + lines)
     throw error
   }
   try printLines(["", "Written to \(path):"] + lines + [""])
-  for warning in result.settings.warnings { Terminal.say("Warning: \(warning).", "") }
+  for warning in result.settings.warnings(in: .system, at: .now) { Terminal.say("Warning: \(warning).", "") }
 }
 
 private func offerToStart() throws -> ExitStatus {
@@ -77,6 +78,6 @@ private func offerToStart() throws -> ExitStatus {
   }
   Terminal.say(
     "The door is running. Next:", "  sudo petdoorctl status    what it is doing, and why",
-    "  sudo petdoorctl pair      keep it to your own phone")
+    "  sudo petdoorctl pair Me   let your phone in; until then, Bluetooth is closed")
   return .done
 }

@@ -2,12 +2,17 @@ import DoorClient
 import DoorProtocol
 import DoorText
 
-/// `doctor [--fix | --report] [--config FILE]`
+/// `doctor [--fix | --report | --protect-secrets] [--config FILE]`
 public func doctor(_ arguments: some Collection<String>, socket: String) throws -> ExitStatus {
   let flags = try checkingUsage {
-    try Flags(arguments, switches: ["--fix", "--report"], options: ["--config"]).alone()
+    try Flags(arguments, switches: ["--fix", "--report", "--protect-secrets"], options: ["--config"]).alone()
   }
   if flags.has("--fix"), flags.has("--report") { throw Failure(.usage, "give --fix or --report, not both") }
+  if flags.has("--protect-secrets") {
+    guard Machine.isRoot else { throw Failure(.failed, "that needs root; use sudo") }
+    try printLines(protectSecrets())
+    return .done
+  }
   let examination = try Examination(configPath: flags["--config"], socket: socket)
   if flags.has("--report") {
     try printLines(examination.bugReport.lines)

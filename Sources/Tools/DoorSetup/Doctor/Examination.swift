@@ -33,6 +33,8 @@ struct Examination {
 
     findings = [service.daemon] + config.findings
     if let advice = config.settings?.safetyAdvice { findings.append(Self.finding(for: advice)) }
+    let mistakes = [settings.mqtt.portInHost].compactMap { $0 } + settings.misreadings(in: .system, at: .now)
+    findings += mistakes.map { .warning("config", $0, cure: Finding.Cure()) }
     findings += PetChecks(rules: settings.rules, status: service.status).findings
     // Before the probe is read: a thread that hangs in the kernel would hold up the change of user.
     let permissions = isSimulated ? nil : PermissionCheck(settings: settings, board: board).finding
@@ -54,10 +56,14 @@ struct Examination {
     findings += bluetooth?.findings ?? []
     findings += [ReachChecks.alerts(service.status?.alerts), ReachChecks.web(settings.web)].compactMap { $0 }
     findings += [SystemChecks.clock(hasCurfew: !settings.rules.curfew.windows.isEmpty), SystemChecks.journal]
+    let isInstalled = (configPath ?? service.status?.service.config ?? ConfigFile.defaultPath) == ConfigFile.defaultPath
+    let secrets = isInstalled && !isSimulated ? SecretChecks() : nil
+    findings += secrets?.findings ?? []
     let health = isSimulated ? nil : HealthChecks(tree: SystemTree())
     findings += health?.findings ?? []
     // The boot files come last, so that the last word is to reboot.
-    if config.settings != nil { repairs = (health?.repairs ?? []) + (bluetooth?.repairs ?? []) + (boot?.repairs ?? []) }
+    guard config.settings != nil else { return }
+    repairs = [secrets?.repairs, health?.repairs, bluetooth?.repairs, boot?.repairs].flatMap { $0 ?? [] }
   }
 
   var bugReport: BugReport {

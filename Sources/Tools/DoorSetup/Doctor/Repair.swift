@@ -16,7 +16,7 @@ extension Repair {
         throw InputError("\(path) has been edited meanwhile, so it was left alone; run this again")
       }
       let backup = Files.exists(path) ? Files.unusedName("\(path).petdoor-backup-") : nil
-      if let backup { try Files.replace(backup, with: old, mode: 0o644) }
+      if let backup { try Files.createPrivately(backup) { try $0.write(old) } }
       try Files.replace(path, with: new, mode: 0o644)
       return [backup.map { "Changed \(path); the old one is \($0)." } ?? "Wrote \(path).", afterwards()]
     }

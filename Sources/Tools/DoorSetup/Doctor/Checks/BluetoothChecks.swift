@@ -131,8 +131,13 @@ struct BluetoothChecks {
   }
 
   private var access: Finding? {
+    if status?.warnings.contains(Status.noPhoneIsPaired) == true {
+      return .warning(
+        "access", "no phone can use Bluetooth until one is paired",
+        cure: .advise("If you want none to, set bluetooth.enabled = no. Otherwise:", "sudo petdoorctl pair NAME"))
+    }
     guard status?.access == .anyone else { return nil }
-    let first = settings.access == .open ? "set bluetooth.access = guarded, reload, and " : ""
+    let first = settings.access == .open ? "set bluetooth.access = paired, reload, and " : ""
     return .warning(
       "access", "anyone in Bluetooth range can lock the door",
       cure: .advise("To end that, \(first)pair a phone:", "sudo petdoorctl pair"))

@@ -36,7 +36,9 @@ struct ConfigCheck {
 
   private func finding(forGoodFileAt path: String) -> Finding {
     if path == ConfigFile.defaultPath, !Machine.asServiceUser({ Machine.canRead(path) }) {
-      return .failure("config", "user \(Machine.user) cannot read \(path)", cure: .run("sudo chmod 644 \(path)"))
+      return .failure(
+        "config", "user \(Machine.user) cannot read \(path)",
+        cure: .run("sudo chgrp \(Machine.user) \(path)", "sudo chmod 640 \(path)"))
     }
     guard path == status?.service.config, status?.faults.contains(.config) == true else {
       return .good("config", "\(path) is good")
