@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from support.door import GUARDED
 from support.phone import Phone
 from support.waiting import wait_until
 
@@ -13,7 +14,7 @@ PETS = f"[pet Mia]\ntag = {MIA}\n[pet Kit]\ntag = {KIT}\nindoor = yes\n"
 
 
 def test_keep_in_outlasts_a_crash_and_the_original_apps_zero(start_door, bluez):
-    door = start_door()
+    door = start_door(GUARDED)
     assert door.status()["keep_in"] is None
     assert "cannot let one home" in door.ctl("keep-in", "until", "7am")
     until = door.wait_for(reason="keep-in", latch="locked", mode="auto")["keep_in"]["until"]
@@ -86,7 +87,7 @@ def test_a_guests_keys_are_deleted_if_the_time_ran_out_while_the_door_was_off(st
     door.stop()
     path = door.directory / "state/state.json"
     state = json.loads(path.read_text())
-    next(iter(state["door"]["guests"].values()))["end"] -= 7_200_000
+    next(iter(state["access"]["visits"].values()))["end"] -= 7_200_000
     path.write_text(json.dumps(state))
     assert any(device.bonded for device in bluez.devices.values())
     door.start()

@@ -3,7 +3,7 @@
 import pytest
 from selenium.webdriver import ActionChains, Keys
 from support.browser import PAGE, Tab, serve_page, start_chromium
-from support.door import NO_DELAYS
+from support.door import GUARDED, NO_DELAYS
 from support.phone import TX, Phone
 from support.radio import Radio
 from support.waiting import wait_until
@@ -225,14 +225,14 @@ def test_a_jammed_door_is_never_all_clear(tab, visit):
 
 
 def test_a_failed_sensor_is_not_shown_as_a_number(tab, visit):
-    door = visit("[light]\ntimeout = 2s\n")
+    door = visit(GUARDED + "[light]\ntimeout = 2s\n")
     door.sim("light fail")
     tab.wait_for("#problems", "The light sensor has failed.")  # No frame announces this; the page has to ask.
     assert tab.text("#light .reading") == "No reading"
 
 
 def test_an_unpaired_phone_can_lock_and_is_led_through_pairing(tab, radio, visit):
-    door = visit(NO_DELAYS)
+    door = visit(NO_DELAYS + GUARDED)
     tab.wait_for("#pairing", "petdoorctl pair")
     assert not tab.control("button", "Unlock 10 min").is_enabled()
     assert tab.text("#light .limit") == ""

@@ -3,8 +3,12 @@
 import subprocess
 
 import pytest
+from support.door import GUARDED, NO_DELAYS
 from support.phone import Phone, Refused
 from support.waiting import PATIENCE, wait_until
+
+FLAP = "[flap]\nout_gpio = 23\nin_gpio = 24\nsettle_time = 100ms\n"
+PETS = FLAP + "[rfid]\ndevice = /dev/serial0\n[pet Mia]\ntag = 0F00000001\n"
 
 
 def access(level: str) -> str:
@@ -27,9 +31,9 @@ def assert_obeyed(door, phone: Phone) -> None:
 
 
 def test_before_pairing_a_guarded_door_takes_only_digits_status_and_help(bluez, start_door):
-    door = start_door()
+    door = start_door(GUARDED)
     phone = Phone(bluez).connect().subscribe()
-    assert any(line.startswith("warning:") and "pair" in line for line in phone.ask("status"))
+    assert phone.ask("status")[-1] == "ok:status" and "petdoorctl pair" in door.ctl("status")
     assert phone.ask("help")[-1].startswith("ok:")
     for command in ("lock", "unlock", "auto", "get", "set light.margin 5", "reset light.margin", "pets", "history"):
         (refusal,) = phone.ask(command)
@@ -40,11 +44,53 @@ def test_before_pairing_a_guarded_door_takes_only_digits_status_and_help(bluez, 
     assert "petdoorctl pair" in door.log
 
 
-def test_before_pairing_a_paired_only_door_takes_nobody(bluez, start_door):
-    door = start_door(access("paired"))
-    stranger = Phone(bluez)
-    assert_shut_out(bluez, door, stranger)
-    stranger.wait_until_dropped()
+def test_a_phone_that_is_not_paired_hears_no_name_tag_or_alert_from_a_guarded_door(bluez, start_door):
+    door = start_door(GUARDED + PETS)
+    phone = Phone(bluez).connect().subscribe()
+    door.sim("out")
+    door.wait_for_log("Mia went out")
+    door.sim("tag 0F00000099")
+    phone.write(b"1")
+    door.wait_for(open_alerts=bool, latch="locked")
+    phone.ask("status")
+    heard = b"".join(phone.frames).decode().replace("\n", "").replace("+:", "")
+    assert "m:1" in heard and not any(word in heard for word in ("Mia", "0F00", "alert"))
+
+
+def assert_only_told_how_to_pair(bluez, door) -> None:
+    wait_until(lambda: bluez.characteristics and not bluez.demands_pairing(), "the UART that explains")
+    stranger = Phone(bluez).connect().subscribe()
+    stranger.subscribe("2a6e")
+    stranger.write(b"1")
+    door.sim("temperature -5")
+    assert stranger.ask("status")[-1] == "error:not paired"
+    assert door.wait_for(latch="locked")["mode"] == "auto"
+    bluez.run(bluez.catch_up())
+    heard = {frame for frames in stranger.received.values() for frame in frames}
+    assert heard == {b"run:petdoorctl pair\n", b"error:not paired\n"}
+
+
+def test_by_default_a_phone_is_told_how_to_pair_and_nothing_else(bluez, start_door):
+    door = start_door(NO_DELAYS)
+    assert_only_told_how_to_pair(bluez, door)
+    for text in door.ctl("status"), door.run("doctor").stdout, door.log:
+        assert "sudo petdoorctl pair NAME" in text
+
+
+def test_nothing_is_sent_while_no_paired_phone_is_connected(bluez, start_door):
+    """Whatever is on its way through BlueZ goes to any device that connects with that phone's address."""
+    door = start_door(NO_DELAYS)
+    owner = Phone(bluez)
+    owner.pair(door)
+    owner.subscribe().wait_for_frame(b"m:0")
+    owner.disconnect()
+    door.ctl("status")
+    bluez.run(bluez.catch_up())
+    bluez.notifications.clear()
+    door.ctl("lock")
+    door.wait_for(latch="locked")
+    bluez.run(bluez.catch_up())
+    assert bluez.notifications == []
 
 
 @pytest.mark.parametrize("level", ["guarded", "paired"])
@@ -76,6 +122,7 @@ def test_a_device_bonded_with_the_pi_for_another_purpose_does_not_count(bluez, s
     keyboard.finish_pairing()
     keyboard.disconnect()
     door = start_door(access("paired"))
+    Phone(bluez).pair(door)
     keyboard.connect().write(b"1", response=True)
     keyboard.wait_until_dropped()
     assert door.status()["mode"] == "auto"
@@ -168,6 +215,9 @@ def test_a_connection_takes_pairing_back_from_another_agent(bluez, start_door):
 
 def test_a_code_that_is_typed_after_the_window_has_closed_gains_nothing(bluez, start_door):
     door = start_door()
+    other = Phone(bluez)  # A door with no phone at all lets a stranger stay, to say how to pair.
+    other.pair(door)
+    other.disconnect()
     phone = borrow_address(bluez, door)
     window = door.spawn("pair")
     assert "Within two minutes" in window.stdout.readline()
@@ -206,7 +256,7 @@ def test_a_paired_phone_is_greeted_on_return_and_after_a_restart(bluez, start_do
 
 @pytest.mark.parametrize("loss", ["forget", "state file"])
 def test_losing_the_last_phone_does_not_open_the_door(bluez, start_door, loss):
-    door = start_door()
+    door = start_door(NO_DELAYS + GUARDED)
     owner = Phone(bluez)
     owner.pair(door)
     if loss == "forget":
@@ -218,5 +268,5 @@ def test_losing_the_last_phone_does_not_open_the_door(bluez, start_door, loss):
         (door.state_dir / "state.json").unlink()
         door.start()
     owner.connect().write(b"1")
-    assert_shut_out(bluez, door, Phone(bluez))
+    assert_only_told_how_to_pair(bluez, door)
     assert door.status()["access"] == "paired"

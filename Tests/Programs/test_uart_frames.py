@@ -1,7 +1,7 @@
 """What the original iPhone app sends and hears, byte for byte."""
 
 import pytest
-from support.door import NO_DELAYS
+from support.door import GUARDED, NO_DELAYS
 from support.phone import RX, TX, UART, Phone, lines
 from support.waiting import wait_until
 
@@ -29,7 +29,7 @@ def test_the_door_is_found_by_its_service_and_name(bluez, start_door):
 
 
 def test_the_original_app_is_greeted_locks_reconnects_and_unlocks(bluez, start_door):
-    door = start_door(NO_DELAYS)
+    door = start_door(NO_DELAYS + GUARDED)
     door.wait_for(latch="unlocked", temperature=20)
     app = Phone(bluez).connect().subscribe()
     app.wait_for_frame(b"s:1;t:20.00")
@@ -53,7 +53,7 @@ def test_the_original_app_is_greeted_locks_reconnects_and_unlocks(bluez, start_d
 
 
 def test_frames_follow_the_switch_and_the_temperature_and_repeat(bluez, start_door):
-    door = start_door(NO_DELAYS)
+    door = start_door(NO_DELAYS + GUARDED)
     app = Phone(bluez).connect().subscribe()
     door.sim("temperature -5.5")
     app.wait_for_frame(b"s:0;t:-5.50")
@@ -63,12 +63,12 @@ def test_frames_follow_the_switch_and_the_temperature_and_repeat(bluez, start_do
 
 
 def test_an_unknown_temperature_is_two_dashes(bluez, start_door):
-    start_door("[temperature]\nenabled = no\n")
+    start_door(GUARDED + "[temperature]\nenabled = no\n")
     Phone(bluez).connect().subscribe().wait_for_frame(b"s:1;t:--")
 
 
 def test_a_jammed_bolt_is_not_reported_as_locked(bluez, start_door):
-    door = start_door()
+    door = start_door(GUARDED)
     door.wait_for(latch="unlocked", temperature=20)
     door.sim("jam")
     app = Phone(bluez).connect()
@@ -105,7 +105,7 @@ def test_the_original_app_survives_a_terminal_beside_it(bluez, start_door, termi
 
 
 def test_a_long_reply_is_the_same_on_any_link(bluez, start_door):
-    start_door()
+    start_door(GUARDED)
     wide = Phone(bluez, mtu=247).connect().subscribe()
     whole = wide.ask("help")
     assert max(map(len, wide.frames)) > 20
@@ -116,7 +116,7 @@ def test_a_long_reply_is_the_same_on_any_link(bluez, start_door):
 
 
 def test_line_ends_last_only_while_a_terminal_is_connected(bluez, start_door):
-    door = start_door()
+    door = start_door(GUARDED)
     door.wait_for(latch="unlocked", temperature=20)
     app = Phone(bluez).connect().subscribe()
     app.wait_for_frame(b"s:1;t:20.00")

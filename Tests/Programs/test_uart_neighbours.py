@@ -2,6 +2,7 @@
 
 import pytest
 from support.bluez import full_uuid
+from support.door import GUARDED
 from support.phone import UART, Phone, Refused
 from support.waiting import wait_until
 
@@ -13,7 +14,7 @@ def advertised(bluez, field: str) -> list:
 
 
 def test_a_gatt_browser_sees_real_values(bluez, start_door, programs):
-    door = start_door()
+    door = start_door(GUARDED)
     door.wait_for(temperature=20)
     phone = Phone(bluez).connect()
     assert phone.read(MODEL) and phone.read(SERIAL)

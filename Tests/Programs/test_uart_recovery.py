@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pytest
 from support.bluez import BlueZ
-from support.door import NO_DELAYS
+from support.door import GUARDED, NO_DELAYS
 from support.phone import RX, Phone
 from support.waiting import wait_until
 
@@ -25,7 +25,7 @@ def assert_rules_run_without_bluetooth(door) -> None:
 
 @pytest.mark.parametrize("part", ["bluetoothd", "bus", "adapter"])
 def test_the_uart_comes_back_with(bus, bluez, start_door, part):
-    door = start_door(NO_DELAYS)
+    door = start_door(NO_DELAYS + GUARDED)
     # A terminal's link dies unannounced, and must not leave line ends behind for the next client.
     Phone(bluez).connect().subscribe().ask("status")
     if part == "adapter":
@@ -44,7 +44,7 @@ def test_the_uart_comes_back_with(bus, bluez, start_door, part):
 
 
 def test_the_bus_may_start_after_the_door(bus, start_door, request):
-    door = start_door(NO_DELAYS)
+    door = start_door(NO_DELAYS + GUARDED)
     assert_rules_run_without_bluetooth(door)
     bluez: BlueZ = request.getfixturevalue("bluez")
     assert_reachable(bluez, door)
@@ -52,7 +52,7 @@ def test_the_bus_may_start_after_the_door(bus, start_door, request):
 
 def test_a_refused_advertisement_backs_off_and_names_the_cure_once(bluez, start_door):
     bluez.advertisements_to_refuse = 2
-    door = start_door(NO_DELAYS)
+    door = start_door(NO_DELAYS + GUARDED)
     assert_rules_run_without_bluetooth(door)
     assert_reachable(bluez, door)
     first, second = (later - earlier for earlier, later in pairwise(bluez.times_of("RegisterAdvertisement")[:3]))
@@ -61,7 +61,7 @@ def test_a_refused_advertisement_backs_off_and_names_the_cure_once(bluez, start_
 
 
 def test_a_reload_renames_the_door_or_silences_it(bluez, start_door):
-    door = start_door()
+    door = start_door(GUARDED)
     Phone(bluez).connect()
     door.reload("[bluetooth]\nname = Coop\n")
     wait_until(lambda: [each["LocalName"] for each in list(bluez.advertisements.values())] == ["Coop"], "the new name")
@@ -84,7 +84,7 @@ def test_the_name_and_the_pace_are_the_doors_own(bluez, start_door):
 
 
 def test_the_services_stay_where_paired_phones_remember_them(bluez, start_door):
-    door = start_door()
+    door = start_door(GUARDED)
     for _ in range(2):
         Phone(bluez).connect().disconnect()
         assert bluez.characteristics[RX].service_handle == 0x1000
@@ -94,9 +94,9 @@ def test_the_services_stay_where_paired_phones_remember_them(bluez, start_door):
 
 def test_an_adapter_that_cannot_advertise_while_connected_is_no_fault(bluez, start_door):
     bluez.advertises_while_connected = False
-    door = start_door()
+    door = start_door(GUARDED)
     phone = Phone(bluez).connect().subscribe()
-    door.reload("[bluetooth]\nname = Coop\n")
+    door.reload(GUARDED + "name = Coop\n")
     door.wait_for(service=lambda service: not service["advertising"])
     assert phone.ask("status")[-1] == "ok:status"
     phone.disconnect()

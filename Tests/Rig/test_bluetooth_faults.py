@@ -1,6 +1,7 @@
 """bluetoothd, the bus and the adapter fail: the door works without them, and Bluetooth comes back by itself."""
 
 import pytest
+from harness.door import GUARDED
 from harness.hardware import DRAWN, THROWN
 from harness.waiting import stays
 
@@ -32,7 +33,7 @@ def assert_bluetooth_works(phone, hardware):
 def test_an_outage_is_a_fault_that_mends_itself(guest, door, hardware, phone, afterwards, outage):
     begin, end = OUTAGES[outage]
     afterwards(end)
-    door.start()
+    door.start(GUARDED)
     phone.connect()
     guest.run(begin)
     door.wait_for(faults=["bluetooth"])
@@ -45,7 +46,7 @@ def test_the_door_starts_without_an_adapter(guest, door, hardware, phone, afterw
     begin, end = OUTAGES["adapter-removed"]
     afterwards(end)
     guest.run(begin)
-    door.start(faults=["bluetooth"])
+    door.start(GUARDED, faults=["bluetooth"])
     with door.riding_out("bluetooth"):
         guest.run(end)
     assert_bluetooth_works(phone, hardware)
@@ -53,7 +54,7 @@ def test_the_door_starts_without_an_adapter(guest, door, hardware, phone, afterw
 
 @pytest.mark.parametrize("unit", ["bluetooth", "dbus"])
 def test_a_frozen_service_is_a_fault_and_holds_nothing_up(guest, door, hardware, phone, afterwards, unit):
-    door.start()
+    door.start(GUARDED)
     phone.connect()
     pid = guest.output(f"systemctl show --value -p MainPID {unit}")
     afterwards(f"kill -CONT {pid}")
@@ -71,7 +72,7 @@ def test_a_frozen_service_is_a_fault_and_holds_nothing_up(guest, door, hardware,
 
 def test_refused_advertising_is_one_line_that_names_the_cure(guest, door, hardware, phone, monkeypatch):
     monkeypatch.setattr(guest.radio.adapter, "refuses_advertising", True)
-    assert "update the kernel" in door.start(faults=["bluetooth"])["problems"]["bluetooth"]
+    assert "update the kernel" in door.start(GUARDED, faults=["bluetooth"])["problems"]["bluetooth"]
     with door.riding_out("bluetooth"):
         monkeypatch.undo()
     assert_bluetooth_works(phone, hardware)
@@ -79,7 +80,7 @@ def test_refused_advertising_is_one_line_that_names_the_cure(guest, door, hardwa
 
 def test_an_adapter_that_is_switched_off_is_switched_on_again(guest, door, hardware, phone, afterwards):
     afterwards("bluetoothctl power on")
-    door.start()
+    door.start(GUARDED)
     guest.run("bluetoothctl power off")
     assert_bluetooth_works(phone, hardware)
     door.wait_for(faults=[])

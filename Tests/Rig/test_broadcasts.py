@@ -7,6 +7,7 @@ import pytest
 from bthome_ble import BTHomeBluetoothDeviceData
 from bumble.core import UUID, AdvertisingData
 from habluetooth import BluetoothServiceInfoBleak
+from harness.door import GUARDED
 from harness.hardware import THROWN
 from harness.radio import DOOR_ADDRESS
 
@@ -47,7 +48,7 @@ def wait_for_bthome(phone, **expected):
 
 def test_bthome_and_ibeacon_are_heard_and_the_uart_still_connects(door, hardware, phone):
     hardware.set(celsius=21.5)
-    door.start({"bluetooth.bthome": "yes", "ibeacon.uuid": BEACON, "ibeacon.major": 258, "ibeacon.minor": 7})
+    door.start(GUARDED | {"bluetooth.bthome": "yes", "ibeacon.uuid": BEACON, "ibeacon.major": 258, "ibeacon.minor": 7})
     # For Home Assistant, a lock that is "on" is unlocked.
     heard = wait_for_bthome(phone, temperature=21.5, lock=True, problem=False)
     beacon = (APPLE, b"\x02\x15" + BEACON.bytes + b"\x01\x02\x00\x07\xc5")

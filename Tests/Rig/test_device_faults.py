@@ -1,6 +1,7 @@
 """Sensors and the servo fail: the door follows its rules, says what is wrong once, and recovers by itself."""
 
 import pytest
+from harness.door import GUARDED
 from harness.hardware import DRAWN, LOCK_PULSE_US, THROWN, Adc, Clone, Probe
 from harness.waiting import stays, wait_for
 
@@ -21,7 +22,7 @@ slow = pytest.mark.slow
     ],
 )
 def test_a_failed_probe_is_a_fault_and_not_weather(door, hardware, phone, fault):
-    door.start({"temperature.timeout": "1s"}, temperature=20)
+    door.start(GUARDED | {"temperature.timeout": "1s"}, temperature=20)
     phone.connect()
     hardware.set(**fault)
     door.wait_for(faults=["temperature"], temperature=None, reason="clear")
@@ -34,7 +35,7 @@ def test_a_failed_probe_is_a_fault_and_not_weather(door, hardware, phone, fault)
 
 @slow
 def test_a_restart_gets_past_a_read_that_not_even_sigkill_ends(door, hardware):
-    door.start({"temperature.timeout": "1s"}, temperature=20)
+    door.start(GUARDED | {"temperature.timeout": "1s"}, temperature=20)
     hardware.set(probe=Probe.HANGS)
     door.wait_for(faults=["temperature"])
     door.systemctl("restart", timeout=200)

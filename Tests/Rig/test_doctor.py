@@ -144,7 +144,7 @@ def test_a_bad_config_is_named_by_line_and_stops_fix(guest, door, hardware, doct
 @slow
 @pytest.mark.parametrize("plant", ["chmod 600", "rm"])
 def test_a_config_that_the_service_cannot_read(guest, door, doctor, afterwards, plant):
-    afterwards(f"touch {CONFIG}; chmod 644 {CONFIG}")
+    afterwards(f"touch {CONFIG}; chgrp petdoor {CONFIG}; chmod 640 {CONFIG}")
     guest.run(f"{plant} {CONFIG}")
     doctor.obey(doctor.examine("config")["config"])
     door.systemctl("start")

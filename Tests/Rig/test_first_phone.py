@@ -4,6 +4,7 @@ import re
 
 import pytest
 from bumble.gatt import GATT_DEVICE_NAME_CHARACTERISTIC, GATT_GENERIC_ACCESS_SERVICE
+from harness.door import GUARDED
 from harness.hardware import DRAWN, THROWN
 from harness.pairing import pair
 from harness.radio import DOOR_ADDRESS
@@ -56,9 +57,9 @@ def test_without_fix_the_door_is_quick_to_find_or_doctor_says_why(guest, door):
 @pytest.mark.slow
 def test_an_adapter_that_cannot_advertise_while_connected_is_no_fault(guest, door, hardware, phone, monkeypatch):
     monkeypatch.setattr(guest.radio.adapter, "advertises_while_connected", False)
-    door.start()
+    door.start(GUARDED)
     phone.connect()
-    door.configure({"bluetooth.name": "Coop"})
+    door.configure(GUARDED | {"bluetooth.name": "Coop"})
     door.systemctl("reload")
     stays(lambda: door.status()["faults"] == [], "no fault", 8)
     phone.disconnect()

@@ -81,7 +81,7 @@ def test_a_guest_is_obeyed_until_the_access_ends(guest, door, hardware, new_phon
     assert sam.ask(b"set light.margin 1\n")[-1].startswith("error:a guest")
     sam.write(b"1")
     hardware.wait_for_bolt(THROWN)
-    door.wait_for_entry(r"\(Sam\): lock")
+    door.wait_for_entry(r"\(Sam\): keep-in")
     door.wait_for(60, reason="clear", latch="unlocked")
     sam.wait_for_disconnection()
     wait_for(lambda: guest.output("bluetoothctl devices"), "no keys", lambda known: sam.address not in known)

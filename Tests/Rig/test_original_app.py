@@ -2,7 +2,9 @@
 
 import pytest
 from bumble.core import AdvertisingData
+from harness.door import GUARDED
 from harness.hardware import DRAWN, LOCK_PULSE_US, THROWN, UNLOCK_PULSE_US
+from harness.pairing import pair
 from harness.phone import UART
 
 
@@ -17,12 +19,19 @@ def find_door(phone):
     return next(filter(is_door, phone.scan(lambda heard: any(map(is_door, heard)), "the UART's UUID")))
 
 
-def test_it_finds_the_door_and_sees_dusk_dawn_frost_and_thaw(door, hardware, phone):
+def test_it_finds_the_door_pairs_and_sees_dusk_dawn_frost_and_thaw(guest, door, hardware, phone):
     hardware.set(celsius=21.5)
     door.start()
     advertisement = find_door(phone)
     assert advertisement.is_connectable
     assert advertisement.data.get(AdvertisingData.COMPLETE_LOCAL_NAME) == "PetDoor"
+    phone.connect()
+    phone.write(b"1")
+    phone.wait_for_frame("error:not paired")
+    assert set(phone.frames) == {b"run:petdoorctl pair\n", b"error:not paired\n"} and door.status()["mode"] == "auto"
+    phone.disconnect()
+    phone.lose_keys()
+    pair(guest, phone)
     phone.connect()
     phone.wait_for_frame(r"s:1;t:21\.50")
     assert phone.frames[:2] == [b"m:0", b"s:1;t:21.50"]
@@ -42,8 +51,9 @@ def test_it_finds_the_door_and_sees_dusk_dawn_frost_and_thaw(door, hardware, pho
     assert hardware.pulses() == [LOCK_PULSE_US, UNLOCK_PULSE_US] * 2
 
 
-def test_it_locks_reconnects_and_unlocks_through_restarts(door, hardware, phone):
+def test_it_locks_reconnects_and_unlocks_through_restarts(guest, door, hardware, phone):
     door.start()
+    pair(guest, phone)
     phone.connect()
     phone.write(b"1")
     phone.wait_for_frame("m:1")
@@ -66,7 +76,7 @@ def test_it_locks_reconnects_and_unlocks_through_restarts(door, hardware, phone)
 
 
 def test_it_gets_the_door_back_after_the_bus_restarts(door, hardware, phone):
-    door.start()
+    door.start(GUARDED)
     pid = door.unit("MainPID")
     door.restart_until_on_air("systemctl restart dbus")
     phone.connect()
@@ -78,7 +88,7 @@ def test_it_gets_the_door_back_after_the_bus_restarts(door, hardware, phone):
 
 @pytest.mark.slow
 def test_the_frames_repeat_while_nothing_changes(door, phone):
-    door.start()
+    door.start(GUARDED)
     phone.connect()
     for _ in range(3):
         phone.wait_for_frame("m:0")
@@ -90,7 +100,7 @@ def test_the_frames_repeat_while_nothing_changes(door, phone):
 @pytest.mark.parametrize("restart", ["systemctl restart petdoord", "systemctl kill -s KILL petdoord"])
 def test_it_is_not_left_on_a_dead_link_when_the_daemon_restarts(door, phone, restart):
     """A subscription ends with the daemon, and the app subscribes only when it connects."""
-    door.start()
+    door.start(GUARDED)
     phone.connect()
     phone.wait_for_frame("m:0")
     door.restart_until_on_air(restart)

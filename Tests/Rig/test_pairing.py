@@ -4,7 +4,7 @@ import contextlib
 import re
 
 import pytest
-from harness.door import STATE
+from harness.door import GUARDED, STATE
 from harness.hardware import DRAWN, THROWN
 from harness.pairing import PairingWindow, pair
 from harness.phone import REFUSALS, UART_RX, UART_TX
@@ -59,8 +59,13 @@ def assert_shut_out(phone, *arguments):
     assert phone.frames == []
 
 
-def test_before_any_pairing_anyone_may_lock_but_not_unlock(guest, door, hardware, phone):
-    assert door.start()["access"] == "anyone"
+def assert_only_told_how_to_pair(phone, *arguments):
+    assert_moves_nothing(phone, *arguments)
+    assert set(phone.frames) <= {b"run:petdoorctl pair\n", b"error:not paired\n"}
+
+
+def test_before_any_pairing_anyone_may_lock_a_guarded_door_but_not_unlock(guest, door, hardware, phone):
+    assert door.start(GUARDED)["access"] == "anyone"
     assert "petdoorctl pair" in door.ctl("status").stdout
     door.wait_for_entry("petdoorctl pair")
     phone.connect()
@@ -95,7 +100,7 @@ def test_once_a_phone_is_paired_no_other_moves_anything(door, hardware, new_phon
     assert_obeyed(owner, hardware)
     door.ctl("forget", owner.address)
     assert owner.address not in door.ctl("phones").stdout
-    assert_shut_out(owner, door, hardware, handles)
+    assert_only_told_how_to_pair(owner, door, hardware, handles)
     assert door.status()["access"] == "paired"
 
 
@@ -147,7 +152,7 @@ def test_a_second_phone_pairs_and_outlives_the_first(guest, door, hardware, new_
 
 @pytest.mark.slow
 def test_a_window_closes_after_two_minutes(guest, door, phone):
-    door.start()
+    door.start(GUARDED)
     with PairingWindow(guest) as window:
         assert window.job.wait(timeout=200) == 1
     wait_for(lambda: door.status()["access"], "access as before", "anyone".__eq__)
@@ -162,8 +167,8 @@ def test_losing_the_state_file_does_not_open_the_door_to_everyone(guest, door, h
     handles = uart_handles(owner)
     door.systemctl("stop")
     guest.run(f"rm {STATE}/state.json")
-    assert door.start()["access"] == "paired"
-    assert_shut_out(new_phone(), door, hardware, handles)
+    assert door.start(GUARDED)["access"] == "paired"
+    assert_only_told_how_to_pair(new_phone(), door, hardware, handles)
 
 
 @pytest.mark.slow
@@ -175,8 +180,7 @@ def test_a_paired_phone_is_obeyed_after_a_reboot(guest, door, hardware, owner):
 
 
 @pytest.mark.slow
-def test_visitors_do_not_buy_a_stranger_more_time(door, new_phone):
-    door.start({"bluetooth.access": "paired"})
+def test_visitors_do_not_buy_a_stranger_more_time(door, new_phone, owner):
     stranger, visitor = new_phone(), new_phone()
     stranger.link_up()
 

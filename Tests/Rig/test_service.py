@@ -70,6 +70,8 @@ def test_the_bridges_user_has_only_the_rights_of_mqtt(guest, door, afterwards):
     as_bridge = f"setpriv --reuid {uid} --regid nogroup --groups $(getent group petdoor | cut -d: -f3) petdoorctl"
     guest.run(f"{as_bridge} lock")
     assert door.wait_for_entry(kind="command").fields["origin"] == "mqtt"
+    assert door.status()["reason"] == "keep-in"
+    door.ctl("lock")
     for command in "unlock", "pair":
         assert guest.run(f"{as_bridge} {command}", check=False).status == 1
     assert door.status()["mode"] == "locked"

@@ -4,6 +4,7 @@ import contextlib
 
 import pytest
 from bumble.core import UUID
+from harness.door import GUARDED
 from harness.hardware import Probe
 from harness.pairing import pair
 from harness.phone import REFUSALS
@@ -52,7 +53,7 @@ def test_a_browser_sees_real_values_until_a_phone_is_paired(guest, door, hardwar
 
 @pytest.mark.slow
 def test_the_temperature_is_notified_only_when_it_changes(door, hardware, phone):
-    door.start({"temperature.timeout": "1s"})
+    door.start(GUARDED | {"temperature.timeout": "1s"})
     browse(phone)
     assert not phone.has(BATTERY_LEVEL)
     notified = []

@@ -4,6 +4,7 @@ import re
 
 import pytest
 from harness.hardware import DRAWN, THROWN
+from harness.pairing import pair
 
 OPEN = {"bluetooth.access": "open"}
 
@@ -14,8 +15,9 @@ def assert_safe_for_the_original_app(frames):
         assert len(frame) <= 20 and all(":" in part for part in frame.decode().split(";")), frame
 
 
-def test_each_apps_way_of_sending_is_understood(door, hardware, phone):
-    door.start(OPEN)
+def test_each_apps_way_of_sending_is_understood(guest, door, hardware, phone):
+    door.start()
+    pair(guest, phone)
     phone.connect()
     for writes, with_response in (
         ([b"status"], False),

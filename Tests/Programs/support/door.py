@@ -15,6 +15,8 @@ BINARIES = Path(os.environ.get("PETDOOR_BIN", PROJECT / ".build/debug")).resolve
 
 # Settings under which the door follows its sensors without the usual minutes of delay.
 NO_DELAYS = "[light]\ndark_delay = 0\nlight_delay = 0\n[temperature]\ndelay = 0\n"
+# For tests whose phone does not pair.
+GUARDED = "[bluetooth]\naccess = guarded\n"
 
 # Tests started by systemd must not pass its sockets on to the daemon.
 SERVICE_VARIABLES = {"NOTIFY_SOCKET", "JOURNAL_STREAM", "WATCHDOG_USEC", "WATCHDOG_PID", "STATE_DIRECTORY"}

@@ -20,6 +20,8 @@ QUICK = {
     "light.light_delay": "1s",
     "temperature.delay": "0",
 }
+# For tests whose phone does not pair.
+GUARDED = {"bluetooth.access": "guarded"}
 DUSK, DAWN = {"light": 300}, {"light": 900}
 Settings = dict[str, Any]
 

@@ -14,9 +14,9 @@ struct PairingTests {
     #expect(owner.lines.first?.hasPrefix("Within two minutes") == true && owner.lines.last == "Code: 000042")
     door.service.paired("AA", name: "Ann's")
     #expect(
-      owner.reply == nil && door.snapshot?.access.isPairing == false && door.snapshot?.access.strangers == .nothing)
+      owner.reply == nil && door.snapshot?.access.isPairing == false && door.snapshot?.access.strangers == .unpaired)
     door.time.run(for: .zero)
-    #expect(owner.reply?.summary == "paired AA (Ann's)" && door.stored.phones.map(\.address) == ["AA"])
+    #expect(owner.reply?.summary == "paired AA (Ann's)" && door.stored.access.phones.map(\.address) == ["AA"])
   }
 
   @Test(arguments: ["two minutes", "cancelled", "guessing"]) func aClosedWindowTakesNobody(cause: String) throws {
@@ -38,7 +38,7 @@ struct PairingTests {
     try door.pair("AA")
     try door.begin("pair")
     #expect(door.service.pairingBegan(by: "AA", code: 1, hasOldKeys: true) == .deleteOldKeys)
-    #expect(door.snapshot?.access.phones == [] && door.snapshot?.access.strangers == .nothing)
+    #expect(door.snapshot?.access.phones == [] && door.snapshot?.access.strangers == .unpaired)
   }
 
   @Test func forgettingTheLastPhoneDoesNotOpenTheDoor() throws {
