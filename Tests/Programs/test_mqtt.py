@@ -3,11 +3,12 @@
 import json
 import re
 import signal
+import socket
 import subprocess
 
 import pytest
 from support.mqtt import Bridge, Broker
-from support.network import make_certificate
+from support.network import LOOPBACK, make_certificate
 from support.waiting import wait_until
 
 AVAILABILITY = "petdoor/availability"
@@ -105,7 +106,7 @@ class TestState:
         seen.wait_for_status(faults=["latch"])
         assert wait_for_event(seen, "jam")["text"].startswith("The bolt is jammed open")
         door.sim("unjam")
-        assert seen.command("lock", "LOCK") == "ok"
+        door.ctl("lock")
         seen.wait_for("petdoor/lock", "LOCKED")
         seen.wait_for_status(faults=[])
 
@@ -177,7 +178,7 @@ class TestState:
         back = start_bridge("topic = petdoor/back\ndiscovery_prefix = house/ha").door
         seen.wait_for("petdoor/back/availability", "online")
         assert seen.command("lock", "LOCK", root="petdoor/back") == "ok"
-        assert (front.status()["mode"], back.status()["mode"]) == ("auto", "locked")
+        assert (front.status()["reason"], back.status()["reason"]) == ("clear", "keep-in")
         ours, theirs = seen.entities()["lock/lock"], seen.entities("house/ha")["lock/lock"]
         assert ours["unique_id"] != theirs["unique_id"]
         assert ours["device"]["identifiers"] != theirs["device"]["identifiers"]
@@ -191,7 +192,7 @@ class TestCommands:
             door.ctl(*lock)
             until = door.status()["until"]
             for name, payload in ("lock", "UNLOCK"), ("lock", "AUTO"), ("light", "100"), ("low", "-9"), ("high", "40"):
-                assert seen.command(name, payload) == FORBIDDEN
+                assert seen.command(name, payload).startswith(FORBIDDEN)
             # A short timed lock would end the owner's longer one.
             assert seen.command("lock", "LOCK 1s").startswith("error:")
             status = door.status()
@@ -202,9 +203,17 @@ class TestCommands:
         seen.wait_for_status(reason="dark")
         assert seen.command("lock", "UNLOCK") == FORBIDDEN
         assert commands_obeyed(door) == []
+
+    @pytest.mark.parametrize("undo", ["UNLOCK", "AUTO"])
+    def test_by_default_a_good_night_lock_lets_a_pet_home_and_can_be_undone(self, online, undo):
+        door, _, seen = online(rest="[rfid]\ndevice = /dev/serial0\n[pet Mia]\ntag = 0F00A1B2C3\n")
         assert seen.command("lock", "LOCK") == "ok"
-        assert seen.command("lock", "AUTO") == FORBIDDEN
-        door.wait_for(mode="locked", until=None)
+        seen.wait_for_status(latch="locked", reason="keep-in", mode="auto")
+        door.sim("tag 0F00A1B2C3")
+        seen.wait_for_status(latch="unlocked", reason="let-in")
+        assert "needs a unit" in seen.command("keep-in", "10")
+        assert seen.command("lock", undo) == "ok"
+        seen.wait_for_status(keep_in=None, mode="auto")
 
     def test_when_allowed_unlock_lasts_ten_minutes_and_thresholds_can_be_set(self, online):
         door, _, seen = online(MAY_UNLOCK)
@@ -383,6 +392,15 @@ class TestLogin:
     def serve_tls(broker, certificate):
         broker.stop()
         broker.start(f"allow_anonymous true\ncertfile {certificate}\nkeyfile {certificate.with_suffix('.key')}")
+
+    def test_a_broker_without_mqtt_5_is_named_with_its_cure(self, start_bridge):
+        with socket.create_server((LOOPBACK, 0)) as old_broker:
+            bridge = start_bridge(port=old_broker.getsockname()[1])
+            with old_broker.accept()[0] as link:
+                link.recv(1024)
+                # MQTT 3.1.1's answer to a version that it does not know.
+                link.sendall(bytes([0x20, 2, 0, 1]))
+                bridge.wait_for_log("does not speak MQTT 5; switch that on")
 
     def test_with_tls(self, broker, online, tmp_path):
         certificate = make_certificate(tmp_path, "broker")

@@ -87,9 +87,11 @@ struct ExposureTests {
     #expect(door.latch == .locked && door.narrator.petWarnings.contains(told))
   }
 
-  @Test func aGuestsKeepInDoesNotHoldAndAnOwnersLockDoes() throws {
+  @Test(arguments: [Setter.guest(id: "Sam"), .mqtt]) func onlyAnOwnersKeepInHoldsAndAnOwnersLockDoes(setter: Setter)
+    throws
+  {
     var door = try VirtualDoor(Self.config, celsius: -10)
-    door.tell([.correction(pet: "Mia", .out), .guest(id: "Sam", Term()), .keepIn(Term(setter: .guest(id: "Sam")))])
+    door.tell([.correction(pet: "Mia", .out), .keepIn(Term(setter: setter))])
     door.run(for: .hours(3))
     #expect(door.reason == .petOutside)
     door.command(.locked)

@@ -109,7 +109,7 @@ struct IndoorPetTests {
 
   @Test func aReaderThatTheKittenCanWorkIsWarnedOf() throws {
     #expect(
-      try parse(withMia + readsThroughDoor + withKitten).settings.warnings.contains { $0.hasPrefix("Kit can let") })
+      try parse(withMia + readsThroughDoor + withKitten).warnings.contains { $0.hasPrefix("Kit can let") })
   }
 
   @Test func aCommandHoldsOnTopOfTheFileUntilThatIsEdited() throws {
@@ -139,7 +139,7 @@ struct IndoorPetTests {
     ("[latch]\nblocks = exit\n", false),
   ])
   func aBoltThatCannotNoticeAPetIsWarnedOf(parts: String, warns: Bool) throws {
-    let fromFile = try parse(parts + withKitten).settings.warnings
+    let fromFile = try parse(parts + withKitten).warnings
     var door = try VirtualDoor(parts + withTom)
     for warnings in try [fromFile, door.order("pet Tom indoor"), door.narrator.petWarnings] {
       #expect(warnings.contains { $0.contains("locked day and night") } == warns)
@@ -148,7 +148,7 @@ struct IndoorPetTests {
 
   @Test(arguments: [("", true), (withMia + readsThroughDoor, true), (withMia, false), (withOutside, false)])
   func flapSwitchesWithNoWayToAskInAreWarnedOf(parts: String, warns: Bool) throws {
-    #expect(try parse(withFlap + parts + withKitten).settings.warnings.contains { $0.contains("by day too") } == warns)
+    #expect(try parse(withFlap + parts + withKitten).warnings.contains { $0.contains("by day too") } == warns)
   }
 
   @Test func deadReadersAreNoticedThoughTheDoorNeverUnlocks() throws {

@@ -170,7 +170,7 @@ struct ManualTests {
     door.command(.locked, for: .hours(1))
     #expect(door.narrator.next.hasPrefix("goes back to auto in "))
     door.command(.unlocked, for: .hours(2))
-    #expect(!door.door.manual.holdsALock)
+    #expect(door.door.manual.orders.map(\.position) == [.unlocked])
   }
 
   @Test func aStoredCommandThatHasLostItsLengthIsDropped() throws {

@@ -246,7 +246,7 @@ struct WaysInTests {
     var door = try VirtualDoor(config)
     door.live(.seconds(2), .tagInside(miaTag))
     #expect(door.moves.isEmpty && door.narrator.petWarnings.last?.hasSuffix("reads only outside") == true)
-    #expect(try parse(config).settings.warnings.contains("with no way to ask back in, Mia is kept in too"))
+    #expect(try parse(config).warnings.contains("with no way to ask back in, Mia is kept in too"))
   }
 
   @Test func petsSaysWhoCannotAskInAndThatALockBarsTheRest() throws {
@@ -299,7 +299,7 @@ struct WaysInTests {
   ])
   func theFileAndTheCommandBothSayWhoElseIsKeptIn(parts: String, warning: String) throws {
     let config = parts + "[pet Mia]\ntag = \(miaTag)\n" + withTom + "[pet Kit]\n"
-    #expect(try parse(config + "indoor = yes").settings.warnings.contains(warning))
+    #expect(try parse(config + "indoor = yes").warnings.contains(warning))
     var door = try VirtualDoor(config)
     #expect(try door.order("pet Kit indoor").contains("Warning: \(warning)"))
   }

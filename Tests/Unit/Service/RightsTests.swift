@@ -1,3 +1,4 @@
+import DoorCore
 import DoorProtocol
 import DoorText
 import PlainText
@@ -14,9 +15,9 @@ struct RightsTests {
   static let table: [(line: String, allowed: String)] = [
     ("status", "x x x x - x x x x x - x"),
     ("help", "x x x x - - - x x x - x"),
-    ("1", "x x x x - - x - x - - -"),
-    ("0", "x x x x - - x - x - - -"),
-    ("lock", "x x x - - x x - x - - -"),
+    ("1", "x x x - - - x - x - - -"),
+    ("0", "x x x - - - x - x - - -"),
+    ("lock", "x x x - - - x - x - - -"),
     ("lock 1s", "x x x - - - x - x - - -"),
     ("unlock", "x x x - - - x - x - - -"),
     ("auto", "x x x - - - x - x - - -"),
@@ -52,12 +53,15 @@ struct RightsTests {
 
   static func door(for who: Who) throws -> (RunningDoor, Origin) {
     let config =
-      who == .openDoor ? "[bluetooth]\naccess = open" : who == .trustedMQTT ? "[mqtt]\nallow_unlock = yes" : ""
+      who == .openDoor
+      ? "[bluetooth]\naccess = open"
+      : who == .trustedMQTT ? "[mqtt]\nallow_unlock = yes" : "[bluetooth]\naccess = guarded"
     let door = try RunningDoor(withFlap + withOutside + "[web]\nlisten = 8080\n" + config)
     if who != .beforePairing { try door.pair("AA") }
     return switch who {
     case .user: (door, .user("ann"))
-    case .pairedPhone, .openDoor, .beforePairing, .afterPairing: (door, .phone("AA", isPaired: who == .pairedPhone))
+    case .pairedPhone: (door, .phone(door.stored.access.phones[0]))
+    case .openDoor, .beforePairing, .afterPairing: (door, .stranger(address: "CC"))
     case .guest: (door, try door.pair("BB", "--guest"))
     case .web, .webGuest:
       (door, try door.logIn(with: door.ask(who == .web ? "invite Me" : "invite Me --guest").lines[0]))
@@ -96,7 +100,9 @@ struct RightsTests {
   }
 
   @Test(arguments: [
-    ("keep-in", ["keep-in", "keep-in 1s", "keep-in off", "auto"]), ("lock 1h", ["keep-in", "auto"]),
+    ("keep-in", ["keep-in", "keep-in 1s", "keep-in off", "auto", "lock", "unlock"]),
+    ("lock 1h", ["keep-in", "auto", "lock"]),
+    ("unlock 1h", ["keep-in", "lock", "auto"]),
     ("pet Tom indoor 1h", ["pet Tom indoor", "pet Tom outdoor"]), ("auto", ["pet Kit indoor", "pet Kit outdoor"]),
   ])
   func mqttCannotLiftOrTakeOverWhatWasSetElsewhere(owners: String, refused: [String]) throws {
@@ -107,7 +113,10 @@ struct RightsTests {
     for line in refused { #expect(try door.ask(line, from: .mqtt).outcome == .done) }
   }
 
-  @Test(arguments: [("keep-in", "keep-in off"), ("keep-in 1h", "auto"), ("pet Tom indoor", "pet Tom outdoor")])
+  @Test(arguments: [
+    ("keep-in", "keep-in off"), ("keep-in 1h", "auto"), ("lock", "unlock 10m"), ("lock", "auto"),
+    ("pet Tom indoor", "pet Tom outdoor"),
+  ])
   func mqttMayEndWhatItBeganEvenAfterARestart(start: String, end: String) throws {
     let door = try RunningDoor(withTom)
     #expect(try door.ask(start, from: .mqtt).outcome == .done && door.status.latch == .locked)
@@ -122,8 +131,42 @@ struct RightsTests {
     #expect(try door.status.mode == .auto && door.status.reason == .keepIn)
   }
 
+  @Test(arguments: [(false, Reason.letIn), (true, .manual)]) func onlyTrustedMQTTBarsTheWayHome(
+    isTrusted: Bool, reason: Reason
+  ) throws {
+    let door = try RunningDoor(withMia + "[mqtt]\nallow_unlock = \(isTrusted)")
+    try door.ask("lock", from: .mqtt)
+    try door.ask("sim tag \(miaTag)")
+    #expect(try door.status.reason == reason)
+  }
+
+  @Test func byDefaultAPhoneThatIsNotPairedMovesNothingAndStatusSaysWhatToRun() throws {
+    let door = try RunningDoor()
+    for line in ["1", "0", "status", "help"] {
+      #expect(try door.ask(line, from: .stranger(address: "CC")).summary.hasSuffix("run petdoorctl pair"))
+    }
+    #expect(try door.status.mode == .auto && door.status.warnings.contains(Status.noPhoneIsPaired))
+    try door.pair("AA")
+    #expect(try door.status.warnings.isEmpty)
+  }
+
+  @Test func aStrangersZeroEndsOnlyAStrangersOneAndItHearsNoName() throws {
+    let door = try RunningDoor(withFlap + "[pet Mia]\n[bluetooth]\naccess = guarded")
+    let phone = Origin.stranger(address: "CC")
+    for line in ["pet Mia out", "unlock"] { try door.ask(line) }
+    #expect(try door.ask("0", from: phone).isForbidden && door.status.mode == .unlocked)
+    let replies = try ["1", "status"].map { try door.ask($0, from: phone) }
+    #expect(try door.status.mode == .locked && replies[0].fields == [Field("warning", "a pet may be outside")])
+    #expect(!replies.flatMap(\.uartFields).contains { $0.value.contains("Mia") })
+    try door.start()
+    try door.ask("lock 1h")
+    #expect(try door.ask("0", from: phone).outcome == .done && door.status.mode == .locked)
+    door.time.run(for: .hours(1))
+    #expect(try door.status.mode == .auto)
+  }
+
   @Test func aWrongTokenLeavesNoRightsAndAnInvitationDoesNotCloseBluetooth() throws {
-    let door = try RunningDoor("[web]\nlisten = 8080")
+    let door = try RunningDoor("[web]\nlisten = 8080\n[bluetooth]\naccess = guarded")
     let invitation = try door.ask("invite Me").lines[0]
     let me = try door.logIn(with: invitation)
     #expect(try door.logIn(with: invitation + "x") == .webServer && door.ask("lock", from: me).outcome == .done)

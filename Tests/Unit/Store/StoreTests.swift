@@ -17,7 +17,7 @@ struct StoreTests {
   @Test func aVersion1StateOpensWholeAndSurvivesSaving() throws {
     let state = try StateDirectory.decode(Array(Self.version1.utf8))
     let door = state.door
-    #expect(state.phones.first?.name == "Zoë" && state.overrides["light.threshold"]?.fileValue == "650")
+    #expect(state.access.phones.first?.name == "Zoë" && state.overrides["light.threshold"]?.fileValue == "650")
     #expect(door.manual == .locked && door.button?.end?.sinceEpoch == .seconds(2) && door.lockedFor == .seconds(5))
     #expect(door.conditions.darkFor == .seconds(3) && door.conditions.dark == true && door.pets.first?.place == .out)
     #expect(
@@ -33,14 +33,14 @@ struct StoreTests {
     try directory.save(StateDirectory.decode(Array(Self.version1.utf8)))
     try Files.replace(directory.statePath, with: Array(text.utf8))
     let (state, damage) = directory.load()
-    #expect(damage != nil && state.hasEverPaired && state.phones.isEmpty)
+    #expect(damage != nil && state.access.hasEverPaired && state.access.phones.isEmpty)
   }
 
   @Test func aStateThatGrowsAndShrinksIsAlwaysWhole() throws {
     var state = StoredState()
     for count in [0, 1, 32, 31, 2, 1, 32, 0] {
-      state.phones = (0..<count).map {
-        Phone(address: "\($0)", name: String(repeating: "猫", count: 64), pairedAt: utc(2026, 3, 2))
+      state.access.phones = (0..<count).map {
+        Phone(.pairing(address: "\($0)"), name: String(repeating: "猫", count: 64), since: utc(2026, 3, 2))
       }
       try directory.save(state)
       #expect(directory.load() == (state, nil))

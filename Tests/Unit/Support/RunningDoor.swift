@@ -92,9 +92,9 @@ final class RunningDoor {
   }
 
   /// For a command whose answer comes in pages.
-  func lines(of line: String) throws -> [String] {
+  func lines(of line: String, from origin: Origin = .user("ann")) throws -> [String] {
     let client = Listener()
-    return try ask(line, for: client).outcome == .done ? client.lines + client.reply!.lines : []
+    return try ask(line, from: origin, for: client).outcome == .done ? client.lines + client.reply!.lines : []
   }
 
   func restart(after downtime: Span) throws {
@@ -108,7 +108,7 @@ final class RunningDoor {
     try begin("pair \(arguments)")
     service.paired(address, name: nil)
     time.run(for: .zero)
-    return stored.phones.last!.origin
+    return .phone(stored.access.phones.last!)
   }
 
   func logIn(with invitation: String) throws -> Origin {

@@ -11,6 +11,10 @@ func utc(_ year: Int, _ month: Int, _ day: Int, _ hour: Int = 0, _ minute: Int =
   WallTime(sinceEpoch: .days(Day(year: year, month: month, day: day)!.number) + .hours(hour) + .minutes(minute))
 }
 
+extension ConfigFile {
+  var warnings: [String] { settings.warnings(in: .utc, at: utc(2026, 3, 2)) }
+}
+
 extension Zone {
   /// Offsets in hours, each from its moment on.
   static func changing(from first: Int, _ changes: (WallTime, Int)...) -> Zone {
