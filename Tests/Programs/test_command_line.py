@@ -54,7 +54,7 @@ def test_wrong_usage_is_64_even_without_a_daemon(programs, line):
 @pytest.mark.parametrize("program", ["petdoord", "petdoorctl", "petdoor-mqtt", "petdoor-notify", "petdoor-web"])
 def test_help_and_version(programs, program):
     assert programs.run(program, "--help").stdout.startswith(f"Usage: {program}")
-    assert programs.run(program, "--version").stdout.startswith(f"{program} 1.")
+    assert programs.run(program, "--version").stdout.startswith(f"{program} 2.")
 
 
 def test_no_daemon_is_69(programs, tmp_path):
@@ -119,4 +119,4 @@ def test_arguments_survive_a_preloaded_library_that_sets_a_variable(programs, tm
     library = tmp_path / "sets.so"
     subprocess.run(["gcc", "-shared", "-fPIC", "-xc", "-o", library, "-"], input=source, text=True, check=True)
     result = programs.run(program, "--version", env={"LD_PRELOAD": str(library)})
-    assert result.stdout.startswith(f"{program} 1.")
+    assert result.stdout.startswith(f"{program} 2.")

@@ -13,7 +13,7 @@ def replay(programs, tmp_path):
     def run(zone, curfew, start, end):
         config = tmp_path / "curfew.conf"
         config.write_text("[curfew]\n" + curfew)
-        trace = f"time,light\n{start},900\n{end},\n"
+        trace = f"time,light (raw)\n{start},900\n{end},\n"
         result = programs.run("petdoorctl", "replay", "-", "--config", config, input=trace, env={"TZ": zone})
         assert result.returncode == 0, result.stderr
         return [(row["time"], row["latch"]) for row in csv.DictReader(result.stdout.splitlines())][1:]

@@ -50,7 +50,7 @@ def test_last_week_is_drawn_and_replayed_with_other_settings(start_door, tmp_pat
 
 def test_a_bad_trace_is_65_and_names_its_line(programs, tmp_path):
     trace = tmp_path / "bad.csv"
-    trace.write_text("time,light\n2026-03-01T17:00Z,900\n2026-03-01T16:00Z,900\n")
+    trace.write_text("time,light (raw)\n2026-03-01T17:00Z,900\n2026-03-01T16:00Z,900\n")
     result = programs.run("petdoorctl", "replay", trace, "--config", "/dev/null")
     assert result.returncode == 65 and f"{trace}:3: " in result.stderr
 
@@ -59,7 +59,7 @@ def test_replay_streams_and_shows_progress_only_on_a_terminal(programs):
     ours, theirs = pty.openpty()
     options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": theirs, "bufsize": 1}
     replay = programs.spawn("petdoorctl", "replay", "-", "--config", "/dev/null", env={"TZ": "UTC"}, **options)
-    replay.stdin.write("time,light\n2026-03-01T17:00Z,900\n")
+    replay.stdin.write("time,light (raw)\n2026-03-01T17:00Z,900\n")
     assert replay.stdout.readline() == "time,latch,reason\n"
     os.set_blocking(ours, False)
     shown = b""

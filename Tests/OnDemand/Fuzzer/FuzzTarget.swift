@@ -91,7 +91,7 @@ public enum FuzzTarget: String, CaseIterable, Sendable {
       _ = door.advance(to: now)
       precondition(!Narrator(door: door, unit: .celsius, now: now).reply(to: override).lines.isEmpty)
       // What goes into a trace must be a command again.
-      precondition((try? Command(override.plain.change ?? "")) != nil)
+      precondition((try? Command(override.plain?.change ?? "")) != nil)
     }
     return true
   }

@@ -107,17 +107,14 @@ struct ConfigFileTests {
   }
 
   @Test(arguments: [String.Encoding.utf16BigEndian, .utf16LittleEndian])
-  func utf16SurvivesAnySplitAndABrokenCharacter(encoding: String.Encoding) throws {
+  func aConfigThatAReleaseReadAsUTF16OpensDespiteABrokenCharacter(encoding: String.Encoding) throws {
     let halfACharacter: [UInt8] = [0xD8, 0xD8]
     let bytes = Array("[pet 🐈ਊ]\r\n# ".data(using: encoding)!) + halfACharacter + Array("\nx".data(using: encoding)!)
-    for cut in bytes.indices {
-      var reader = LineReader(longestLine: 99)
-      var lines: [String] = []
-      for chunk in [bytes[..<cut], bytes[cut...]] {
-        try reader.read(Array(chunk)) { line, _ in lines.append(LineReader.text(of: line)) }
-      }
-      try reader.finish { line, _ in lines.append(LineReader.text(of: line)) }
-      #expect(lines == ["[pet 🐈ਊ]", "# \u{FFFD}", "x"])
-    }
+    #expect(bytes.upgradedToUTF8.textLines == ["[pet 🐈ਊ]", "# \u{FFFD}", "x"])
+  }
+
+  @Test func aConfigThatAReleaseReadAsLatin1KeepsItsNames() throws {
+    let bytes = Array("[pet Zoë]\n".utf8) + Array("[pet Jürgen] # 20 °C".data(using: .isoLatin1)!)
+    #expect(try ConfigFile(bytes, path: "").settings.rules.pets.map(\.name) == ["Zoë", "Jürgen"])
   }
 }

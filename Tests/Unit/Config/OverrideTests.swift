@@ -70,6 +70,6 @@ struct OverrideTests {
   @Test mutating func zeroStillMeansNeverAndAFileThatCanNeverBeDarkStillLoads() throws {
     _ = try configuration.set("light.threshold", to: "0", light: nil)
     #expect(configuration.settings.rules.light.threshold == 0)
-    #expect(try parse("[light]\nthreshold = 20").settings.warnings.last?.hasSuffix("could never be dark") == true)
+    #expect(try parse("[light]\nthreshold = 20").warnings.last?.hasSuffix("could never be dark") == true)
   }
 }

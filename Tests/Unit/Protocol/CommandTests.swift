@@ -30,11 +30,27 @@ struct CommandTests {
   @Test(arguments: [
     ("yesterday", utc(2026, 3, 28, 23)), ("Today", utc(2026, 3, 29, 22)), ("2026-03-01", utc(2026, 2, 28, 23)),
     ("7am", utc(2026, 3, 30, 5)), ("22:30", utc(2026, 3, 29, 20, 30)), ("3 days ago", utc(2026, 3, 27, 12)),
-    ("60", utc(2026, 3, 30, 11, 59)),
+    ("60s", utc(2026, 3, 30, 11, 59)),
   ])
   func historyBeginsWhereTheOwnerMeant(typed: String, start: WallTime) throws {
     guard case .history(let since?, _, _) = try Command("history --since \(typed)") else { throw InputError(typed) }
     #expect(try since.start(seenFrom: utc(2026, 3, 30, 12), in: .berlin) == start)
+  }
+
+  @Test(arguments: [
+    "unlock 10", "lock for 8", "keep-in 2,5", "pet Mia indoor 3", "invite Sam --guest 7", "history --since 10",
+  ])
+  func aBareNumberIsAskedForItsUnit(line: String) {
+    #expect { try Command(line) } throws: { "\($0)".contains("needs a unit") }
+  }
+
+  @Test(arguments: [
+    ("keep in", "keep-in"), ("Keep In until 7am", "keep-in"), ("keep", "keep-in"), ("stauts", "status"),
+    ("satus", "status"),
+    ("stat", "stats"), ("unlcok", "unlock"), ("lcok", "lock"), ("hlep", "help"),
+  ])
+  func aSlipIsAnsweredWithWhatWasMeant(line: String, meant: String) {
+    #expect { try Command(line) } throws: { "\($0)".hasSuffix("did you mean \(meant)?") }
   }
 
   @Test func aBucketAllowsItsBurstAndThenItsRate() {

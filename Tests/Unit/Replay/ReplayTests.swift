@@ -31,7 +31,7 @@ struct ReplayTests {
     trace.replacing("2026-03-01T", with: "01.03.2026 ").replacing("12.5", with: "1.25E+01"),
     trace.replacing("T", with: " ").replacing(":00Z", with: "").replacing("12.5", with: "\"12,5\""),
     """
-    Event,"Note",Temperature (°F),Time,Light
+    Event,"Note",Temperature (°F),Time,Light (raw)
     ,"two
     lines, ""quoted""\",54.5,2026/3/1 5:00 PM,900.0
     ,,,2026-03-01T19:00+01:00,300
@@ -41,7 +41,18 @@ struct ReplayTests {
   ])
   func readsWhatSpreadsheetsSave(text: String) throws {
     #expect(try replay(text.utf8) == Self.decisions)
-    #expect(try replay(text.replacing("\u{FEFF}", with: "").data(using: .utf16)!) == Self.decisions)
+  }
+
+  @Test(arguments: [String.Encoding.utf16, .utf16BigEndian]) func utf16IsNamedWithItsCure(encoding: String.Encoding) {
+    #expect { try replay(Self.trace.data(using: encoding)!) } throws: {
+      "\($0)".contains("UTF-16, or is not text; save it as CSV UTF-8")
+    }
+  }
+
+  @Test(arguments: [("Temperature (°F)", "23"), ("Temp °F", "23"), ("Temp°F", "23"), ("Temp", "23 °F")])
+  func excelsDegreeSignIsRead(heading: String, cell: String) throws {
+    let file = "Time,\(heading)\r\n2026-03-01 12:00,\(cell)\r\n".data(using: .windowsCP1252)!
+    #expect(try replay(file) == ["2026-03-01T12:00:00+00:00,locked,cold"])
   }
 
   @Test(arguments: [
@@ -65,7 +76,7 @@ struct ReplayTests {
   func aMissingOrMisleadingHeaderIsAnError(text: String) { #expect(throws: TraceError.self) { try replay(text.utf8) } }
 
   @Test func aFailedReadingAgesFromWhenItFailed() throws {
-    let rows = try replay("time,light\n2026-03-01T00:00Z,40\n2026-03-01T03:00Z,fail\n2026-03-01T04:00Z,".utf8)
+    let rows = try replay("time,light (raw)\n2026-03-01T00:00Z,40\n2026-03-01T03:00Z,fail\n2026-03-01T04:00Z,".utf8)
     #expect(rows == ["2026-03-01T00:00:00+00:00,locked,dark", "2026-03-01T03:01:00+00:00,unlocked,clear"])
   }
 

@@ -28,11 +28,17 @@ struct ConfigEditorTests {
     #expect(try edited(Array(before.utf8)) == Array(after.utf8))
   }
 
-  @Test func latin1StaysLatin1() throws {
-    func file(_ angle: Int) -> [UInt8] {
-      "# Tür\n[latch]\nlocked_angle = \(angle) # 5° zurück\n".unicodeScalars.map { UInt8($0.value) }
-    }
-    #expect(try edited(file(170)) == file(150))
+  @Test func latin1BecomesUTF8WithItsLetters() throws {
+    func file(_ angle: Int) -> String { "# Tür\n[latch]\nlocked_angle = \(angle) # 5° zurück\n" }
+    #expect(try edited(file(170).unicodeScalars.map { UInt8($0.value) }) == Array(file(150).utf8))
+  }
+
+  @Test(arguments: ["url = http://a/b#c # mine", "URL=\"http://a/b#c\" # mine"]) func aKeyThatIsReplacedKeepsItsComment(
+    line: String
+  ) throws {
+    var editor = try ConfigEditor(Array("[notify]\n\(line)\n".utf8))
+    editor.replace("url", in: "notify", with: "url_file", value: "/etc/x")
+    #expect(editor.bytes == Array("[notify]\nurl_file = /etc/x # mine\n".utf8))
   }
 
   /// One byte of "č" is a carriage return's.
