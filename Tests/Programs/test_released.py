@@ -12,13 +12,15 @@ from pathlib import Path
 
 import pytest
 from support import released, released_house
-from support.door import Door
+from support.door import GUARDED, Door
 from support.mqtt import Broker
 from support.receivers import Webhook
 from support.waiting import wait_until
 
 RELEASES = Path(__file__).with_name("released")
 UTC = {"TZ": "UTC"}
+# What CHANGELOG.md says has changed, with the step that an upgrade needs.
+CHANGED = {"bluetooth.access = guarded (default)", "unlock 90 exit:0"}
 RECORDING = os.environ.get("PETDOOR_RECORD")
 
 
@@ -67,7 +69,7 @@ def facts(row):
 def assert_nothing_is_lost(then, now):
     assert now["phones"] == then["phones"]
     assert missing(map(json.loads, then["events"]), list(map(json.loads, now["events"]))) == []
-    assert [line for line in then["settings"] if line not in now["settings"]] == []
+    assert [line for line in then["settings"] if line not in {*now["settings"], *CHANGED}] == []
     rows = list(map(facts, now["trace"]))
     assert [row for row in map(facts, then["trace"]) if row not in rows] == []
 
@@ -202,7 +204,7 @@ def test_its_trace_replays_to_the_same_decisions(release, programs, start_door):
 
 @each_release_with("interface.json")
 def test_its_flags_commands_keys_frames_fields_and_topics_still_work(release, bluez, programs, start_door, tmp_path):
-    now = released.frames(bluez, start_door(released.PETS))
+    now = released.frames(bluez, start_door(released.PETS + GUARDED))
     now |= released.programs_and_socket(programs, start_door(released.PETS + "[bluetooth]\nenabled = no\n"))
     now |= released.house_rules(start_door(released_house.CONFIG))
     broker = Broker(tmp_path)
@@ -216,4 +218,4 @@ def test_its_flags_commands_keys_frames_fields_and_topics_still_work(release, bl
     if RECORDING:
         released.write_json(record, {part: sorted(set(now[part])) for part in now})
     then = read(record)
-    assert [(part, line) for part in then for line in then[part] if line not in now[part]] == []
+    assert [(part, line) for part in then for line in then[part] if line not in {*now[part], *CHANGED}] == []
