@@ -16,7 +16,7 @@ from support.waiting import wait_until
 NAME = "Mö $(id) \\r\\nPriority: 1 \"猫'"
 DOOR = (
     "[bluetooth]\nenabled = no\n[flap]\nout_gpio = 23\nin_gpio = 24\nsettle_time = 100ms\n"
-    f"[rfid]\ndevice = /dev/serial0\n[pet {NAME}]\n[notify]\n"
+    f"[rfid]\ndevice = /dev/serial0\n[pet {NAME}]\ntag = 0F00A1B2C3\n[notify]\n"
 )
 
 
@@ -358,7 +358,7 @@ def test_a_pet_that_is_shut_out_is_one_message_though_it_also_tries_the_door(hoo
     shut_out(door)
     hook.wait_for("shut-out")
     door.wait_for(latch="locked")
-    door.ctl("sim", "in")
+    door.sim("tag 0F00A1B2C3")
     door.wait_for_log("tried the locked door")
     door.ctl("auto")
     hook.wait_for("all-clear")
