@@ -1,4 +1,4 @@
-"""Faults that the rules once had, each as one exact replacement in a file of DoorCore.
+"""Faults that the rules once had, each as one exact replacement in a file, whose path begins at DoorCore.
 
 In the new text, FAULT is true while that fault is switched on. Otherwise it must mean the same as the old text.
 """
@@ -56,8 +56,8 @@ FAULTS = [
         "frost",
         "a cat whose tag is never read stays locked out in frost",
         "Pets/WaysIn.swift",
-        "(isExposed(member) && !houseRuleHoldsInAnyWeather)",
-        "(isExposed(member) && !houseRuleHoldsInAnyWeather && !FAULT)",
+        "(isExposed(member) && !ownerKeepsPetsIn)",
+        "(isExposed(member) && !ownerKeepsPetsIn && !FAULT)",
     ),
     Fault(
         "no-way-back",
@@ -100,5 +100,33 @@ FAULTS = [
         "Alerts/Survey.swift",
         "door.isReleased ? Trouble(.released) : nil",
         "door.isReleased && !FAULT ? Trouble(.released) : nil",
+    ),
+    Fault(
+        "good-night",
+        "a lock from a guest or from MQTT bars the way home",
+        "../DoorProtocol/Access/Sender.swift",
+        "if case .manual(.locked, let until) = command {",
+        "if case .manual(.locked, let until) = command, !FAULT {",
+    ),
+    Fault(
+        "guest-opens",
+        "a guest's word that a cat is out opens the door against an owner's keep-in",
+        "Pets/WaysIn.swift",
+        "isOutOnlyByHearsay(member) && ownerKeepsPetsIn",
+        "isOutOnlyByHearsay(member) && ownerKeepsPetsIn && !FAULT",
+    ),
+    Fault(
+        "guest-undoes",
+        "a guest calls a cat home that was seen to leave",
+        "Pets/Whereabouts/Household+Hearsay.swift",
+        "$0.wasSeenToLeave && !$0.isOutByHearsay",
+        "$0.wasSeenToLeave && !$0.isOutByHearsay && !FAULT",
+    ),
+    Fault(
+        "restore-forgets",
+        "a restore makes the door forget where its cats are",
+        "Door.swift",
+        "{ names.contains($0.pet.name) }",
+        "{ names.contains($0.pet.name) || FAULT }",
     ),
 ]

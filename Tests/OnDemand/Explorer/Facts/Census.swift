@@ -13,6 +13,10 @@ struct Census {
   private(set) var reallyOutside: Set<Cat> = []
   /// The door knows by name that these are out, so news of another cat cannot bring them home.
   private(set) var knownByName: Set<Cat> = []
+  /// A guest has said that these are out. Against an owner's rule, that must count for nothing.
+  private(set) var saidOut: Set<Cat> = []
+  /// Those of them about which the door has heard nothing since.
+  private(set) var lastSaidOut: Set<Cat> = []
   private var mostOutside: Int = 0
   /// Nothing has misled the door since it last knew where every cat was.
   private var isTruthful: Bool = true
@@ -29,7 +33,14 @@ struct Census {
   /// `isInPassage`: the flap has just swung, and the reads are weighed with that passage.
   mutating func note(_ step: Step, outside: Set<Cat>, isInPassage: Bool) {
     reallyOutside = outside
+    if step.isNewsOfCats { lastSaidOut = [] }
     switch step {
+    case .othersOrder(_, .correct(let cat, isOut: true)):
+      saidOut.insert(cat)
+      lastSaidOut.insert(cat)
+    // A guest is believed about a cat in doubt, but not about one that was seen to leave.
+    case .othersOrder(_, .correct(let cat, _)) where isInPassage || !seenToLeave.contains(cat):
+      return note(.order(.correct(cat, isOut: false)), outside: outside, isInPassage: isInPassage)
     case .usesFrontDoor, .backsOut, .strangerComesIn: isTruthful = false
     case .order(.correct) where isInPassage: allowDoubt()
     case .order(.correct(let cat, let isOut)):
@@ -47,7 +58,8 @@ struct Census {
 
   mutating func weigh(_ passage: Passage) {
     if passage.swing == .outward { weigh(exit: passage) } else { weigh(entry: passage) }
-    if passage.wasRestarted || passage.wasUnwatched { allowDoubt() }
+    // An exit may be that of a cat which was wrongly said to be out.
+    if passage.wasRestarted || passage.wasUnwatched || (passage.swing == .outward && !saidOut.isEmpty) { allowDoubt() }
     tighten()
   }
 
@@ -133,5 +145,14 @@ struct Census {
     if mostOutside <= knownByName.count { possiblyCounted = knownByName }
     if possiblyCounted == knownByName, knownByName == reallyOutside { isTruthful = true }
     if possiblyCounted.isEmpty { presumedOut = [] }
+  }
+}
+
+extension Step {
+  fileprivate var isNewsOfCats: Bool {
+    switch self {
+    case .tag, .tagInside, .order(.correct), .othersOrder(_, .correct(_, isOut: false)): true
+    default: swing != nil
+    }
   }
 }

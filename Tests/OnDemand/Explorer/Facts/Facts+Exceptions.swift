@@ -3,7 +3,11 @@ extension Facts {
   /// Keep-in or an indoor pet calls for locking, and nothing but a request to come in could excuse an open door.
   var houseRuleSurelyLocks: Bool {
     guard orders.manual != .unlocked, !orders.isReleased else { return false }
-    return (orders.keepsIn || (indoorPetSurelyMayBeHome && !mayLetOut)) && !mayWaitOpen
+    // Only an owner's keep-in holds against frost, and against a guest's word that a cat is out.
+    let mayGiveWay =
+      house.isTwoWay && (!census.saidOut.isEmpty || (sky.mayCountAsHarsh && !census.possiblyCounted.isEmpty))
+    let keepsIn = orders.ownerKeepsIn || (orders.keepsIn && !mayGiveWay)
+    return (keepsIn || (indoorPetSurelyMayBeHome && !mayLetOut)) && !mayWaitOpen
   }
 
   var indoorPetSurelyMayBeHome: Bool { orders.indoor.contains { !house.hasFlap || census.surelyMayBeHome($0) } }

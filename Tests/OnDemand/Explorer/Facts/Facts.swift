@@ -116,7 +116,8 @@ struct Facts {
   }
 
   private mutating func countExposure(_ lapse: Lapse) {
-    guard sky.isFrostOrHeat, orders.manual == nil, !orders.isReleased, !orders.keepsIn, orders.indoor.isEmpty else {
+    guard sky.isFrostOrHeat, orders.manual == nil, !orders.isReleased, !orders.ownerKeepsIn, orders.indoor.isEmpty
+    else {
       exposure = [:]
       return
     }

@@ -8,8 +8,9 @@ struct Sky {
   private var mildFor: Count = Count()
 
   var isFrostOrHeat: Bool { celsius < 2 || celsius > 33 }
+  var mayCountAsHarsh: Bool { mildFor.least < .seconds(90) }
   /// The delays are two minutes and one, and an idle door reads its sensors only now and then.
-  var hasLongBeenFine: Bool { lightFor.least >= .seconds(135) && mildFor.least >= .seconds(90) }
+  var hasLongBeenFine: Bool { lightFor.least >= .seconds(135) && !mayCountAsHarsh }
 
   mutating func advance(by lapse: Lapse) {
     lightFor.add(lapse, unbrokenWhile: !isDark)

@@ -10,7 +10,7 @@ struct Author {
       falseTrip
     case light, weather, coldSnap, keepIn, indoor, byHand, button, release, correction, headCount, reset
     case lostCollar, blindSensor, readerPort, jam, restart, restartLoop, stop
-    case waitingAtJam, forgottenUnlock
+    case waitingAtJam, forgottenUnlock, guest, guestsWord, mqtt, restore
   }
 
   private var dice: Dice
@@ -114,6 +114,14 @@ struct Author {
       approach(cat)
       for _ in 0..<2 { wait(cat) }
     case .forgottenUnlock: forgetUnlock()
+    case .guest: if dice.chance(10) { add(.forgetGuest) } else { meddle(as: .guest, about: cat) }
+    case .guestsWord:
+      if dice.chance(50) { add(.order(.keepIn(length()))) }
+      // The guest's word matters most for a cat that has lost its way in.
+      if dice.chance(50) { spell(from: .readerPort(works: false), to: .readerPort(works: true), lasting: 60...200) }
+      add(.othersOrder(.guest, .correct(cat, isOut: dice.chance(60))), then: 1...60)
+    case .mqtt: meddle(as: .mqtt, about: cat)
+    case .restore: add(.restore(isCutShort: dice.chance(30)))
     case .restart: add(dice.pick([.restart, .crash]))
     case .restartLoop: restartLoop()
     case .stop:
@@ -159,6 +167,17 @@ struct Author {
       now = now + .minutes(43)
       if dice.chance(30) { add(.restart) }
       if dice.chance(30), let other = house.cats.first(where: { $0 != cat }) { comeHome(other) }
+    }
+  }
+
+  private mutating func meddle(as other: Other, about cat: Cat) {
+    for _ in 0..<dice.roll(1...3) {
+      let term = length()
+      let orders: [Order] = [
+        .manual(.locked, term), .manual(.locked, nil), .manual(.unlocked, term), .keepIn(term), .auto, .endKeepIn,
+        .outdoor(cat), .correct(cat, isOut: true), .correct(cat, isOut: false),
+      ]
+      add(.othersOrder(other, dice.pick(orders)), then: 1...10)
     }
   }
 

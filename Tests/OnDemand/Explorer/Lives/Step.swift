@@ -21,6 +21,12 @@ enum Step: Equatable {
   case release(Bool)
   case button
   case order(Order)
+  /// The door may refuse it.
+  case othersOrder(Other, Order)
+  /// The owner forgets the guest, and lets the next one pair.
+  case forgetGuest
+  /// Of a backup that was made as the life began. If it is cut short, the daemon crashes once the restore is decided.
+  case restore(isCutShort: Bool)
   /// This also starts a daemon that has stopped.
   case restart
   case crash
@@ -33,7 +39,7 @@ enum Step: Equatable {
     case .temperature(let celsius): "temperature \(celsius)"
     case .passes(_, .outward): "out"
     case .passes, .backsOut, .strangerComesIn: "in"
-    case .usesFrontDoor: ""
+    case .usesFrontDoor, .othersOrder, .forgetGuest, .restore(isCutShort: false): ""
     case .tag(let cat): "tag \(cat.tag)"
     case .tagInside(let cat): "tag \(cat.tag) inside"
     case .strangeTag: "tag 0F00DEAD00"
@@ -43,7 +49,7 @@ enum Step: Equatable {
     case .release(let isOn): "release \(isOn ? "on" : "off")"
     case .button: "button"
     case .order(let order): order.command
-    case .restart, .crash: "restart"
+    case .restart, .crash, .restore: "restart"
     case .stop: "stop"
     }
   }
@@ -55,6 +61,9 @@ enum Step: Equatable {
     case .backsOut(let cat): "\(cat.rawValue) backs out"
     case .strangerComesIn, .strangeTag: "a stranger"
     case .usesFrontDoor(let cat): "\(cat.rawValue) uses the front door"
+    case .othersOrder(let other, let order): "from \(other): \(order.command)"
+    case .forgetGuest: "the guest is forgotten"
+    case .restore(let isCutShort): isCutShort ? "a crash in a restore" : "a restore"
     case .crash: "a crash"
     case .stop(isForGood: true): "for good"
     default: ""
@@ -71,7 +80,10 @@ enum Step: Equatable {
   }
 }
 
-/// An owner's command. One without a length lasts until it is ended.
+/// Those who are not owners.
+enum Other { case guest, mqtt }
+
+/// A command. One without a length lasts until it is ended.
 enum Order: Equatable {
   case manual(Position, Span?)
   case auto

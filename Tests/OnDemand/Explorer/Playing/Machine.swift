@@ -13,6 +13,8 @@ final class Machine {
   /// What a life's time is counted from.
   static let epoch: WallTime = WallTime(sinceEpoch: .days(20514) + .hours(12))
 
+  private static let guestsAddress: String = "F0:00:00:00:00:01"
+
   private let time: VirtualScheduler = VirtualScheduler()
   private let booted: Uptime
   private let board: SimulatedBoard
@@ -21,6 +23,7 @@ final class Machine {
   private lazy var receiver: Receiver = Receiver(scheduler: time) { [time, booted] in Self.epoch + (time.now - booted) }
   private var service: DoorService?
   private var hasStopped: Bool = false
+  private var backup: [(path: String, bytes: Data)] = []
 
   init(config text: String) throws {
     config = (try ConfigFile(Array(text.utf8), path: "petdoor.conf"), Array(text.utf8))
@@ -74,9 +77,38 @@ final class Machine {
   }
 
   func command(_ line: String) throws {
-    var reply: Reply?
-    service?.handle(try Command(line), from: .user("owner"), for: SingleReply { reply = $0 })
-    time.run(for: .zero)
+    let reply = try answer(line, from: .user("root"))
     guard reply?.outcome == .done else { throw InputError("\(line) failed: \(reply?.summary ?? "no reply")") }
+  }
+
+  func isObeyed(_ line: String, from other: Other) throws -> Bool {
+    let guest = Phone(.pairing(address: Self.guestsAddress), name: nil, since: Self.epoch)
+    return try answer(line, from: other == .guest ? .phone(guest) : .mqtt)?.outcome == .done
+  }
+
+  func admitGuest() throws {
+    _ = try answer("pair --guest", from: .user("root"))
+    service?.paired(Self.guestsAddress, name: nil)
+    time.run(for: .zero)
+  }
+
+  func backUp() throws {
+    let files = Archive(config: "", lastGoodConfig: "", directory: directory + "/state")
+    try command("archive export")
+    backup = try [files.state, files.history].map { ($0, try Data(contentsOf: URL(filePath: $0))) }
+  }
+
+  /// There is no draft of the config, so the restore is decided as soon as it is prepared.
+  func restore(andSettle: Bool) throws {
+    for (path, bytes) in backup { try bytes.write(to: URL(filePath: path)) }
+    try command("archive prepare")
+    if andSettle { try command("archive settle") }
+  }
+
+  private func answer(_ line: String, from origin: Origin) throws -> Reply? {
+    var reply: Reply?
+    service?.handle(try Command(line), from: origin, for: SingleReply { reply = $0 })
+    time.run(for: .zero)
+    return reply
   }
 }

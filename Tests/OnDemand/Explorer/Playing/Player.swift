@@ -37,6 +37,8 @@ final class Player {
   private func play(_ life: Life) throws -> Outcome {
     try machine.start()
     wait(until: .seconds(5))
+    try machine.admitGuest()
+    if life.entries.contains(where: { if case .restore = $0.step { true } else { false } }) { try machine.backUp() }
     for entry in life.entries {
       wait(until: entry.time)
       if entry.step.swing != nil, isPossible(entry.step) { wait(until: lastSwing + Self.passageTime) }
@@ -79,9 +81,9 @@ final class Player {
     case .strangeTag: return readerListens
     case .sensor(let isActive): return house.hasSensor && isActive != machine.world.isSomeoneOutside
     case .readerPort(let works): return house.hasReader && works != machine.world.readerWorks
-    case .order(let order):
+    case .order(let order), .othersOrder(_, let order):
       return machine.isRunning && order.makesSense(in: house) && order.cat.map(house.cats.contains) != false
-    case .button, .crash, .stop: return machine.isRunning
+    case .button, .crash, .stop, .forgetGuest, .restore: return machine.isRunning
     }
   }
 
@@ -99,15 +101,21 @@ final class Player {
     case .readerPort(let works): portWorksFrom = works ? machine.now + .seconds(3) : nil
     default: break
     }
+    if case .othersOrder(let other, let order) = step, try !machine.isObeyed(order.command, from: other) { return }
     judge.note(step, outside: outside)
     switch step {
-    case .usesFrontDoor: break
+    case .usesFrontDoor, .othersOrder: break
+    case .forgetGuest:
+      try machine.command("forget all")
+      try machine.admitGuest()
+    case .restore(isCutShort: false): try machine.restore(andSettle: true)
     case .order: try machine.command(step.event)
     case .stop(let isForGood): try stop(isForGood: isForGood)
     case .restart:
       if machine.isRunning { try stop(isForGood: false) }
       try start()
-    case .crash:
+    case .crash, .restore:
+      if step != .crash { try machine.restore(andSettle: false) }
       try machine.kill()
       judge.note(.crashed)
       try start()

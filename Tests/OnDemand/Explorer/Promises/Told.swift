@@ -10,7 +10,7 @@ struct Told: Promise {
   func keeps(_ clause: Clause, in facts: Facts) -> Bool {
     func has(_ alerts: String...) -> Bool { !facts.told.isDisjoint(with: alerts) }
     switch clause {
-    case .lockedOut: return has("shut-out")
+    case .lockedOut, .overruledGuest: return has("shut-out")
     case .jammedOut: return has("shut-out", "jam latch")
     case .standsOpen:
       let causes = facts.orders.manual == .unlocked ? [] : ["reader", "outside", "flap"].map { "sensor-failed \($0)" }
@@ -29,12 +29,14 @@ struct Told: Promise {
     let reasonsToOpen = isBarred ? WayHome().reasonsToOpen(in: facts) : []
     let isAnyOutside = facts.house.hasFlap && !facts.isCountingPassage && !facts.census.surelyCounted.isEmpty
     let asks = reasonsToOpen.contains(.tagAsks) || reasonsToOpen.contains(.sensorAsks)
+    let isSaidToBeStranded = facts.census.lastSaidOut.contains { facts.ways.trust($0) == .lost }
     let hasNoHouseRule = !orders.keepsIn && orders.indoor.isEmpty
     // A selective door that opens for a tag has still not let in the animal that it turned away.
     let isForTagAlone = facts.house.hasSensor && facts.ways.isPossiblySelective && facts.doorstep.anyonePossiblyAsks
     let isFree = bolt.position == .unlocked && !bolt.maySeemJammed && !isForTagAlone
     let conditions: [(Clause, Bool)] = [
       (.lockedOut, isBarred && orders.manual == .locked && (isAnyOutside || asks)),
+      (.overruledGuest, isBarred && orders.ownerKeepsIn && !facts.isCountingPassage && isSaidToBeStranded),
       (.jammedOut, facts.jammedAgainstPetFor.least >= .seconds(20)),
       (.standsOpen, facts.openAgainstRuleFor.least >= .minutes(31)),
       (.released, orders.isReleased),

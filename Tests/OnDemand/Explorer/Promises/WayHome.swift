@@ -21,7 +21,8 @@ struct WayHome: Promise {
     if !facts.isCountingPassage, facts.exposure.values.contains(where: { $0.least >= .minutes(123) }) {
       clauses.append(.frostOrHeat)
     }
-    let hasRule = facts.orders.keepsIn || !facts.orders.indoor.isEmpty || facts.ways.isPossiblySelective
+    if facts.orders.manual == .unlocked { clauses.append(.ownersUnlock) }
+    let hasRule = facts.orders.mayKeepIn || !facts.orders.indoor.isEmpty || facts.ways.isPossiblySelective
     if !hasRule, facts.sky.hasLongBeenFine { clauses.append(.noRule) }
     return clauses
   }
