@@ -52,6 +52,19 @@ def test_a_fresh_door_gets_settings_phones_and_history_but_no_lock_and_no_belief
     assert not [path.name for path in new.state_dir.glob("transfer.[dj]*")]
 
 
+def test_indoor_orders_come_back_as_they_were(programs, start_door):
+    programs.be_root()
+    config = CONFIG + "indoor = yes\n"
+    old = start_door(config)
+    for line in "pet Kit outdoor", "pet Kit indoor", "pet Mia indoor 7d":
+        old.ctl(*line.split())
+    old.ctl("backup", old.directory / "door.backup")
+    for door in old, start_door(config):
+        assert "Indoor now: Mia and Kit." in door.ctl("restore", old.directory / "door.backup")
+        mia, kit = (line for line in door.ctl("pets").splitlines() if "; indoor" in line)
+        assert "until further notice" not in mia and "until further notice" in kit
+
+
 def test_a_forgotten_phone_stays_forgotten_and_a_restore_can_be_undone(backed_up):
     door, file = backed_up
     for line in "forget Ex", "invite New", "set light.margin 9", "keep-in":
@@ -98,3 +111,25 @@ def test_a_backup_replaces_only_a_backup_and_holds_a_config_that_works(backed_up
     assert "last good config" in door.ctl("backup", file) and file.stat().st_mode & 0o777 == 0o600
     door.ctl("restore", file)
     assert door.config.read_text().startswith(CONFIG)
+
+
+def test_a_running_door_keeps_what_it_knows_of_its_pets(backed_up):
+    door, file = backed_up
+    door.ctl("keep-in")
+    door.wait_for(latch="locked")
+    door.ctl("restore", file)
+    status = door.status()
+    assert (status["latch"], status["reason"], status["open_alerts"]) == ("locked", "keep-in", [])
+    assert [(pet["where"], pet["certain"]) for pet in status["pets"]] == [("home", True)] * 2
+
+
+def test_a_calibrated_card_keeps_its_angles_and_another_time_zone_is_named(programs, start_door, tmp_path):
+    programs.be_root()
+    old = start_door(PLAIN + "[latch]\nlocked_angle = 170 # measured\nmax_pulse = 2000\n", {"TZ": "America/Chicago"})
+    old.ctl("backup", tmp_path / "door.backup")
+    assert "time zone" not in old.ctl("restore", tmp_path / "door.backup")
+    new = start_door(PLAIN + "[latch]\nlocked_angle = 120\nunlocked_angle = 20\n", {"TZ": "Europe/London"})
+    said = new.ctl("restore", tmp_path / "door.backup")
+    assert "locked_angle is 120, not 170" in said and re.search("Europe/London.*set-timezone America/Chicago", said)
+    kept = [new.ctl("get", f"latch.{key}").strip() for key in ("locked_angle", "unlocked_angle", "max_pulse")]
+    assert kept[:2] == ["120", "20"] and kept[2].startswith("2400")

@@ -1,8 +1,10 @@
 """petdoor-web's API, its guards and its limits."""
 
 import hashlib
+import http.client
 import json
 import os
+import re
 import signal
 import socket
 import sqlite3
@@ -67,7 +69,7 @@ def test_the_page_is_the_one_in_docs(serve):
         with web.open(f"/{file.name}") as response:
             assert (response.read() == file.read_bytes()) == (file.name != "served.js"), file.name
     assert web.request("/") == web.request("/index.html") and web.request("/../etc/passwd")[0] == 404
-    assert json.loads(web.request("/manifest.json")[1])["display"] == "standalone"
+    assert json.loads(web.request("/manifest.json")[1])["display"] == "browser"
 
 
 def test_the_token_decides_the_rights_whoever_runs_the_server(serve):
@@ -177,14 +179,32 @@ def test_a_crowd_keeps_nobody_out(serve):
         assert any(news.get("mode") == "locked" for news in iter(lambda: next_news(own), None))
 
 
+def add_events(door, count, start):
+    door.stop()
+    with closing(sqlite3.connect(door.state_dir / "history.db")) as database, database:
+        rows = [(int(start * 1000), f"Event {number} " + "x" * 200) for number in range(count)]
+        database.executemany("INSERT INTO events (time, kind, text) VALUES (?, 'service', ?)", rows)
+    door.start()
+
+
+def test_slow_downloads_hold_up_no_command_and_end_when_their_phone_is_forgotten(serve):
+    web = serve()
+    owner, guests = web.token("Me"), [web.token(name, "--guest") for name in ("Sam", "Al")]
+    add_events(web.door, 60_000, time.time())
+    with ExitStack() as stack:
+        downloads = [stack.enter_context(web.open("/api/command", token, "history --json")) for token in guests * 3]
+        assert web.command(owner, "unlock") == 200
+        web.door.ctl("forget", "Sam")
+        assert web.command(owner, "history --since 1s") == 200
+        with pytest.raises(http.client.IncompleteRead):
+            downloads[0].read()
+        assert downloads[1].read().count(b'"Event ') == 60_000
+
+
 def test_a_long_history_arrives_whole(serve):
     web = serve()
     token = web.token("Me")
-    web.door.stop()
-    with closing(sqlite3.connect(web.door.state_dir / "history.db")) as database, database:
-        rows = [(int(time.time() - 60 - number) * 1000, f"Event {number} " + "x" * 200) for number in range(10_000)]
-        database.executemany("INSERT INTO events (time, kind, text) VALUES (?, 'service', ?)", rows)
-    web.door.start()
+    add_events(web.door, 10_000, time.time() - 60)
     status, text = web.request("/api/command", token, "history --json")
     assert status == 200 and sum(json.loads(line)["text"].startswith("Event") for line in text.splitlines()) == 10_000
 
@@ -203,6 +223,52 @@ def test_tls_uses_the_owners_certificate(serve, programs, tmp_path):
     certificate.write_bytes(other.read_bytes())
     mismatched = programs.run("petdoor-web", "--config", web.door.config)
     assert mismatched.returncode == 78 and "not a matching pair" in mismatched.stderr
+
+
+def test_by_default_only_a_page_on_loopback_is_not_encrypted(start_door):
+    for listen, scheme in (
+        ("0.0.0.0:8080", "https"),
+        ("8080", "https"),
+        ("[::1]:8080", "http"),
+        ("localhost:80", "http"),
+    ):
+        invitation = start_door(f"[web]\nlisten = {listen}\n").run("invite", "Me")
+        assert invitation.stdout.split()[-1].startswith(f"{scheme}://")
+        assert ("not private" in invitation.stderr) == (scheme == "https")
+
+
+def test_the_door_makes_keeps_and_renews_a_certificate_that_phones_accept(programs, start_door, tmp_path):
+    port, stored = free_port(), tmp_path / "certificate.pem"
+    door = start_door(web_config(port) + "tls = yes\n")
+    web = Web(programs, door, port, "--state-dir", tmp_path)
+
+    def openssl(*words):
+        return subprocess.run(["openssl", *map(str, words)], capture_output=True, text=True, check=True).stdout
+
+    def restart():
+        starts = web.log.count("Serving")
+        web.stop()
+        web.start()
+        web.wait_for_log("Serving", starts + 1)
+        return stored.read_text()
+
+    first, text = stored.read_text(), openssl("x509", "-in", stored, "-noout", "-text")
+    assert stored.stat().st_mode & 0o777 == 0o600
+    assert all(part in text for part in ("ecdsa-with-SHA256", "TLS Web Server Authentication", f"Address:{LOOPBACK}"))
+    start, end = (ssl.cert_time_to_seconds(date) for date in re.findall(r"Not (?:Before|After ): (.*)", text))
+    assert start < time.time() and 800 < (end - start) / 86400 <= 825
+    assert openssl("x509", "-in", stored, "-noout", "-fingerprint", "-sha256").split("=")[1].strip() in web.log
+    web.tls = ssl.create_default_context(cafile=stored)
+    assert web.command(web.token("Me"), "lock") == 200 and web.request("/", Host="evil.example")[0] == 403
+    assert restart() == first
+
+    door.config.write_text(door.config.read_text() + "host = door.example.org\n")
+    assert restart() != first and "DNS:door.example.org" in openssl("x509", "-in", stored, "-noout", "-text")
+    ending = openssl("x509", "-in", stored, "-key", stored, "-days", 29) + openssl("pkey", "-in", stored)
+    for unfit in ending, "damaged":
+        stored.write_text(unfit)
+        assert restart() != unfit
+        openssl("x509", "-in", stored, "-checkend", 800 * 86400)
 
 
 def test_the_demo_serves_a_door_until_it_is_stopped():

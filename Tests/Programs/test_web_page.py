@@ -123,3 +123,16 @@ def test_the_charts_show_the_day_and_the_week_and_fit_the_screen(page, web):
     assert all(part in page.text("#days") for part in (NAME, "Longest", "2:00", "Locked"))
     width, needed = page.driver.execute_script("return [innerWidth, document.documentElement.scrollWidth]")
     assert needed <= width <= 450
+
+
+def test_an_icon_whose_invitation_has_ended_takes_a_new_one(page, web):
+    icon = web.invite("Sam", "--guest")
+    page.driver.get(icon)
+    page.wait_for("#link", "Connected")
+    web.door.ctl("forget", "Sam")
+    page.wait_for("#link", "Not invited")
+    page.find("#new-invitation input").send_keys(f" {web.invite('Sam', '--guest')} ", Keys.ENTER)
+    page.wait_for("#link", "Connected")
+    page.driver.get("about:blank")
+    page.driver.get(icon)
+    page.wait_for("#link", "Connected")

@@ -36,12 +36,13 @@ def test_first_install_leaves_the_servo_still_and_says_what_comes_next(guest, do
 
     shown = guest.install(package).stdout
 
-    steps = [shown.index(step) for step in ("petdoorctl doctor --fix", "reboot", "petdoorctl calibrate")]
+    steps = [shown.index(step) for step in ("petdoorctl doctor --fix", "reboot", "petdoorctl calibrate", "ctl pair")]
     assert steps == sorted(steps)
     for unit in ("petdoord", "petdoor-mqtt", "petdoor-notify", "petdoor-web"):
         assert guest.run(f"systemctl is-enabled {unit}", check=False).stdout.strip() == "disabled"
         assert guest.run(f"systemctl is-active {unit}", check=False).stdout.strip() == "inactive"
     assert_servo_kept_still(hardware, DRAWN)
+    assert guest.output(f"stat -c '%U %G %a' {CONFIG}") == "root petdoor 640"
 
     # With the shipped settings, and no reboot, the daemon has its devices.
     door.systemctl("start")
@@ -58,7 +59,7 @@ def test_package_holds_the_manual_and_marks_the_settings_as_the_owners(guest):
         *(f"man8/petdoor-{name}.8" for name in ("mqtt", "notify", "web")),
     ):
         assert f"/usr/share/man/{page}.gz" in files
-    assert "/usr/share/doc/petdoord/safety.md" in files
+    assert "/usr/share/doc/petdoord/safety.md" in files and "/usr/share/doc/petdoord/CHANGELOG.md" in files
     assert guest.output("dpkg-query -W -f '${Conffiles}' petdoord").split()[0] == CONFIG
 
 

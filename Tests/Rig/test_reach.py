@@ -6,7 +6,7 @@ import subprocess
 import pytest
 from harness.door import CONFIG
 from harness.hardware import THROWN, Pin
-from harness.waiting import wait_for
+from harness.waiting import stays, wait_for
 
 RECEIVER = """python3 -c '
 import http.server
@@ -31,8 +31,10 @@ server.socket = context.wrap_socket(server.socket, server_side=True)
 print("ready", flush=True)
 server.serve_forever()'"""
 COMMAND = """python3 -c '
-import http.client, sys
-link = http.client.HTTPConnection("127.0.0.1", 8080)
+import http.client, ssl, sys
+context = ssl.create_default_context(cafile="/var/lib/petdoor-web/certificate.pem")
+context.check_hostname = False
+link = http.client.HTTPSConnection("127.0.0.1", 8080, context=context)
 link.request("POST", "/api/command", sys.argv[2], {"Authorization": "Bearer " + sys.argv[1]})
 print(link.getresponse().status)'"""
 
@@ -119,10 +121,34 @@ def test_an_invited_phone_moves_the_bolt_and_the_server_alone_cannot(guest, door
     assert guest.output("ps -o user:20= -C petdoor-web").strip() == "petdoor-web"
     assert guest.run(f"{as_user('petdoor-web')} status", check=False).status == 1
     address, _, token = door.ctl("invite", "Me").stdout.split()[-1].partition("#")
-    assert "0.0.0.0" not in address and guest.output(f"{COMMAND} {token} keep-in").strip() == "200"
+    assert address.startswith("https://") and "0.0.0.0" not in address
+    assert guest.output(f"{COMMAND} {token} keep-in").strip() == "200"
     hardware.wait_for_bolt(THROWN)
     assert door.wait_for_entry("keep-in", kind="command", origin="web Me")
     guest.run("systemctl reload petdoord")
     wait_for(lambda: guest.output("journalctl -u petdoor-web"), "the reload", lambda log: log.count("Serving") == 2)
     door.ctl("forget", "Me")
     assert guest.output(f"{COMMAND} {token} auto").strip() == "401"
+
+
+SILENT_BROKER = """python3 -c '
+import socket, time
+server = socket.create_server(("127.0.0.1", 8883))
+link = server.accept()[0]
+print(len(link.recv(4096)), flush=True)
+time.sleep(300)'"""
+
+
+@pytest.mark.slow
+def test_the_bridge_waits_for_a_broker_that_is_silent_in_the_tls_handshake(guest, door, afterwards):
+    afterwards("systemctl stop petdoor-mqtt; pkill -f 'create_serve[r]'")
+    door.start({"mqtt.host": "127.0.0.1", "mqtt.tls": "yes"})
+    broker = guest.spawn(SILENT_BROKER)
+    guest.run("mkdir -p /etc/ssl/certs; systemctl start petdoor-mqtt")
+    wait_for(broker.output, "the handshake to begin")
+
+    def reads():
+        return int(guest.output("awk '/^syscr/ {print $2}' /proc/$(pidof petdoor-mqtt)/io"))
+
+    before = reads()
+    stays(lambda: reads() - before < 100, "a bridge that does not poll", 10)

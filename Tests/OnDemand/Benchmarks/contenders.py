@@ -135,6 +135,7 @@ class Petdoord(Contender):
         config.write_text(
             f"[light]\ndevice = {self.board.adc}\n{light}\n[temperature]\nsensor = {self.board.probe.parent.name}\n"
             f"[latch]\npwm_chip = {self.board.number}\nswitch_gpio = none\n{settings}"
+            + ("" if "access" in settings else "[bluetooth]\naccess = guarded\n")
         )
         self.command = [PROGRAMS / "petdoord", "--config", config, "--state-dir", self.state, "--socket", self.socket]
         self.env |= {"NOTIFY_SOCKET": self._listen_as_systemd(), "WATCHDOG_USEC": "20000000"}

@@ -1,5 +1,6 @@
 """The four services side by side, each configured and at work: how soon an alert leaves, and what they cost idle."""
 
+import ssl
 import statistics
 import subprocess
 import tempfile
@@ -14,7 +15,7 @@ from idle import SETTLING
 from support.companion import Companion
 from support.door import Door, Programs
 from support.mqtt import Broker
-from support.network import LOOPBACK, free_port, make_certificate
+from support.network import LOOPBACK, free_port, make_certificate, wait_for_port
 from support.receivers import Webhook
 from support.waiting import wait_until
 
@@ -32,27 +33,31 @@ def measure(seconds: int) -> None:
         stack.callback(hook.close)
         with door.config.open("a") as config:
             config.write(
-                f"[mqtt]\nhost = {LOOPBACK}\nport = {broker.port}\n[web]\nlisten = {LOOPBACK}:{port}\n"
+                f"[mqtt]\nhost = {LOOPBACK}\nport = {broker.port}\n[web]\nlisten = {LOOPBACK}:{port}\ntls = yes\n"
                 f"[notify]\nurl = {hook.url}\nheartbeat_url = {hook.url}\nca_file = {certificate}\n"
             )
         door.start()
         processes = [door.process]
         for name in NAMES[1:]:
-            state = ["--state-dir", door.directory / "alerts"] if name == "petdoor-notify" else []
+            state = ["--state-dir", door.directory / name]
             command = [PROGRAMS / name, "--config", door.config, "--socket", door.socket, *state]
             processes.append(stack.enter_context(subprocess.Popen(command, stderr=subprocess.DEVNULL)))
             stack.callback(processes[-1].kill)
         wait_until(lambda: len(door.status()["alerts"]["via"]) == 2 and hook.requests, "the services to meet")
-        visit(port, door.ctl("invite", "Me").split("#")[-1].strip())
+        visit(port, door.ctl("invite", "Me").split("#")[-1].strip(), door.directory / "petdoor-web/certificate.pem")
         time.sleep(SETTLING)
         report_idle([process.pid for process in processes], seconds)
         door.check_health()
 
 
-def visit(port: int, token: str) -> None:
+def visit(port: int, token: str, certificate: Path) -> None:
+    wait_for_port(port)
+    context = ssl.create_default_context(cafile=certificate)
     for path, body in ("", None), ("api/status", None), ("api/command", b"history --since 7d --chart"):
-        request = urllib.request.Request(f"http://{LOOPBACK}:{port}/{path}", body, {"Authorization": f"Bearer {token}"})
-        urllib.request.urlopen(request).close()
+        request = urllib.request.Request(
+            f"https://{LOOPBACK}:{port}/{path}", body, {"Authorization": f"Bearer {token}"}
+        )
+        urllib.request.urlopen(request, context=context).close()
 
 
 def report_idle(pids: list[int], seconds: int) -> None:

@@ -14,10 +14,10 @@ def web_config(port: int) -> str:
 
 
 class Web(Companion):
-    def __init__(self, programs: Programs, door: Door, port: int) -> None:
+    def __init__(self, programs: Programs, door: Door, port: int, *arguments: object) -> None:
         self.port = port
         self.tls: ssl.SSLContext | None = None
-        super().__init__(programs, door, "petdoor-web")
+        super().__init__(programs, door, "petdoor-web", *arguments)
         self.wait_for_log("Serving")
 
     def invite(self, *words: str) -> str:
