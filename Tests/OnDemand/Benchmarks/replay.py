@@ -49,7 +49,7 @@ def time_awk(trace: Path) -> float:
 def made_up_year() -> str:
     """A row a minute of days, seasons and noise."""
     dice, start = random.Random(1), datetime.datetime(2025, 1, 1)
-    rows = ["time,light (raw),temperature (C)"]
+    rows = ["time,light,temperature"]
     for minute in range(365 * 1440):
         day, season = -math.cos(minute / 1440 * math.tau), -math.cos(minute / 1440 / 365 * math.tau)
         light = min(max(700 + 1500 * day + dice.gauss(0, 40), 0), 1023)

@@ -46,6 +46,7 @@ struct OwnersFileTests {
     ("Date,Time,AM/PM,Temp (C)", "3/25/2026,{h}:00,PM,{C}"), ("Time,Temp (C),TZ", "2026-03-25 0{h}:00,{C},-12:00"),
     ("Time,Temp\nUTC-12,C", "2026-03-25 0{h}:00,{C}"), ("Time (EST),Temp (C)", "2026-03-25T{H}:00Z,{C}"),
     ("Time zone: GMT-12:00\nTime,Temp (C)", "2026-03-25 0{h}:00,{C}"),
+    ("time,light,temperature", "{U},900,{C}"), ("time,light,temperature,event,note", "{U},900,{C},,rain"),
     ("time,Temperature in °C", "2026-03-25 {H}:00,{C}"),
     ("Date,Time,Temperature °F,Light,Lightning Count", "3/25/2026,{h}:00\u{202F}PM,{F},--,3"),
     ("Datum;Uhrzeit;Außentemperatur [°C];Innentemperatur", "25.03.2026;{H}:00;{C},0;21,5"),

@@ -67,7 +67,9 @@ struct Layout {
 
   /// The door's own traces name no units, and are in °C and ADC counts. Any other file has to say.
   var isDoorsOwn: Bool {
-    TraceRow.header.split(separator: ",").allSatisfy { own in headings.contains { $0.text == own } }
+    let own = Set(TraceRow.header.split(separator: ",").map(String.init))
+    let titles = Set(headings.map(\.text)).subtracting([""])
+    return titles.isSuperset(of: own) || titles == own.subtracting(["event"])
   }
 
   static func nothingToUse(among headings: [Heading]) -> InputError {
