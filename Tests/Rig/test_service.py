@@ -72,6 +72,7 @@ def test_the_bridges_user_has_only_the_rights_of_mqtt(guest, door, afterwards):
     assert door.wait_for_entry(kind="command").fields["origin"] == "mqtt"
     assert door.status()["reason"] == "keep-in"
     door.ctl("lock")
+    assert "Keep-in is off" in guest.output(f"{as_bridge} unlock"), "it may end what it set itself"
     for command in "unlock", "pair":
         assert guest.run(f"{as_bridge} {command}", check=False).status == 1
     assert door.status()["mode"] == "locked"

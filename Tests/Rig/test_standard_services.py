@@ -27,7 +27,7 @@ def browse(phone):
 
 def test_a_browser_sees_real_values_until_a_phone_is_paired(guest, door, hardware, new_phone):
     hardware.set(celsius=12.5, battery=True, charge=83)
-    door.start()
+    door.start(GUARDED)
     browser, owner = new_phone(), new_phone()
     browse(browser)
     assert browser.read(MODEL) and browser.read(SERIAL)
