@@ -114,10 +114,14 @@ def test_ca_file_binds_the_alerts_and_leaves_the_heartbeat_the_systems_certifica
 
 
 def test_an_invited_phone_moves_the_bolt_and_the_server_alone_cannot(guest, door, hardware, afterwards):
+    def starts():
+        return guest.output("journalctl -u petdoor-web").count("Serving")
+
+    before = starts()
     afterwards("systemctl stop petdoor-web")
     door.start({"web.listen": "0.0.0.0:8080"})
     guest.run("systemctl start petdoor-web")
-    wait_for(lambda: guest.output("journalctl -u petdoor-web"), "the server", lambda log: "Serving" in log)
+    wait_for(starts, "the server", lambda count: count == before + 1)
     assert guest.output("ps -o user:20= -C petdoor-web").strip() == "petdoor-web"
     assert guest.run(f"{as_user('petdoor-web')} status", check=False).status == 1
     address, _, token = door.ctl("invite", "Me").stdout.split()[-1].partition("#")
@@ -126,7 +130,7 @@ def test_an_invited_phone_moves_the_bolt_and_the_server_alone_cannot(guest, door
     hardware.wait_for_bolt(THROWN)
     assert door.wait_for_entry("keep-in", kind="command", origin="web Me")
     guest.run("systemctl reload petdoord")
-    wait_for(lambda: guest.output("journalctl -u petdoor-web"), "the reload", lambda log: log.count("Serving") == 2)
+    wait_for(starts, "the reload", lambda count: count == before + 2)
     door.ctl("forget", "Me")
     assert guest.output(f"{COMMAND} {token} auto").strip() == "401"
 
