@@ -172,6 +172,7 @@ class Door {
     if (keys === SETTINGS) this.#polls = 0;
     const fresh = {};
     for (const key of this.isUnpaired ? [] : keys) {
+      if (key === "curfew.latitude" && this.status.guest) continue; // The home's position is for its owners.
       const value = (await this.#conversation.ask(`get ${key}`, key)).one("value");
       fresh[key] = key === "curfew.window" ? value : numberOrNull(value);
     }
