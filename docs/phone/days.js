@@ -6,9 +6,10 @@ function hoursAndMinutes(seconds) {
   return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
 
-function tripsAndTime({ trips, outside_seconds, doubt_seconds }) {
+function tripsAndTime({ trips, outside_seconds, doubt_seconds, away_seconds }) {
   const doubt = doubt_seconds >= 30 ? `, ${hoursAndMinutes(doubt_seconds)} in doubt` : "";
-  return `${trips} ${trips === 1 ? "trip" : "trips"}, ${hoursAndMinutes(outside_seconds)} outside${doubt}`;
+  const away = away_seconds >= 30 ? `, ${hoursAndMinutes(away_seconds)} away` : "";
+  return `${trips} ${trips === 1 ? "trip" : "trips"}, ${hoursAndMinutes(outside_seconds)} outside${doubt}${away}`;
 }
 
 function petDays({ name, total, usual, days }) {
@@ -23,7 +24,7 @@ function petDays({ name, total, usual, days }) {
       shape("rect", { class: "outing guess", x: day.outside_seconds, width: day.doubt_seconds, height: 1 }),
     );
     const weekday = new Date(`${day.date}T12:00`).toLocaleDateString([], { weekday: "short" });
-    const cells = [bar, String(day.trips), short(day.outside_seconds), short(day.longest_seconds)];
+    const cells = [day.away_seconds && !day.outside_seconds && !day.doubt_seconds ? "Away" : bar, String(day.trips), short(day.outside_seconds), short(day.longest_seconds)];
     return element("tr", element("th", weekday), ...cells.map((cell) => element("td", cell)));
   });
   return element(

@@ -14,8 +14,9 @@ function ask(dialog) {
 async function askHowLong(title, knowsSun) {
   byId("how-long-title").textContent = title;
   byId("sunrise").hidden = !knowsSun;
+  byId("end-date").value = "";
   const answer = await ask(byId("how-long"));
-  if (answer === "time") return `until ${byId("end-time").value}`;
+  if (answer === "time") return ["until", byId("end-date").value, byId("end-time").value].filter(Boolean).join(" ");
   return answer === "open" ? "" : answer || null;
 }
 

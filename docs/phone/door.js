@@ -70,7 +70,7 @@ class Door {
     return this.#command(`pet ${name} ${what}`.trim());
   }
 
-  /** `verb` is `keep-in`, `lock` or `unlock`, and `end` such as `1h`, `until 07:00` or nothing. */
+  /** `verb` is `keep-in`, `away`, `lock` or `unlock`, and `end` such as `1h`, `until 07:00` or nothing. */
   override(verb, end) {
     return this.#command(`${verb} ${end}`.trim());
   }
@@ -139,6 +139,8 @@ class Door {
       temperature: toCelsius(temperature, unit),
       unit: temperature === null ? this.status?.unit : unit === "F" ? "F" : "C",
       keepIn: reply.one("keep-in"),
+      away: reply.one("away"),
+      entry: reply.one("entry"),
       guest: reply.one("guest"),
       unused: reply.all("unused"),
       faults: reply.all("fault"),
@@ -153,7 +155,7 @@ class Door {
     try {
       for (const { key, value } of (await this.#conversation.ask("pets", "pets")).lines) {
         if (key === "pet") pets.push({ name: value });
-        else if (pets.length && ["where", "since", "certain", "indoor"].includes(key)) pets.at(-1)[key] = value;
+        else if (pets.length && ["where", "since", "certain", "indoor", "curfew"].includes(key)) pets.at(-1)[key] = value;
       }
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;

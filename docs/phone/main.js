@@ -52,6 +52,11 @@ function start() {
   }
 
   byId("keep-in").addEventListener("click", () => performFor("Keep everyone in", (end) => door.override("keep-in", end)));
+  byId("away").addEventListener("click", () =>
+    door.status.away
+      ? perform(() => door.override("away", "off"))
+      : performFor("The pets are away with you", (end) => door.override("away", end)),
+  );
   byId("let-out").addEventListener("click", () => perform(() => door.letOut()));
   byId("edit-curfew").addEventListener("click", async () => {
     const times = await askCurfew(door.settings["curfew.window"]);

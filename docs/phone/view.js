@@ -14,6 +14,7 @@ const LATCH_WORDS = { locked: "Locked", unlocked: "Unlocked", moving: "Moving…
 const REASON_WORDS = {
   release: "Emergency release",
   manual: "By hand",
+  away: "The pets are away",
   "let-in": "Letting a pet in",
   "let-out": "Letting a pet out",
   "keep-in": "Keeping them in",
@@ -31,6 +32,7 @@ const FAULT_WORDS = {
   light: "The light sensor has failed.",
   temperature: "The thermometer has failed.",
   latch: "The latch is not working. Check it by hand.",
+  "entry-latch": "The entry latch is not working. Check it by hand.",
   clock: "The clock is not set, so curfews are suspended.",
   storage: "The door cannot save to its card.",
   config: "The settings file has a mistake. The last good settings are in use.",
@@ -163,6 +165,7 @@ class View {
     setText("reason", isStale ? `Last seen: ${latch.toLowerCase()}` : status ? headline(status) : this.#greeting.reason);
     setText("why", sentence(inUnit(status?.why ?? "", unit).replace(/^by hand,? ?/, "")));
     setText("since", status?.since ? `Since ${status.since}` : "");
+    setText("entry", status?.entry && !isStale ? `Way in ${status.entry.replace(/: [\w-]+ \((.*)\)$/, ": $1")}` : "");
     const isLooking = linkState === "connecting" && !status && !SERVED_BY;
     const lost = linkState === "unreachable" && `The door cannot be reached${status ? ", so this may be out of date" : ""}.`;
     const searching = isLooking ? "Looking for the door. Is it in range?" : lost;
@@ -175,6 +178,8 @@ class View {
     byId("keep-in").classList.toggle("on", Boolean(status.keepIn));
     setText("keep-in-state", sentence(status.keepIn) || "Nobody goes out");
     setText("let-out-state", status.keepIn ? "Ends keep-in" : "Unlocks for 10 min");
+    byId("away").hidden = isUnpaired || Boolean(status.guest);
+    setText("away", status.away ? "We are back" : "Going away with the pets…");
     setText("guest", status.guest && `You are a guest here, ${status.guest}.`);
     byId("home").hidden = pets.length === 0;
     setList("pets", pets.map((pet) => ({ ...pet, isGuest: Boolean(status.guest) })), (pet) => this.#pet(pet));
@@ -205,14 +210,14 @@ class View {
     );
   }
 
-  #pet({ name, where, since, certain, indoor, isGuest }) {
+  #pet({ name, where, since, certain, indoor, curfew, isGuest }) {
     const item = byId("pet").content.firstElementChild.cloneNode(true);
     const isGuess = certain === "no";
     const place = isGuess ? "May be outside" : where ? sentence(`${where} since ${since}`) : "Not tracked";
     item.dataset.where = isGuess ? "out" : (where ?? "");
     item.querySelector("b").textContent = name;
     item.querySelector(".place").textContent = place;
-    item.querySelector(".indoor").textContent = indoor ? `Stays in ${indoor}` : "";
+    item.querySelector(".indoor").textContent = indoor ? `Stays in ${indoor}` : curfew ? `Curfew ${curfew}` : "";
     function offer(label, action) {
       const button = element("button", label);
       button.className = "plain";

@@ -11,6 +11,9 @@ public struct Settings: Equatable, Sendable {
   public var mqtt: MQTTSettings = MQTTSettings()
   public var notify: NotifySettings = NotifySettings()
   public var web: WebSettings = WebSettings()
+  /// Nil unless an entry latch is fitted.
+  var entryDriver: LatchRule.Driver?
+  var entryRule: LatchRule = LatchRule()
   var petCount: Int = 1
   var namedPets: [Pet] = []
 
@@ -19,9 +22,27 @@ public struct Settings: Equatable, Sendable {
   /// Pets that were enrolled with a reader's noise for a tag, and so count as having none.
   public var petsWithNoiseForTag: [String] { namedPets.filter { $0.tag.map(Tag.isNoise) == true }.map(\.name) }
 
+  /// With the entry latch in the place of the first one. Nil if there is none.
+  public var ofEntryLatch: Settings? {
+    guard let rule = rules.entryLatch else { return nil }
+    var settings = self
+    (settings.rules.latch, settings.rules.entryLatch, settings.wiring) = (rule, nil, wiring.ofEntryLatch)
+    return settings
+  }
+
+  /// Each latch that is fitted, with its section in the config.
+  public var latches: [(section: String, fault: Fault, rule: LatchRule, wiring: Wiring)] {
+    [("latch", .latch, rules.latch, wiring)]
+      + (rules.entryLatch.map { [("entry_latch", .entryLatch, $0, wiring.ofEntryLatch)] } ?? [])
+  }
+
   /// Fills in the rules that follow from the wiring.
   mutating func derive() {
     rules.latch.hasSwitch = wiring.boltSwitch.pin != nil
+    entryRule.hasSwitch = wiring.entry.boltSwitch.pin != nil
+    entryRule.driver = entryDriver ?? .servo
+    wiring.entry.isFitted = entryDriver != nil
+    rules.entryLatch = wiring.entry.isFitted ? entryRule : nil
     rules.flap.isFitted = wiring.flap.outPin != nil && wiring.flap.inPin != nil
     rules.reader.isFitted = wiring.reader.device != nil
     rules.reader.hasInside = wiring.reader.insideDevice != nil

@@ -43,6 +43,13 @@ public struct Wiring: Equatable, Sendable {
     public var bias: Bias = .down
   }
 
+  public struct EntryLatch: Equatable, Sendable {
+    public var isFitted: Bool = false
+    public var servo: Servo = Servo(channel: 1)
+    public var relay: Relay = Relay(pin: 21)
+    public var boltSwitch: BoltSwitch = BoltSwitch(pin: 20)
+  }
+
   public struct Contact: Equatable, Sendable {
     public var pin: Int?
     public var active: Level = .low
@@ -85,6 +92,7 @@ public struct Wiring: Equatable, Sendable {
   public var servo: Servo = Servo()
   public var relay: Relay = Relay()
   public var boltSwitch: BoltSwitch = BoltSwitch()
+  public var entry: EntryLatch = EntryLatch()
   public var gpioChip: String?
   public var flap: FlapSwitches = FlapSwitches()
   public var reader: Reader = Reader()
@@ -94,4 +102,12 @@ public struct Wiring: Equatable, Sendable {
   public var led: LED = LED()
 
   public init() {}
+
+  /// With the entry latch in the place of the first one, so that whatever serves that serves both.
+  public var ofEntryLatch: Wiring {
+    var wiring = self
+    (wiring.servo, wiring.relay, wiring.boltSwitch) = (entry.servo, entry.relay, entry.boltSwitch)
+    wiring.entry.isFitted = false
+    return wiring
+  }
 }

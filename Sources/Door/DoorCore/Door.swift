@@ -9,9 +9,12 @@ public struct Door: Sendable {
   public private(set) var curfew: CurfewWatch
   public private(set) var manual: Manual
   public private(set) var keepIn: Period?
+  public private(set) var away: Away?
+  public private(set) var petCurfews: PetCurfews
   public private(set) var indoor: IndoorPets
   public private(set) var doorway: Doorway
   public private(set) var latch: Latch
+  public private(set) var entry: EntryLatch?
   public private(set) var isReleased: Bool = false
   public private(set) var isPaused: Bool = false
   /// Nil only on the very first start, until the sensors have answered.
@@ -35,12 +38,15 @@ public struct Door: Sendable {
     self.rules = rules
     self.zone = zone
     weather = Weather(memory: memory.conditions, rules: rules, at: now.uptime)
-    curfew = CurfewWatch(memory: memory, at: now.uptime)
+    curfew = CurfewWatch(heldFor: memory.inCurfew ? memory.curfewHeldFor ?? .zero : nil, at: now.uptime)
     manual = Manual(memory: memory, at: now)
     keepIn = memory.keepIn.map { Period($0, at: now) }
+    away = memory.away.map { Away(Period($0, at: now)) }
+    petCurfews = PetCurfews(memory: memory.petCurfews ?? [], at: now.uptime)
     indoor = IndoorPets(memory: memory.indoor, at: now)
     doorway = Doorway(rules: rules, memory: memory, downtime: downtime, at: now)
     latch = Latch(memory: memory.bolt, rule: rules.latch, at: now.uptime)
+    entry = rules.entryLatch.map { EntryLatch(memory: memory.entry, rule: $0, at: now.uptime) }
     decision = memory.decision
     decidedAt = memory.decidedAt.map(Stamp.init(stored:)) ?? Stamp(now)
     undecidedUntil = memory.decision == nil ? now.uptime + Self.firstReadings : nil
@@ -48,7 +54,10 @@ public struct Door: Sendable {
     lockedFor = Stopwatch(showing: memory.lockedFor, at: now.uptime)
     isLockedTooLong = memory.lockedFor ?? .zero >= Self.longLock
     self.rules.reader.reportsOnce = rules.reader.reportsOnce || memory.reader.reportsOnce
-    follow(RosterChange(from: memory.roster, to: rules.roster))
+    if entry == nil, let left = memory.entry, left.bolt.arrived != .unlocked {
+      pending.append(.notice(.entryLatchDropped))
+    }
+    follow(RosterChange(from: memory.roster, to: rules.roster), at: now)
   }
 
   /// Unless `isExact`, running times are rounded down, so that the result seldom changes.
@@ -59,7 +68,11 @@ public struct Door: Sendable {
     memory.keepIn = keepIn?.memory(at: now.uptime, isExact: isExact)
     indoor.remember(in: &memory, at: now.uptime, isExact: isExact)
     memory.conditions = weather.memory(rules, at: now.uptime, isExact: isExact)
-    curfew.remember(in: &memory, at: now.uptime, isExact: isExact)
+    memory.inCurfew = curfew.isActive
+    memory.curfewHeldFor = curfew.heldFor(at: now.uptime, isExact: isExact).flatMap { $0 == .zero ? nil : $0 }
+    memory.petCurfews = petCurfews.memory(at: now.uptime, isExact: isExact)
+    memory.away = away?.period.memory(at: now.uptime, isExact: isExact)
+    memory.entry = entry?.memory
     memory.lockedOutFor = lockout.stored(at: now.uptime, isExact: isExact)
     memory.bolt = latch.memory
     memory.decision = decision
@@ -75,6 +88,8 @@ public struct Door: Sendable {
     case .temperature(let reading): weather.record(temperature: reading, at: now.uptime)
     case .boltSwitch(let position): latch.sense(position, at: now.uptime, effects: &pending)
     case .actuator(let state): latch.actuatorChanged(state)
+    case .entrySwitch(let position): entry?.sense(position, at: now.uptime, effects: &pending)
+    case .entryActuator(let state): entry?.latch.actuatorChanged(state)
     case .flap(let swing, let isActive): doorway.edge(swing, isActive: isActive, rules: rules, at: now)
     case .flapSwitches(let areWorking): doorway.sensors.flapHealth.linesAreReadable = areWorking
     case .reader(let isWorking): doorway.sensors.reader.portChanged(isOpen: isWorking)
@@ -82,31 +97,46 @@ public struct Door: Sendable {
     case .readerKind(let reportsOnce):
       doorway.sensors.reader.reportsOnce = reportsOnce
       rules.reader.reportsOnce = reportsOnce
-    case .tag(let tag): newCaller = doorway.read(tag, rules: rules, at: now, effects: &pending) ?? newCaller
+    case .tag(let tag):
+      if away != nil, let pet = rules.pet(wearing: tag) { endAway(for: pet, at: now) }
+      newCaller = doorway.read(tag, rules: rules, at: now, effects: &pending) ?? newCaller
     case .insideReaderNoise: doorway.sensors.inside.isGarbled = true
-    case .tagInside(let tag): doorway.readInside(tag, rules: rules, at: now, effects: &pending)
-    case .outside(let isActive): doorway.outsideChanged(to: isActive, rules: rules, at: now)
+    case .tagInside(let tag):
+      if away != nil, let pet = rules.pet(wearing: tag) {
+        pending.append(.notice(.signOfPet(.readInside(pet: pet.name))))
+      }
+      doorway.readInside(tag, rules: rules, at: now, effects: &pending)
+    case .outside(let isActive):
+      if isActive == true, rules.outside.isFitted { pending += signsOfVisit(at: now) }
+      doorway.outsideChanged(to: isActive, rules: rules, at: now)
     case .staleMemory: if rules.flap.isFitted { doorway.loseTrack(because: .lostState, at: now, effects: &pending) }
-    case .zoneChanged: curfew.rulesChanged()
+    case .zoneChanged:
+      curfew.rulesChanged()
+      petCurfews.rulesChanged()
     case .correction(let pet, let place): doorway.tracker.change { $0.correct(pet, to: place, at: now) }
     case .hearsay(let pet): doorway.tracker.change { $0.hearFromGuest(thatIsOut: pet, at: now) }
     case .petsRestored(let names):
       doorway.tracker.change { $0.lose(because: .lostState, at: now) { names.contains($0.pet.name) } }
     case .recordReset(let pet): doorway.resetRecord(of: pet)
     case .release(let isActive):
-      if isActive, !isReleased { latch.retryNow() }
-      if isActive, isPaused { latch.forgetPosition() }
+      if isActive, !isReleased { changeLatches { $0.retryNow() } }
+      if isActive, isPaused { changeLatches { $0.forgetPosition() } }
       isReleased = isActive
     case .button:
       pending.append(.notice(.buttonPressed(startsUnlock: manual.pressButton(at: now))))
-      latch.retryNow()
+      changeLatches { $0.retryNow() }
     case .manual(let position, let term):
       manual.command(position, for: term, at: now)
-      latch.retryNow()
+      changeLatches { $0.retryNow() }
     case .keepIn(let term):
       if let term { manual.command(nil, for: term, at: now) }
       keepIn = term.map { Period($0, from: now) }
-      latch.retryNow()
+      changeLatches { $0.retryNow() }
+    case .away(let term):
+      if let term { manual.command(nil, for: term, at: now) }
+      away = term.map { Away(Period($0, from: now)) }
+      changeLatches { $0.retryNow() }
+    case .petCurfew(let pet, let windows): petCurfews.command(pet, windows, rules: rules, at: now.uptime)
     case .indoor(let pet, let term): indoor.command(pet, term: term, rules: rules, at: now)
     case .guestLeft(let id):
       let ended = withdrawOrders { $0 == .guest(id: id) }
@@ -115,12 +145,31 @@ public struct Door: Sendable {
       keepIn = nil
       pending.append(.notice(.keepInEnded))
     case .pause(let isOn):
-      if isPaused != isOn { latch.forgetPosition() }
+      if isPaused != isOn { changeLatches { $0.forgetPosition() } }
       isPaused = isOn
     case .stop:
       isStopping = true
       if !rules.latch.isPulsed { latch.retryNow() }
+      if rules.entryLatch?.isPulsed == false { entry?.latch.retryNow() }
     }
+  }
+
+  private mutating func changeLatches(_ change: (inout Latch) -> Void) {
+    change(&latch)
+    guard var other = entry else { return }
+    change(&other.latch)
+    entry = other
+  }
+
+  /// It counts as outside even if the antenna reads through the door, because that mistake is the safe one.
+  private mutating func endAway(for pet: Pet, at now: Moment) {
+    away = nil
+    if rules.flap.isFitted { doorway.tracker.change { $0.seeOutside(pet.name, at: now) } }
+    pending.append(.notice(.leftBehind(pet: pet.name)))
+  }
+
+  private mutating func signsOfVisit(at now: Moment) -> [Effect] {
+    away?.noteVisit(at: now.uptime) == true ? [.notice(.signOfPet(.repeatedVisits))] : []
   }
 
   /// Takes readings that can change no condition, so that no `advance` need follow. Returns false for any others.
@@ -140,14 +189,21 @@ public struct Door: Sendable {
     curfew.rulesChanged()
     if new.light.threshold != rules.light.threshold { weather.endNight(ifLightReaches: new.light.threshold) }
     latch.reconfigure(from: rules.latch, to: new.latch)
+    if let before = rules.entryLatch, let after = new.entryLatch {
+      entry?.latch.reconfigure(from: before, to: after)
+    } else {
+      if let entry, entry.latch.position != .unlocked { pending.append(.notice(.entryLatchDropped)) }
+      entry = new.entryLatch.map { EntryLatch(memory: nil, rule: $0, at: now.uptime) }
+    }
     rules = new
     rules.reader.reportsOnce = new.reader.reportsOnce || doorway.sensors.reader.reportsOnce
-    follow(change)
+    follow(change, at: now)
   }
 
   /// Carries all that is kept by a pet's name over to the names in the present rules.
-  private mutating func follow(_ change: RosterChange) {
+  private mutating func follow(_ change: RosterChange, at now: Moment) {
     doorway.follow(change, rules: rules)
+    petCurfews.follow(change, rules: rules, at: now.uptime, effects: &pending)
     indoor.follow(change, rules: rules, effects: &pending)
   }
 
@@ -157,7 +213,9 @@ public struct Door: Sendable {
     weather.advance(rules, to: now.uptime, effects: &effects)
     curfew.advance(rules.curfew, in: zone, to: now)
     advanceHouseRules(to: now, effects: &effects)
-    doorway.advance(rules: rules, bolt: bolt, to: now, effects: &effects)
+    let push = doorway.advance(rules: rules, bolt: bolt, to: now, effects: &effects)
+    if away != nil { watchEmptyHouse(after: push, at: now, effects: &effects) }
+    if let push, mayBeUnreadPet(push), doorway.knock.hear(at: now.uptime) { effects.append(.notice(.knocked)) }
     if manual.holdsAGuestsOrder, !indoorPetsAtHome.isEmpty {
       // An indoor pet is the owner's rule, even if it has come home since a guest unlocked.
       effects += withdrawOrders(where: \.isGuest)
@@ -173,16 +231,47 @@ public struct Door: Sendable {
       decidedAt = Stamp(now)
       effects.append(.notice(.decided(next)))
     }
-    let mayClose = !isReleased && doorway.sensors.flap.isAtRest(rules.flap, at: now.uptime)
-    latch.advance(to: now.uptime, wanted: wantedPosition, mayClose: mayClose, rule: rules.latch, effects: &effects)
+    let jam = wayInLatch?.jammedShortOf
+    advanceLatches(to: now.uptime, effects: &effects)
     reportAttempts(at: now.uptime, effects: &effects)
-    lockedFor.run(decision?.position == .locked && decision?.reason.letsSomePetsThrough == false, at: now.uptime)
+    let isForEveryPet = decision?.reason.letsSomePetsThrough == false && away == nil
+    lockedFor.run(decision?.position == .locked && isForEveryPet, at: now.uptime)
     isLockedTooLong = lockedFor.elapsed(at: now.uptime) ?? .zero >= Self.longLock
-    deadline = nextDeadline(after: now)
+    // A jam bears on who can get in, and the decision was made before it began or ended.
+    deadline = wayInLatch?.jammedShortOf == jam ? nextDeadline(after: now) : now.uptime
     return effects
   }
 
+  /// The entry latch goes first, because a pet may be waiting at it.
+  private mutating func advanceLatches(to now: Uptime, effects: inout [Effect]) {
+    let mayClose = !isReleased && doorway.sensors.flap.isAtRest(rules.flap, at: now)
+    guard var other = entry else {
+      return latch.advance(to: now, wanted: wantedPosition, mayClose: mayClose, rule: rules.latch, effects: &effects)
+    }
+    other.decide(decideEntry(), effects: &effects)
+    let wanted: Position? = isReleased || isStopping ? .unlocked : isPaused ? nil : other.decision?.position
+    other.advance(to: now, wanted: wanted, mayClose: mayClose, rules: rules, effects: &effects)
+    let earlier = effects.count
+    latch.advance(
+      to: now, wanted: wantedPosition, mayClose: mayClose, hasItsTurn: other.isTurn(ofEntryLatch: false, at: now),
+      rule: rules.latch, effects: &effects)
+    other.noteStart(ofEntryLatch: false, among: effects[earlier...], rules: rules, at: now)
+    entry = other
+  }
+
+  private mutating func watchEmptyHouse(after push: Push?, at now: Moment, effects: inout [Effect]) {
+    doorway.tracker.change { $0.countAsAway(at: now) }
+    guard let push else { return }
+    effects += push.isSlight ? signsOfVisit(at: now) : [.notice(.signOfPet(.push))]
+  }
+
   private mutating func advanceHouseRules(to now: Moment, effects: inout [Effect]) {
+    petCurfews.advance(at: rules.curfew, in: zone, to: now)
+    indoor.curfewsAreInForce(for: petCurfews.namesInCurfew, rules: rules)
+    if let before = away {
+      away = before.advanced(to: now)
+      if away == nil { effects.append(.notice(.awayEnded)) }
+    }
     manual.advance(to: now, effects: &effects)
     indoor.advance(to: now, rules: rules, effects: &effects)
     guard let period = keepIn else { return }
@@ -196,25 +285,14 @@ public struct Door: Sendable {
   }
 
   private var rulesLockAPetOut: Bool {
-    guard rules.latch.blocks == .both, doorway.household.hasPetThatWasSeenToLeave else { return false }
-    return reasonToLock != nil || manual.position == .locked
+    guard rules.canBarWayIn, doorway.household.hasPetThatWasSeenToLeave else { return false }
+    return (entry == nil ? reasonToLock != nil : isSelective || away != nil) || manual.position == .locked
   }
 
   private var wantedPosition: Position? {
     if isReleased { return .unlocked }
     if isStopping { return positionAtStop }
     return isPaused ? nil : decision?.position
-  }
-
-  private var bolt: Doorway.Bolt {
-    let isConfirmed = !latch.isJammed && !latch.isOpening && (latch.sensed != nil || !rules.latch.hasSwitch)
-    let isOpenForCaller = decision?.reason == .letIn && reasonToLock != nil
-    return Doorway.Bolt(
-      seemsLocked: latch.position == .locked, isSurelyLocked: latch.position == .locked && isConfirmed,
-      openingSince: latch.isOpening ? decidedAt.uptime ?? .zero : nil, isOpenForCaller: isOpenForCaller,
-      wayOutIsOpen: decision?.position == .unlocked
-        && (!isOpenForCaller || wayOut.position == .unlocked || waitsForAPet),
-      petsMayPass: latch.position != .locked || (decision?.reason == .indoorPet && !petsThatCanAskOut.isEmpty))
   }
 
   /// A pet that keeps trying a locked door is reported once a minute.
@@ -233,6 +311,8 @@ public struct Door: Sendable {
     var next = earliest(weather.deadline(rules), curfew.deadline)
     next = earliest(next, earliest(manual.deadline, earliest(undecidedUntil, lockout.deadline)))
     next = earliest(next, earliest(keepIn?.endsAt, indoor.deadline))
+    next = earliest(next, earliest(away?.period.endsAt, petCurfews.deadline))
+    next = earliest(next, entry?.deadline(after: now.uptime, rules: rules))
     next = earliest(next, doorway.deadline(rules, after: now.uptime))
     next = earliest(next, latch.deadline(after: now.uptime, rule: rules.latch))
     next = earliest(next, doorway.household.nextLongOuting(at: now))

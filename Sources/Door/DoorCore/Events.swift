@@ -7,6 +7,9 @@ public enum Event: Equatable, Sendable {
   /// The debounced reed switch; nil while it cannot be read.
   case boltSwitch(Position?)
   case actuator(ActuatorState)
+  /// The same two, for the entry latch.
+  case entrySwitch(Position?)
+  case entryActuator(ActuatorState)
   case flap(Swing, isActive: Bool)
   case flapSwitches(areWorking: Bool)
   case reader(isWorking: Bool)
@@ -25,6 +28,9 @@ public enum Event: Equatable, Sendable {
   case manual(Position?, Term)
   /// Nil ends it.
   case keepIn(Term?)
+  /// Nil ends it.
+  case away(Term?)
+  case petCurfew(pet: String, [Curfew.Window])
   /// With nil, `outdoor`.
   case indoor(pet: String, Term?)
   /// What this guest has set ends.
@@ -58,6 +64,8 @@ public enum Swing: Equatable, Sendable {
 public enum Effect: Equatable, Sendable {
   case drive(Position)
   case rest
+  case driveEntry(Position)
+  case restEntry
   case notice(Notice)
 }
 
@@ -68,8 +76,20 @@ public enum Notice: Equatable, Sendable {
   case movedByHand(Position)
   case jammed(wanted: Position)
   case waitingForFlap
+  /// One of those above, about the entry latch.
+  indirect case ofEntryLatch(Notice)
+  /// It has left the config, and was not known to be open.
+  case entryLatchDropped
+  /// Something pushed at the barred entry latch, and it may be a pet whose tag was not read.
+  case knocked
   case overrideEnded(Position)
   case keepInEnded
+  case awayEnded
+  /// This pet was read outside during `away`, which has ended for that.
+  case leftBehind(pet: String)
+  case signOfPet(Away.Sign)
+  /// The pet has left the config, or its `curfew` key was edited.
+  case curfewCommandDropped(pet: String)
   case indoorPeriodEnded(pet: String)
   /// The pet has left the config, or its `indoor` key was edited.
   case indoorCommandDropped(pet: String)

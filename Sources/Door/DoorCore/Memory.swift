@@ -37,6 +37,20 @@ public struct Memory: Equatable, Codable, Sendable {
     public var period: Period?
   }
 
+  public struct PetCurfew: Equatable, Codable, Sendable {
+    public var name: String
+    public var inFile: [Curfew.Window]
+    /// What `pet NAME curfew` has put on top of that.
+    public var commanded: [Curfew.Window]?
+    /// Nil unless it was in force.
+    public var heldFor: Span?
+  }
+
+  public struct EntryLatch: Equatable, Codable, Sendable {
+    public var bolt: Bolt
+    public var decision: Decision?
+  }
+
   public struct Conditions: Equatable, Codable, Sendable {
     public var dark: Bool?
     public var cold: Bool?
@@ -160,7 +174,9 @@ public struct Memory: Equatable, Codable, Sendable {
   public var timed: [Timed] = []
   public var button: Period?
   public var keepIn: Period?
+  public var away: Period?
   public var indoor: [Indoor] = []
+  public var petCurfews: [PetCurfew]?
 
   public var conditions: Conditions = Conditions()
   public var inCurfew: Bool = false
@@ -169,6 +185,8 @@ public struct Memory: Equatable, Codable, Sendable {
   public var decision: Decision?
   public var decidedAt: WallTime?
   public var lockedFor: Span?
+  public var entry: EntryLatch?
+  public var knockedAgo: Span?
 
   public var pets: [Resident] = []
   public var tracking: Tracking?

@@ -5,6 +5,8 @@ public struct Rules: Equatable, Sendable {
   public var light: LightRule = LightRule()
   public var temperature: TemperatureRule = TemperatureRule()
   public var latch: LatchRule = LatchRule()
+  /// A second catch, which bars only the way in.
+  public var entryLatch: LatchRule?
   public var curfew: Curfew = Curfew()
   public var flap: FlapRule = FlapRule()
   public var reader: ReaderRule = ReaderRule()
@@ -12,6 +14,9 @@ public struct Rules: Equatable, Sendable {
   public var pets: [Pet] = []
 
   public init() {}
+
+  /// Some latch can keep a pet from coming in.
+  public var canBarWayIn: Bool { latch.blocks == .both || entryLatch != nil }
 }
 
 public enum FailurePolicy: String, CaseIterable, Sendable {
@@ -63,6 +68,8 @@ public struct LatchRule: Equatable, Sendable {
   public var pulseTime: Span = .milliseconds(1500)
   public var retries: Int = 3
   public var onStop: OnStop = .unlock
+
+  public init() {}
 
   /// One pulse asks for the other position, whichever that is.
   public var isPulsed: Bool { driver == .relay && relayMode == .pulse }

@@ -44,7 +44,8 @@ extension Door {
     if weather.isDarkTooLong { found[.light] = .darkTooLong }
     if let problem = weather.temperature.problem { found[.temperature] = .badReads(problem) }
     if let goal = latch.jammedShortOf { found[.latch] = .jammed(shortOf: goal) }
-    if curfew.lacksClock { found[.clock] = .untrustedClock }
+    if let goal = entry?.latch.jammedShortOf { found[.entryLatch] = .jammed(shortOf: goal) }
+    if curfew.lacksClock || petCurfews.lackClock { found[.clock] = .untrustedClock }
     if rules.flap.isFitted, let flapSymptom { found[.flap] = flapSymptom }
     if rules.reader.isFitted, let readerSymptom { found[.reader] = readerSymptom }
     if rules.reader.hasInside, let insideReaderSymptom { found[.insideReader] = insideReaderSymptom }

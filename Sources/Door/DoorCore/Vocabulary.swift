@@ -16,7 +16,7 @@ public enum Mode: String, Codable, CaseIterable, Sendable {
 
 /// The lines of the decision table, in their order.
 public enum Reason: String, Codable, CaseIterable, Sendable {
-  case release, manual
+  case release, manual, away
   case letIn = "let-in"
   case letOut = "let-out"
   case petOutside = "pet-outside"
@@ -62,6 +62,7 @@ public enum Fault: String, Codable, CaseIterable, Sendable {
   case light, temperature, latch, bluetooth, clock, storage, config, reader, flap, release, button, led, control
   case outside, power
   case insideReader = "inside-reader"
+  case entryLatch = "entry-latch"
 }
 
 public enum Reading: Equatable, Sendable {

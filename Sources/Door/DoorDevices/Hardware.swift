@@ -28,6 +28,13 @@ public final class Hardware {
   private enum ActuatorPlan: Equatable {
     case servo(Wiring.Servo)
     case relay(Wiring.Relay, chip: String?, pulse: Span?)
+
+    init(_ wiring: Wiring, rule: LatchRule) {
+      self =
+        rule.driver == .servo
+        ? .servo(wiring.servo)
+        : .relay(wiring.relay, chip: wiring.gpioChip, pulse: rule.isPulsed ? rule.pulseTime : nil)
+    }
   }
 
   private struct LightPlan: Equatable {
@@ -47,6 +54,8 @@ public final class Hardware {
   private var light: Slot<LightSensor> = Slot()
   private var thermometer: Slot<Thermometer> = Slot()
   private var mover: Slot<any Actuator> = Slot()
+  private var entryMover: Slot<any Actuator> = Slot()
+  private var partingMove: PartingMove?
   private var reader: Slot<TagReader> = Slot()
   private var insideReader: Slot<TagReader> = Slot()
   private var led: Slot<StatusLight> = Slot()
@@ -63,6 +72,13 @@ public final class Hardware {
   }
 
   public var actuator: (any Actuator)? { mover.device }
+  public var entryActuator: (any Actuator)? { entryMover.device }
+
+  /// An entry latch that leaves the config must not stay shut for good.
+  public func openAndDropEntryLatch(rule: LatchRule) {
+    partingMove = entryActuator.map { PartingMove(of: $0, taking: rule.travelTime, scheduler: scheduler) }
+    entryMover = Slot()
+  }
 
   /// Devices whose settings have not changed carry on undisturbed.
   public func configure(_ wiring: Wiring, rules: Rules) {
@@ -71,10 +87,8 @@ public final class Hardware {
     let readerPlan = wiring.reader.device.map { ReaderPlan(device: $0, format: wiring.reader.format) }
     let insidePlan = wiring.reader.insideDevice.map { ReaderPlan(device: $0, format: wiring.reader.format) }
     let ledPlan = LightPlan(led: wiring.led, chip: wiring.gpioChip)
-    let moverPlan: ActuatorPlan =
-      rules.latch.driver == .servo
-      ? .servo(wiring.servo)
-      : .relay(wiring.relay, chip: wiring.gpioChip, pulse: rules.latch.isPulsed ? rules.latch.pulseTime : nil)
+    let moverPlan = ActuatorPlan(wiring, rule: rules.latch)
+    let entryPlan = rules.entryLatch.map { ActuatorPlan(wiring.ofEntryLatch, rule: $0) }
 
     light.clear(unless: lightPlan)
     thermometer.clear(unless: probePlan)
@@ -82,6 +96,7 @@ public final class Hardware {
     insideReader.clear(unless: insidePlan)
     led.clear(unless: ledPlan)
     mover.clear(unless: moverPlan)
+    entryMover.clear(unless: entryPlan)
     for input in Input.allCases {
       let place = input.place(in: wiring)
       if place == nil, contacts[input]?.device != nil { forget(input) }
@@ -98,6 +113,14 @@ public final class Hardware {
     }
     mover.fill(moverPlan) { _ in
       makeActuator(wiring, rule: rules.latch, on: board, scheduler: scheduler, report: report)
+    }
+    if let rule = rules.entryLatch {
+      partingMove = nil
+      entryMover.fill(entryPlan) { _ in
+        makeActuator(wiring.ofEntryLatch, rule: rule, on: board, scheduler: scheduler) { [report] in
+          if case .actuator(let state) = $0 { report(.entryActuator(state)) }
+        }
+      }
     }
     light.fill(lightPlan) { LightSensor($0, on: board) }
     thermometer.fill(probePlan) { Thermometer(Probe($0, files: board.files), scheduler: scheduler, report: report) }
@@ -127,15 +150,19 @@ public final class Hardware {
   /// Ends any pulses and puts out the LED.
   public func halt() {
     mover = Slot()
+    entryMover = Slot()
     led = Slot()
   }
 
   public func show(_ signal: Signal) { led.device?.show(signal) }
 
   public var problems: [Fault: Problem] {
-    let reed = problem(.bolt).map { Problem("the reed switch is silent: \($0)", cause: $0.cause) }
+    func reed(_ input: Input) -> Problem? {
+      problem(input).map { Problem("the reed switch is silent: \($0)", cause: $0.cause) }
+    }
     var found: [Fault: Problem] = [:]
-    found[.latch] = actuator?.problem ?? reed
+    found[.latch] = actuator?.problem ?? reed(.bolt)
+    found[.entryLatch] = entryActuator?.problem ?? reed(.entryBolt)
     found[.flap] = problem(.outward) ?? problem(.inward)
     found[.outside] = problem(.outside)
     found[.release] = problem(.release)
@@ -162,6 +189,8 @@ public final class Hardware {
     switch input {
     case .bolt:
       report(.boltSwitch(isActive.map { $0 ? .unlocked : .locked }))
+    case .entryBolt:
+      report(.entrySwitch(isActive.map { $0 ? .unlocked : .locked }))
     case .outward, .inward:
       report(.flapSwitches(areWorking: unreadable.isDisjoint(with: [.outward, .inward])))
       report(.flap(input == .outward ? .outward : .inward, isActive: isActive ?? false))

@@ -37,20 +37,22 @@ final class Calibration {
   }
 
   /// Answers once the servo has had time to get there.
-  func jog(to angle: Int, for client: any Client) throws {
+  func jog(to angle: Int, ofEntryLatch isEntry: Bool, for client: any Client) throws {
     let door = runner.door
     guard holder === client else { throw InputError("jog needs pause on the same connection") }
     guard !door.isReleased, !door.isStopping else { throw InputError("the release input or a stop has the latch") }
-    guard let servo = runner.servo else { throw InputError("the latch is not a servo") }
+    guard let servo = runner.servo(ofEntryLatch: isEntry), let rule = isEntry ? door.rules.entryLatch : door.rules.latch
+    else { throw InputError(isEntry ? "there is no entry latch with a servo" : "the latch is not a servo") }
     servo.turn(to: angle)
     onArrival = { client.finish(servo.problem.map { Reply(refused: $0.description) } ?? Reply(ok: "moved", lines: [])) }
-    travel.set(scheduler.now + door.rules.latch.travelTime)
+    travel.set(scheduler.now + rule.travelTime)
   }
 
   func end(ifHeldBy client: any Client) { if holder === client { end() } }
 
   private func arrive() {
-    if !runner.door.latch.isBusy { runner.servo?.rest() }
+    if !runner.door.latch.isBusy { runner.servo(ofEntryLatch: false)?.rest() }
+    if runner.door.entry?.latch.isBusy == false { runner.servo(ofEntryLatch: true)?.rest() }
     let finish = onArrival
     onArrival = nil
     finish?()

@@ -16,10 +16,13 @@ struct ChangeLimit {
 
   private static func liftsLock(_ command: Command, on door: Door) -> Bool {
     if command.verb == .auto {
-      return door.manual.position == .locked || (door.keepIn != nil && command != .digit(locks: false))
+      return door.manual.position == .locked
+        || ((door.keepIn != nil || door.away != nil) && command != .digit(locks: false))
     }
     if command == .endKeepIn { return door.keepIn != nil }
-    guard case .manual(.unlocked, let until) = command, door.decision?.position == .locked else { return false }
+    if command == .endAway { return door.away != nil }
+    let isLocked = door.decision?.position == .locked || door.wayInDecision?.position == .locked
+    guard case .manual(.unlocked, let until) = command, isLocked else { return false }
     return if case .after(let duration) = until { duration >= .minutes(1) } else { true }
   }
 }

@@ -12,7 +12,7 @@ struct Checkpointer {
     let othersOrders: [Uptime?]
     let othersKeepIn: [Uptime?]
     let hearsay: [Bool]
-    let jam: Position?
+    let jams: [Position?]
     let readerWorks: Bool
     let trust: [[Bool]]
   }
@@ -33,6 +33,7 @@ struct Checkpointer {
     var lasting = memory
     lasting.bolt = Memory().bolt
     lasting.decision = nil
+    lasting.entry = nil
     lasting.decidedAt = nil
     lasting.lockedFor = nil
     let household = door.doorway.household
@@ -40,7 +41,9 @@ struct Checkpointer {
       pets: door.rules.pets, doubt: household.doubt,
       othersOrders: door.manual.orders.filter { $0.setter != .owner }.map(\.endsAt),
       othersKeepIn: [door.keepIn].compactMap { $0 }.filter { $0.setter != .owner }.map(\.endsAt),
-      hearsay: household.members.map(\.isOutByHearsay), jam: door.latch.jammedShortOf, readerWorks: door.readerWorks,
+      hearsay: household.members.map(\.isOutByHearsay),
+      jams: [door.latch.jammedShortOf, door.entry?.latch.jammedShortOf],
+      readerWorks: door.readerWorks,
       trust: door.rules.pets.map { door.waysIn(of: $0).map(\.isSound) })
     let age = last.map { (now.wall - $0.at).magnitude } ?? .zero
     // Later than one is ever due means that the clock has jumped.

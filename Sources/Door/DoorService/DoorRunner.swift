@@ -42,12 +42,18 @@ final class DoorRunner {
 
   var now: Moment { clock() }
   var deviceProblems: [Fault: Problem] { hardware.problems }
-  var actuatorIsBusy: Bool { hardware.actuator?.isBusy == true }
-  /// Nil if the latch has a relay.
-  var servo: Servo? { hardware.actuator as? Servo }
+  var actuatorIsBusy: Bool { hardware.actuator?.isBusy == true || hardware.entryActuator?.isBusy == true }
+
+  /// Nil if that latch has a relay.
+  func servo(ofEntryLatch isEntry: Bool) -> Servo? { (isEntry ? hardware.entryActuator : hardware.actuator) as? Servo }
 
   /// Also starts the door, the first time.
   func configure(_ wiring: Wiring, rules: Rules, news: [Event] = []) {
+    if rules.entryLatch == nil, let rule = door.rules.entryLatch, let latch = door.entry?.latch,
+      latch.position != .unlocked || (latch.isBusy && !rule.isPulsed)
+    {
+      hardware.openAndDropEntryLatch(rule: rule)
+    }
     door.reconfigure(rules, at: now)
     events += news
     hardware.configure(wiring, rules: rules)
@@ -102,7 +108,7 @@ final class DoorRunner {
     lastTick = scheduler.now
     hardware.tick(sparesProbe: isIdle && door.weather.isMild(door.rules.temperature))
     // Nothing announces a change of the system's time zone.
-    let offset = door.rules.curfew.windows.isEmpty ? nil : door.zone.offset(now.wall)
+    let offset = door.rules.curfew.windows.isEmpty && door.petCurfews.isEmpty ? nil : door.zone.offset(now.wall)
     if offset != zoneOffset { events.append(.zoneChanged) }
     zoneOffset = offset
   }
@@ -118,6 +124,8 @@ final class DoorRunner {
         switch effect {
         case .drive(let position): hardware.actuator?.drive(to: position)
         case .rest: hardware.actuator?.rest()
+        case .driveEntry(let position): hardware.entryActuator?.drive(to: position)
+        case .restEntry: hardware.entryActuator?.rest()
         case .notice(let notice): notices.append(notice)
         }
       }

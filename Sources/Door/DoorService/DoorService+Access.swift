@@ -10,12 +10,13 @@ extension DoorService {
 
   func admit(_ proof: Phone.Proof, called name: String?, as invitation: Invitation) -> Phone {
     let phone = Phone(proof, name: name, since: runner.now.wall, isGuest: invitation.isGuest)
-    access.admit(phone, for: invitation.length, at: runner.now)
+    access.admit(phone, for: invitation.term(from: runner.now), at: runner.now)
     refresh()
     return phone
   }
 
-  func invite(_ invitation: Invitation, from origin: Origin) throws -> Reply {
+  func invite(_ typed: Invitation, from origin: Origin) throws -> Reply {
+    let invitation = try typed.settled(on: runner.door, at: runner.now)
     guard let url = settings.web.url else {
       throw InputError("the page is not served; set listen under [web], reload, and start petdoor-web")
     }

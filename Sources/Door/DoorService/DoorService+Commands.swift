@@ -47,7 +47,7 @@ extension DoorService: CommandHandler {
       guard sender.role != .stranger else { return client.finish(narrator.replyToStranger(for: status)) }
       let guest = if case .phone(let phone) = origin { narrator.visit(of: phone, in: access) } else { String?.none }
       client.finish(narrator.reply(for: status, json: json, guestAccess: guest))
-    case .manual, .digit, .keepIn, .endKeepIn, .indoor, .outdoor:
+    case .manual, .digit, .keepIn, .endKeepIn, .away, .endAway, .indoor, .outdoor, .petCurfew:
       guard let override = try Override(command, by: sender, on: runner.door, at: runner.now) else { return }
       acknowledge(apply(override, from: sender), to: client)
     case .get(let name):
@@ -91,7 +91,8 @@ extension DoorService: CommandHandler {
       client.finish(Reply(ok: "sim", lines: []))
     case .pair(let invitation):
       try pairing.open(
-        invitation, for: client, from: origin, settings: settings.bluetooth, bluetooth: bluetooth, access: access)
+        invitation.settled(on: runner.door, at: runner.now), for: client, from: origin, settings: settings.bluetooth,
+        bluetooth: bluetooth, access: access)
     case .invite(let invitation):
       acknowledge(try invite(invitation, from: origin), to: client)
     case .phones:
@@ -103,8 +104,8 @@ extension DoorService: CommandHandler {
     case .pause:
       try calibration.begin(for: client, from: origin)
       client.finish(Reply(ok: "paused", lines: []))
-    case .jog(let angle):
-      try calibration.jog(to: angle, for: client)
+    case .jog(let angle, let isEntry):
+      try calibration.jog(to: angle, ofEntryLatch: isEntry, for: client)
     case .reload:
       reload(then: client.finish)
     case .viaMQTT(let mayUnlock):

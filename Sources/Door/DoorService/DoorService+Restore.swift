@@ -68,14 +68,18 @@ extension DoorService {
     let unwatched = rules.flap.isFitted ? rules.pets.map(\.name).filter { change.provenOldName(of: $0) == nil } : []
     let leftOut = access.add(backup: backup.access, at: runner.now).map(\.label)
     store.forgetDamage()
-    adopt(loaded, overrides: backup.overrides, with: [.petsRestored(unwatched)] + backup.door.indoor.flatMap(orders))
+    let curfews = (backup.door.petCurfews ?? []).map { Event.petCurfew(pet: $0.name, $0.commanded ?? $0.inFile) }
+    adopt(
+      loaded, overrides: backup.overrides,
+      with: [.petsRestored(unwatched)] + backup.door.indoor.flatMap(orders) + curfews)
 
     var notes = leftOut.isEmpty ? [] : ["Not restored, because their access has ended: \(leftOut.listed("and"))."]
     let old = backup.door
     if old.manual != nil || !old.timed.isEmpty || old.button != nil || old.keepIn != nil {
       notes.append("The backup's lock, unlock or keep-in was not brought back.")
     }
-    let indoor = runner.door.indoor.pets.map(\.name)
+    if old.away != nil { notes.append("The backup's away was not brought back.") }
+    let indoor = runner.door.indoor.keptByOrder.map(\.name)
     if !indoor.isEmpty { notes.append("Indoor now: \(indoor.listed("and")). To end that: petdoorctl pet NAME outdoor") }
     if !unwatched.isEmpty {
       notes.append(

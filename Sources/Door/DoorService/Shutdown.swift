@@ -15,7 +15,8 @@ struct Shutdown {
 
   func mayClose(_ runner: DoorRunner, at now: Uptime) -> Bool {
     let latch = runner.door.latch
-    let isDone = latch.isSettled && !(isForGood && latch.isWaitingForFlap) && !runner.actuatorIsBusy
+    let areSettled = latch.isSettled && runner.door.entry?.latch.isSettled != false
+    let isDone = areSettled && !(isForGood && latch.isWaitingForFlap) && !runner.actuatorIsBusy
     return !isClosing && (isDone || now >= latchDeadline)
   }
 }
@@ -41,7 +42,8 @@ extension DoorService {
     output(.closing)
     log.add(composer.flush())
     let state = runner.door.latch.state(settings.rules.latch).rawValue
-    let text = "\(shutdown.isForGood ? "Stopped" : "Stopped for a restart"); the latch is \(state)"
+    let entry = Status.Entry(of: runner.door).map { ", and the entry latch \($0.latch.rawValue)" } ?? ""
+    let text = "\(shutdown.isForGood ? "Stopped" : "Stopped for a restart"); the latch is \(state)\(entry)"
     log.add(LogEntry(.service, text, priority: .notice, trace: "stop"))
     refresh()
     shutdownAlarm.set(scheduler.now + Shutdown.diskPatience)

@@ -13,6 +13,9 @@ struct StatusChanges {
     let decision: Decision?
     let manual: Manual
     let keepIn: Period?
+    let away: Period?
+    let entry: Status.Entry?
+    let curfews: [[Curfew.Window]]
     let indoor: IndoorPets
     let problems: [Fault: Problem]
     let pets: [Household.Member]
@@ -43,7 +46,9 @@ struct StatusChanges {
     let door = narrator.door
     let facts = KeyFacts(
       latch: door.latch.state(door.rules.latch), sensed: door.latch.sensed, decision: door.decision,
-      manual: door.manual, keepIn: door.keepIn, indoor: door.indoor, problems: problems,
+      manual: door.manual, keepIn: door.keepIn, away: door.away?.period, entry: Status.Entry(of: door),
+      curfews: door.petCurfews.isEmpty ? [] : door.rules.pets.map { door.petCurfews.windows(of: $0.name) },
+      indoor: door.indoor, problems: problems,
       pets: door.doorway.household.members, waysIn: door.rules.pets.map(door.waysIn),
       warnings: narrator.petWarnings + [access.warning].compactMap { $0 },
       access: access.open, alerts: alerts, open: open, isPaused: door.isPaused, unit: narrator.unit,

@@ -57,19 +57,28 @@ public final class SimulatedBoard: Board, Simulation {
   /// Stands in for the release input when the config gives it no pin.
   private static let sparePin: Int = 1000
 
-  public init(settings: Settings, bolt: Position, scheduler: any Scheduler) {
-    world = World(rules: settings.rules, bolt: bolt)
+  public init(settings: Settings, bolt: Position, entryBolt: Position = .unlocked, scheduler: any Scheduler) {
+    world = World(rules: settings.rules, bolt: bolt, entryBolt: entryBolt)
     wiring = settings.wiring
     self.scheduler = scheduler
     sysfs = SimulatedSysfs()
-    sysfs.onPulse = { [weak self] in self?.turnServo(microseconds: $0) }
+    sysfs.onPulse = { [weak self] in self?.turnServo(at: $0, microseconds: $1) }
   }
 
   public var files: any DeviceFiles { sysfs }
 
   public func wire(as settings: Settings) -> Wiring {
     world.rules = settings.rules
+    let entry = wiring.entry
     wiring = settings.wiring
+    if wiring.entry.isFitted {
+      wiring.entry.servo.chip = wiring.entry.servo.chip ?? wiring.servo.chip ?? 0
+      wiring.servo.chip = wiring.servo.chip ?? 0
+    } else if entry.isFitted {
+      // It may still have a move to make.
+      wiring.entry = entry
+      wiring.entry.isFitted = false
+    }
     wiring.release.pin = wiring.release.pin ?? Self.sparePin
     wiring.button.pin = wiring.button.pin ?? Self.sparePin + 1
     wiring.gpioChip = nil
@@ -84,6 +93,9 @@ public final class SimulatedBoard: Board, Simulation {
     }
     if let tag = event.shownTag, !wiring.reader.format.carries(tag) {
       throw InputError("a reader for \(wiring.reader.format.rawValue) cannot read that tag")
+    }
+    if case .jamEntry = event, world.rules.entryLatch == nil {
+      throw InputError("there is no entry latch; set entry_latch.driver")
     }
     if case .outside = event, !world.rules.outside.isFitted {
       throw InputError("there is no outside sensor; set outside.gpio")
@@ -126,6 +138,8 @@ public final class SimulatedBoard: Board, Simulation {
     let (isActive, active): (Bool, Wiring.Level) =
       switch pin {
       case wiring.boltSwitch.pin: (world.bolt == .unlocked, wiring.boltSwitch.open)
+      case wiring.entry.boltSwitch.pin where wiring.entry.isFitted:
+        (world.entryLatch.position == .unlocked, wiring.entry.boltSwitch.open)
       case wiring.flap.outPin: (world.swing == .outward, wiring.flap.active)
       case wiring.flap.inPin: (world.swing == .inward, wiring.flap.active)
       case wiring.outside.pin: (world.isSomeoneOutside, wiring.outside.active)
@@ -137,29 +151,32 @@ public final class SimulatedBoard: Board, Simulation {
 
   private func set(_ pin: Int, to level: Bool) {
     let before = outputs.updateValue(level, forKey: pin)
-    guard world.rules.latch.driver == .relay, pin == wiring.relay.pin, before != level else { return }
-    let isEnergised = level == (wiring.relay.active == .high)
-    if world.rules.latch.isHeld {
-      drive(to: isEnergised ? wiring.relay.energised : wiring.relay.energised.opposite)
-    } else {
-      drive(to: isEnergised ? world.bolt.opposite : world.isJammed ? nil : world.target)
+    func goal(of bolt: SlidingBolt, rule: LatchRule, relay: Wiring.Relay) -> Position? {
+      let isEnergised = level == (relay.active == .high)
+      if rule.isHeld { return isEnergised ? relay.energised : relay.energised.opposite }
+      return isEnergised ? bolt.position.opposite : bolt.isJammed ? nil : bolt.target
     }
+    guard before != level else { return }
+    if world.rules.latch.driver == .relay, pin == wiring.relay.pin {
+      world.drive(to: goal(of: world.latch, rule: world.rules.latch, relay: wiring.relay), at: scheduler.now)
+    } else if let rule = world.rules.entryLatch, rule.driver == .relay, pin == wiring.entry.relay.pin {
+      world.driveEntry(to: goal(of: world.entryLatch, rule: rule, relay: wiring.entry.relay), at: scheduler.now)
+    }
+    alarm.set(world.nextChange)
   }
 
   /// The bolt goes to whichever end is nearer.
-  private func turnServo(microseconds: Int?) {
-    let servo = wiring.servo
-    drive(
-      to: microseconds.flatMap { pulse in
-        Position.allCases.min {
-          abs(servo.pulse(atAngle: servo.angle(for: $0)) - pulse)
-            < abs(servo.pulse(atAngle: servo.angle(for: $1)) - pulse)
-        }
-      })
-  }
-
-  private func drive(to position: Position?) {
-    world.drive(to: position, at: scheduler.now)
+  private func turnServo(at directory: String, microseconds: Int?) {
+    let isFirst = world.rules.latch.driver == .servo && directory == SimulatedSysfs.directory(of: wiring.servo)
+    guard isFirst || directory == SimulatedSysfs.directory(of: wiring.entry.servo) else { return }
+    let servo = isFirst ? wiring.servo : wiring.entry.servo
+    let goal = microseconds.flatMap { pulse in
+      Position.allCases.min {
+        abs(servo.pulse(atAngle: servo.angle(for: $0)) - pulse)
+          < abs(servo.pulse(atAngle: servo.angle(for: $1)) - pulse)
+      }
+    }
+    if isFirst { world.drive(to: goal, at: scheduler.now) } else { world.driveEntry(to: goal, at: scheduler.now) }
     alarm.set(world.nextChange)
   }
 
@@ -167,6 +184,7 @@ public final class SimulatedBoard: Board, Simulation {
     while let change = world.takeChange(at: scheduler.now) {
       switch change {
       case .bolt: edge(on: wiring.boltSwitch.pin)
+      case .entryBolt: edge(on: wiring.entry.boltSwitch.pin)
       case .flap(let swing, _):
         lastFlapEdge = scheduler.now
         edge(on: swing == .outward ? wiring.flap.outPin : wiring.flap.inPin)

@@ -12,18 +12,23 @@ public final class SimulatedSysfs: DeviceFiles, @unchecked Sendable {
     var bits: Int = 12
   }
 
-  /// The pulse width in microseconds, or nil when the pulses stop.
-  var onPulse: (Int?) -> Void = { _ in }
+  /// The channel's directory, and the pulse width in microseconds, or nil when the pulses stop.
+  var onPulse: (String, Int?) -> Void = { _, _ in }
   var powerIsLow: Bool = false
   private let probe: Mutex<ProbeState> = Mutex(ProbeState())
-  private var chip: String = "pwmchip0"
-  private var pwm: [String: Int] = [:]
+  private var chips: Set<String> = ["pwmchip0"]
+  /// The files of each channel, by its directory.
+  private var channels: [String: [String: Int]] = [:]
 
   private static let defaultProbe: String = "28-000000000001"
 
   func wire(as wiring: Wiring) {
-    chip = "pwmchip\(wiring.servo.chip ?? 0)"
+    chips = Set([wiring.servo, wiring.entry.servo].prefix(wiring.entry.isFitted ? 2 : 1).map(Self.chip))
     probe.withLock { $0.id = wiring.probe.id ?? Self.defaultProbe }
+  }
+
+  static func directory(of servo: Wiring.Servo) -> String {
+    "\(ChipSearch.pwmClass)/\(chip(of: servo))/pwm\(servo.channel)"
   }
 
   func setTemperature(_ celsius: Double?) { probe.withLock { $0.celsius = celsius } }
@@ -31,7 +36,7 @@ public final class SimulatedSysfs: DeviceFiles, @unchecked Sendable {
   public func names(in directory: String) -> [String] {
     switch directory {
     case Probe.bus: [probe.withLock { $0.id }, "w1_bus_master1"]
-    case ChipSearch.pwmClass: [chip]
+    case ChipSearch.pwmClass: chips.sorted()
     case PowerSupply.monitors: ["hwmon0"]
     case "/dev": ["gpiochip0"]
     default: []
@@ -39,7 +44,7 @@ public final class SimulatedSysfs: DeviceFiles, @unchecked Sendable {
   }
 
   public func resolve(_ path: String) -> String? {
-    path.hasSuffix("/device") ? "/sys/devices/platform/soc/fe20c000.pwm" : pwm[Self.name(path)].map { _ in path }
+    path.hasSuffix("/device") ? "/sys/devices/platform/soc/fe20c000.pwm" : value(at: path).map { _ in path }
   }
 
   public func read(_ path: String) throws -> String {
@@ -49,7 +54,7 @@ public final class SimulatedSysfs: DeviceFiles, @unchecked Sendable {
     if path.hasPrefix(PowerSupply.monitors) {
       return Self.name(path) == "name" ? "rpi_volt\n" : powerIsLow ? "1\n" : "0\n"
     }
-    guard let value = pwm[Self.name(path)] else { throw SystemError("open", path, code: ENOENT) }
+    guard let value = value(at: path) else { throw SystemError("open", path, code: ENOENT) }
     return "\(value)\n"
   }
 
@@ -58,19 +63,23 @@ public final class SimulatedSysfs: DeviceFiles, @unchecked Sendable {
     if Self.name(path) == "conv_time" { return }
     if path.hasPrefix(Probe.bus) { return probe.withLock { $0.bits = value } }
     if Self.name(path) == "export" {
-      pwm = ["period": 0, "duty_cycle": 0, "enable": 0]
+      channels["\(Self.directory(path))/pwm\(value)"] = ["period": 0, "duty_cycle": 0, "enable": 0]
       return
     }
-    var changed = pwm
+    var changed = channels[Self.directory(path)] ?? [:]
     guard changed.updateValue(value, forKey: Self.name(path)) != nil else {
       throw SystemError("open", path, code: ENOENT)
     }
     let period = changed["period", default: 0]
     let duty = changed["duty_cycle", default: 0]
     guard period > 0, duty <= period else { throw SystemError("write", path, code: EINVAL) }
-    pwm = changed
-    onPulse(pwm["enable"] == 1 && duty > 0 ? duty / 1000 : nil)
+    channels[Self.directory(path)] = changed
+    onPulse(Self.directory(path), changed["enable"] == 1 && duty > 0 ? duty / 1000 : nil)
   }
 
+  private func value(at path: String) -> Int? { channels[Self.directory(path)]?[Self.name(path)] }
+
+  private static func chip(of servo: Wiring.Servo) -> String { "pwmchip\(servo.chip ?? 0)" }
+  private static func directory(_ path: String) -> String { String(path.dropLast(name(path).count + 1)) }
   private static func name(_ path: String) -> String { String(path.split(separator: "/").last ?? "") }
 }

@@ -43,6 +43,7 @@ public struct VirtualDoor {
     memory.inCurfew = own.inCurfew
     memory.curfewHeldFor = own.curfewHeldFor
     memory.decision = own.decision
+    memory.entry?.decision = own.entry?.decision
     stopped = nil
     world = World(rules: rules, as: checkpoint)
     door = Door(rules: rules, zone: door.zone, memory: memory, at: now)
@@ -81,6 +82,7 @@ public struct VirtualDoor {
   public mutating func reconfigure(_ rules: Rules) {
     world.rules = rules
     door.reconfigure(rules, at: now)
+    connectEntryLatch()
     step()
   }
 
@@ -105,6 +107,7 @@ public struct VirtualDoor {
     stopped = (stored, sign)
     storedAlerts = alerts?.records(at: now.uptime, isExact: !byCrash)
     if door.rules.latch.driver == .servo { world.drive(to: nil, at: now.uptime) }
+    if door.rules.entryLatch?.driver == .servo { world.driveEntry(to: nil, at: now.uptime) }
   }
 
   /// `isDamaged`: the state file cannot be read.
@@ -140,6 +143,7 @@ public struct VirtualDoor {
 
   private mutating func connect() {
     door.observe(.actuator(.ready), at: now)
+    connectEntryLatch()
     var state: [World.Change] = [
       .bolt(world.bolt), .release(world.isReleased), .reader(works: world.readerWorks),
       .outside(world.isSomeoneOutside),
@@ -150,6 +154,11 @@ public struct VirtualDoor {
     step()
   }
 
+  private mutating func connectEntryLatch() {
+    door.observe(.entryActuator(.ready), at: now)
+    observe(.entryBolt(world.entryLatch.position))
+  }
+
   private mutating func sample() {
     door.observe(.light(world.light.map { .good(Double($0)) } ?? .failed(Problem("no reading"))), at: now)
     door.observe(.temperature(world.celsius.map(Reading.good) ?? .failed(Problem("no reading"))), at: now)
@@ -158,6 +167,8 @@ public struct VirtualDoor {
   private mutating func observe(_ change: World.Change) {
     switch change {
     case .bolt(let position): if door.rules.latch.hasSwitch { door.observe(.boltSwitch(position), at: now) }
+    case .entryBolt(let position):
+      if door.rules.entryLatch?.hasSwitch == true { door.observe(.entrySwitch(position), at: now) }
     case .flap(let swing, let isActive): door.observe(.flap(swing, isActive: isActive), at: now)
     case .tag(let tag): door.observe(.tag(tag), at: now)
     case .tagInside(let tag): door.observe(.tagInside(tag), at: now)
@@ -178,6 +189,10 @@ public struct VirtualDoor {
       case .drive(let position):
         world.drive(to: door.rules.latch.isPulsed ? world.bolt.opposite : position, at: now.uptime)
       case .rest: if !door.rules.latch.isHeld { world.drive(to: nil, at: now.uptime) }
+      case .driveEntry(let position):
+        let isPulsed = door.rules.entryLatch?.isPulsed == true
+        world.driveEntry(to: isPulsed ? world.entryLatch.position.opposite : position, at: now.uptime)
+      case .restEntry: if door.rules.entryLatch?.isHeld == false { world.driveEntry(to: nil, at: now.uptime) }
       case .notice: break
       }
     }

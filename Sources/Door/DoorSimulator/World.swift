@@ -3,11 +3,12 @@ import DoorProtocol
 import LinuxSystem
 import Timekeeping
 
-/// The physical door: daylight, a bolt that takes time to travel, and a flap that swings back and bounces.
+/// The physical door: daylight, its bolts, and a flap that swings back and bounces.
 public struct World: Sendable {
   /// Something that a device would notice.
   public enum Change: Equatable, Sendable {
     case bolt(Position)
+    case entryBolt(Position)
     case flap(Swing, isActive: Bool)
     case tag(String)
     case tagInside(String)
@@ -26,24 +27,24 @@ public struct World: Sendable {
   public var rules: Rules
   public private(set) var light: Int? = 900
   public private(set) var celsius: Double? = 20
-  public private(set) var bolt: Position
-  public private(set) var isJammed: Bool = false
+  public private(set) var latch: SlidingBolt
+  /// It bars nothing unless the rules have an entry latch.
+  public private(set) var entryLatch: SlidingBolt = SlidingBolt(at: .unlocked)
   public private(set) var isSomeoneOutside: Bool = false
   public private(set) var isReleased: Bool = false
   public private(set) var isButtonDown: Bool = false
   public private(set) var readerWorks: Bool = true
   public private(set) var powerIsLow: Bool = false
   public private(set) var swing: Swing?
-  public private(set) var target: Position?
-  private var arrival: Uptime?
   private var steps: [(time: Uptime, step: Step)] = []
   /// Pets that wait for the flap.
   private var line: ArraySlice<Swing> = []
   private var flapIsFree: Uptime = .zero
 
-  public init(rules: Rules, bolt: Position) {
+  public init(rules: Rules, bolt: Position, entryBolt: Position = .unlocked) {
     self.rules = rules
-    self.bolt = bolt
+    latch = SlidingBolt(at: bolt)
+    entryLatch = SlidingBolt(at: entryBolt)
   }
 
   init(rules: Rules, as checkpoint: Checkpoint) {
@@ -51,7 +52,10 @@ public struct World: Sendable {
     if checkpoint.sensors.contains(.light) { light = checkpoint.light.map { Int(min(max($0, 0), 1023)) } }
     if checkpoint.sensors.contains(.temperature) { celsius = checkpoint.celsius }
     if checkpoint.sensors.contains(.reader) { readerWorks = checkpoint.door.reader.portWasOpen }
-    isJammed = checkpoint.door.bolt.jammedShortOf != nil
+    latch = SlidingBolt(at: bolt, isJammed: checkpoint.door.bolt.jammedShortOf != nil)
+    if let entry = checkpoint.door.entry?.bolt {
+      entryLatch = SlidingBolt(at: entry.arrived ?? .unlocked, isJammed: entry.jammedShortOf != nil)
+    }
     isReleased = checkpoint.isReleased
     isSomeoneOutside = checkpoint.outsideIsActive
   }
@@ -61,9 +65,15 @@ public struct World: Sendable {
     self.celsius = celsius
   }
 
-  public var nextChange: Uptime? { earliest(arrival, steps.first?.time) }
+  public var bolt: Position { latch.position }
+  public var isJammed: Bool { latch.isJammed }
+  public var nextChange: Uptime? { earliest(earliest(latch.arrival, entryLatch.arrival), steps.first?.time) }
 
-  public func bars(_ swing: Swing) -> Bool { bolt == .locked && (swing == .outward || rules.latch.blocks == .both) }
+  public func bars(_ swing: Swing) -> Bool { bolt(against: swing)?.position == .locked }
+
+  private func bolt(against swing: Swing) -> SlidingBolt? {
+    swing == .outward || rules.latch.blocks == .both ? latch : rules.entryLatch == nil ? nil : entryLatch
+  }
 
   public mutating func apply(_ event: WorldEvent, at now: Uptime) {
     switch event {
@@ -78,10 +88,10 @@ public struct World: Sendable {
     case .release(let isOn): schedule(.change(.release(isOn)), at: now)
     case .reader(let works): schedule(.change(.reader(works: works)), at: now)
     case .propFlap(let isOpen): schedule(.change(.flap(.outward, isActive: isOpen)), at: now)
-    case .nudge: hold(.outward, from: now, for: .milliseconds(rules.flap.nudgeTime.milliseconds / 2))
-    case .jam(let isOn):
-      isJammed = isOn
-      drive(to: target, at: now)
+    case .nudge, .knock:
+      hold(event == .knock ? .inward : .outward, from: now, for: .milliseconds(rules.flap.nudgeTime.milliseconds / 2))
+    case .jam(let isOn): latch.jam(isOn, rule: rules.latch, at: now)
+    case .jamEntry(let isOn): entryLatch.jam(isOn, rule: rules.entryLatch ?? rules.latch, at: now)
     case .button:
       schedule(.change(.button(isDown: true)), at: now)
       schedule(.change(.button(isDown: false)), at: now + .milliseconds(100))
@@ -90,10 +100,11 @@ public struct World: Sendable {
 
   /// Nil lets the bolt stay where it is.
   public mutating func drive(to position: Position?, at now: Uptime) {
-    let travel = min(Span.milliseconds(300), .milliseconds(rules.latch.travelTime.milliseconds / 2))
-    let isUnderWay = position == target && arrival != nil
-    target = position
-    arrival = isJammed || position == nil || position == bolt ? nil : isUnderWay ? arrival : now + travel
+    latch.drive(to: position, rule: rules.latch, at: now)
+  }
+
+  public mutating func driveEntry(to position: Position?, at now: Uptime) {
+    entryLatch.drive(to: position, rule: rules.entryLatch ?? rules.latch, at: now)
   }
 
   /// Closes one flap switch for a while.
@@ -104,11 +115,8 @@ public struct World: Sendable {
 
   /// The next change that is due, or nil when there is none.
   public mutating func takeChange(at now: Uptime) -> Change? {
-    if let due = arrival, due <= now, let target {
-      bolt = target
-      arrival = nil
-      return .bolt(target)
-    }
+    if let position = latch.takeArrival(at: now) { return .bolt(position) }
+    if let position = entryLatch.takeArrival(at: now) { return .entryBolt(position) }
     while let first = steps.first, first.time <= now {
       steps.removeFirst()
       switch first.step {
@@ -132,7 +140,7 @@ public struct World: Sendable {
     case .reader(let works): readerWorks = works
     case .tag: return readerWorks && rules.reader.isFitted
     case .tagInside: return rules.reader.hasInside
-    case .bolt: break
+    case .bolt, .entryBolt: break
     }
     return true
   }
@@ -141,7 +149,7 @@ public struct World: Sendable {
   private mutating func serveLine(at now: Uptime) {
     while let way = line.first {
       if now < flapIsFree { return schedule(.nextInLine, at: flapIsFree) }
-      if bars(way), let arrival { return schedule(.nextInLine, at: arrival) }
+      if bars(way), let arrival = bolt(against: way)?.arrival { return schedule(.nextInLine, at: arrival) }
       line.removeFirst()
       if !bars(way) { pass(way, at: now) }
     }

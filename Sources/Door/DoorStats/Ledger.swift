@@ -7,6 +7,7 @@ public struct Ledger {
   package private(set) var household: Household
   private(set) var diaries: [PetDiary]
   private(set) var locked: [(period: Range<WallTime>, reason: Reason)] = []
+  private(set) var away: [Range<WallTime>] = []
   private(set) var firstMark: WallTime?
   /// Pets that have left the config, and may return to it.
   private var retired: [PetDiary] = []
@@ -15,6 +16,7 @@ public struct Ledger {
   private var decision: Decision?
   private var boltIsLocked: Bool?
   private var lockedSince: WallTime?
+  private var awaySince: WallTime?
 
   /// `pets` are those at the first mark, as far as is known, and `decision` the last one before it.
   public init(pets: [PetIdentity], decision: Decision?, at start: WallTime) {
@@ -35,10 +37,12 @@ public struct Ledger {
       changeDiary(of: name) { place == .out ? $0.beOut(from: time) : $0.beHome(from: time) }
     case .lostTrack: doubt(diaries, at: time)
     case .checkpoint(let pets, let tracked, let doubt): agree(with: pets, tracked, doubt: doubt, at: time)
+    case .away(let isAway): change(toAway: isAway, at: time)
     case .decision(let new): changeLatch(at: time) { $0.decision = new }
     case .bolt(let isLocked): changeLatch(at: time) { $0.boltIsLocked = isLocked }
     case .silence:
-      doubt(diaries.filter { $0.trackedSince != nil && ($0.state != .home || boltIsLocked != true) }, at: time)
+      let couldLeave = boltIsLocked != true && awaySince == nil
+      doubt(diaries.filter { $0.trackedSince != nil && ($0.state != .home || couldLeave) }, at: time)
       changeLatch(at: time) { $0.boltIsLocked = false }
     }
     followHousehold(at: time)
@@ -47,6 +51,7 @@ public struct Ledger {
   /// Ends every spell, so that all can be counted.
   mutating func close(at time: WallTime) {
     changeLatch(at: time) { $0.decision = nil }
+    change(toAway: false, at: time)
     for index in diaries.indices { diaries[index].beHome(from: time) }
   }
 
@@ -113,6 +118,11 @@ public struct Ledger {
       }
     }
     if household.members.allSatisfy(\.isCertain) { doubtIsFromOneExit = false }
+  }
+
+  private mutating func change(toAway isAway: Bool, at time: WallTime) {
+    if !isAway, let awaySince, awaySince < time { away.append(awaySince..<time) }
+    awaySince = isAway ? awaySince ?? time : nil
   }
 
   private mutating func changeDiary(of name: String, _ change: (inout PetDiary) -> Void) {

@@ -10,6 +10,8 @@ public struct Mark: Sendable {
     case correction(Whereabouts, pet: String)
     case lostTrack
     case checkpoint(pets: [PetIdentity], tracked: [Memory.Resident], doubt: Doubt?)
+    /// Whether the pets were away with their owner.
+    case away(Bool)
     case decision(Decision)
     /// The readings begin, or the bolt is found to have moved.
     case bolt(isLocked: Bool)

@@ -10,6 +10,8 @@ public struct Stats: Encodable, Sendable {
     public var doubtSeconds: Int = 0
     /// Of the outings that began in this time, whole.
     public var longestSeconds: Int = 0
+    /// With its owner.
+    public var awaySeconds: Int = 0
   }
 
   public struct Spell: Encodable, Sendable {
@@ -34,7 +36,8 @@ public struct Stats: Encodable, Sendable {
   public struct Pet: Encodable, Sendable {
     public let name: String
     public let total: Totals
-    /// The four weeks before, scaled to the length of this period; the longest is that of all four.
+    /// The four weeks before, scaled to the length of this period, both without any time away. The longest is that
+    /// of all four.
     @Nullable public var usual: Totals?
     public let days: [PetDay]
     public let outings: [Spell]
@@ -58,12 +61,19 @@ public struct Stats: Encodable, Sendable {
     let period = asked.clamped(to: min(ledger.firstMark ?? end, end)..<end)
     from = zone.iso(period.lowerBound)
     to = zone.iso(end)
-    pets = ledger.diaries.map { Self.pet($0, over: period, in: zone) }
+    pets = ledger.diaries.map { Self.pet($0, over: period, away: ledger.away, in: zone) }
     let parts = ledger.locked.map { ($0.reason.rawValue, $0.period.clamped(to: period).length) }
     lockedSeconds = Dictionary(parts, uniquingKeysWith: +).mapValues(\.seconds).filter { $0.value > 0 }
   }
 
-  private static func pet(_ diary: PetDiary, over whole: Range<WallTime>, in zone: Zone) -> Pet {
+  private static func pet(_ diary: PetDiary, over whole: Range<WallTime>, away: [Range<WallTime>], in zone: Zone)
+    -> Pet
+  {
+    func totals(over period: Range<WallTime>) -> Totals {
+      var totals = Self.totals(of: diary, over: period)
+      totals.awaySeconds = away.reduce(0) { $0 + $1.clamped(to: period).length.seconds }
+      return totals
+    }
     let start = min(diary.trackedSince ?? whole.upperBound, whole.upperBound)
     let period = whole.clamped(to: start..<whole.upperBound)
     // A clock that was decades out must not make a row for each day.
@@ -71,14 +81,15 @@ public struct Stats: Encodable, Sendable {
     let days = (min(max(zone.local(period.lowerBound).day.number, last - 800), last)...last).map(Day.init).map { day in
       let midnight = zone.moment(on: day, at: .zero)
       let hours = midnight..<max(zone.moment(on: day + 1, at: .zero), midnight)
-      return PetDay(day: day, totals: totals(of: diary, over: hours.clamped(to: period)))
+      return PetDay(day: day, totals: totals(over: hours.clamped(to: period)))
     }
     let before = (period.lowerBound - usualLength..<period.lowerBound).clamped(to: start..<whole.upperBound)
     var usual: Totals?
-    if before.length >= shortestUsual {
-      let found = totals(of: diary, over: before)
+    let (total, found) = (totals(over: period), totals(over: before))
+    let secondsAtHome = before.length.seconds - found.awaySeconds
+    if secondsAtHome >= shortestUsual.seconds {
       func scaled(_ count: Int) -> Int {
-        Int(Double(count) * Double(period.length.seconds) / Double(before.length.seconds) + 0.5)
+        Int(Double(count) * Double(period.length.seconds - total.awaySeconds) / Double(secondsAtHome) + 0.5)
       }
       usual = Totals(
         trips: scaled(found.trips), outsideSeconds: scaled(found.outsideSeconds),
@@ -88,7 +99,7 @@ public struct Stats: Encodable, Sendable {
       Spell(from: zone.iso($0.period.lowerBound), to: zone.iso($0.period.upperBound), doubt: $0.isDoubtful)
     }
     return Pet(
-      name: diary.identity.name, total: totals(of: diary, over: period), usual: usual, days: days, outings: outings)
+      name: diary.identity.name, total: total, usual: usual, days: days, outings: outings)
   }
 
   private static func totals(of diary: PetDiary, over period: Range<WallTime>) -> Totals {

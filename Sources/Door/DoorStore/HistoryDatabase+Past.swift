@@ -21,13 +21,13 @@ extension HistoryDatabase {
     let checkpoints = try database.query("SELECT time, state FROM checkpoints WHERE time BETWEEN ?1 AND ?2", bounds) {
       row in
       Self.checkpoint(row.text(1)).map { found in
-        Mark(
-          .checkpoint(
-            pets: found.door.roster, tracked: found.sensors.contains(.flap) ? found.door.pets : [],
-            doubt: found.sensors.contains(.flap) ? found.door.tracking?.doubt : nil),
-          at: Self.time(row))
+        let isTracked = found.sensors.contains(.flap)
+        let pets = Mark.Kind.checkpoint(
+          pets: found.door.roster, tracked: isTracked ? found.door.pets : [],
+          doubt: isTracked ? found.door.tracking?.doubt : nil)
+        return [pets, .away(found.door.away != nil)].map { Mark($0, at: Self.time(row)) }
       }
-    }
+    }.flatMap { $0 }
     var first = pets
     if case .checkpoint(let named, _, _) = checkpoints.first?.kind { first = named }
     var ledger = Ledger(

@@ -28,7 +28,8 @@ public enum Help {
   }
 
   private static let durations: String = "DURATION is like 90s, 10m or 1h30m."
-  private static let times: String = "TIME is the next 07:00, 7am, sunrise or sunset-30m."
+  private static let times: String =
+    "TIME is the next 07:00, 7am, sunrise or sunset-30m, or has a day: tomorrow 9am, monday, 2027-01-10."
 
   private static var events: [String] {
     let rows = [WorldEvent.forms.prefix(7), WorldEvent.forms.dropFirst(7)]

@@ -47,7 +47,8 @@ extension Narrator {
       let advice = barrier == .selective ? "see whether it is a pet that has lost its tag" : nil
       return (pets.isEmpty ? text.capitalised : text, advice ?? "open the door or let the pet in now")
     case .stillOut:
-      let text = "\(pets.are("outside at locking time", isStill: true)) (\(door.reasonToLock?.rawValue ?? "rules"))"
+      let rule = door.shouldAllBeHome ? door.reasonToLock ?? .curfew : .curfew
+      let text = "\(pets.are("outside at locking time", isStill: true)) (\(rule.rawValue))"
       return (text, "call the pet in")
     case .longOut(let limit): return (longOutText(pets, after: limit), "look for the pet\(orCorrect)")
     case .indoorPetOut: return (indoorPetOutText(pets), "bring the pet in\(orCorrect)")
@@ -71,6 +72,10 @@ extension Narrator {
       return (text, "look for a plant or anything else that keeps setting the sensor off")
     case .jam(let goal):
       return (jamText(shortOf: goal), "free the bolt by hand" + (goal == .unlocked ? ", then unlock to test it" : ""))
+    case .entryJam(let goal):
+      let text = goal == .unlocked ? "shut, so no pet can come in" : "open, so any animal can come in"
+      return ("The entry latch is jammed \(text)", "free it by hand")
+    case .leftBehind(let sign): return wording(of: sign)
     case .flapOpen: return ("The flap is being held open, so the door cannot lock", "see what is holding the flap")
     case .fault(let fault): return wording(of: fault, isStuckShut: trouble.isStuckShut)
     case .unchecked(let fault):
@@ -91,7 +96,8 @@ extension Narrator {
     if !gone.isEmpty { return "The door's settings no longer list \(gone.listed("or"))" }
     let outside = door.doorway.household.absentees { trouble.pets.names.contains($0.pet.name) }
     let isHome = rules.flap.isFitted && outside.isEmpty && !trouble.pets.isEmpty
-    let home = trouble.pets.only.map { "\($0) is home" } ?? "The pets are home"
+    let place = door.away == nil ? "home" : "counted as away with you"
+    let home = trouble.pets.only.map { "\($0) is \(place)" } ?? "The pets are \(place)"
     let stillOut = outside.isEmpty ? "" : "; \(outside.are("outside", isStill: true))"
     switch trouble.cause {
     case .shutOut where isHome, .stillOut where isHome, .longOut where isHome, .indoorPetOut where isHome,
@@ -101,7 +107,7 @@ extension Narrator {
       return "The door no longer tracks who is home"
     case .shutOut(.selective) where !door.weather.isHarsh: return "The frost or heat is over"
     case .shutOut(let barrier):
-      if door.latch.position == .unlocked { return "The door is unlocked now" + stillOut }
+      if (door.wayInLatch ?? door.latch).position == .unlocked { return "The door is unlocked now" + stillOut }
       let isStillBarred = door.barrier != nil || barrier == .selective
       return
         (isStillBarred
@@ -123,6 +129,8 @@ extension Narrator {
       return gotOut.isEmpty ? "No pet has to stay in now" : "The door no longer has to lock: \(gotOut.are("outside"))"
     case .leftOpen(.outsideSensor): return "The outside sensor no longer holds the door open"
     case .jam: return "The bolt moves again"
+    case .entryJam: return "The entry latch moves again"
+    case .leftBehind: return door.away == nil ? "Away has ended" : "There has been no sign of a pet for a day"
     case .flapOpen: return "The flap has closed"
     case .fault(let fault), .unchecked(let fault): return "The trouble with the \(Self.name(of: fault)) is over"
     case .restarts: return "The door's controller has run for an hour without a crash"
@@ -132,7 +140,7 @@ extension Narrator {
   private func tagUnread(_ pets: Absentees) -> Wording {
     let tags = pets.names.map { "\($0)'s" }.listed("and") + (pets.only == nil ? " tags are" : " tag is")
     let meaning =
-      rules.latch.blocks == .exit
+      !rules.canBarWayIn || (door.entry != nil && !rules.reader.isSelective)
       ? "the door cannot tell who comes in"
       : rules.flap.isFitted ? "the door may have to stay open at night" : "a pet could be shut out"
     return ("\(tags) going unread, so \(meaning)", "check the collar and the reader's antenna")

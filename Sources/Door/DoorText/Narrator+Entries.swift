@@ -49,6 +49,25 @@ extension Narrator {
       return LogEntry(.latch, "Waiting for the flap to settle before locking")
     case .overrideEnded(let position):
       return LogEntry(.command, "The timed \(position == .locked ? "lock" : "unlock") has ended", origin: "timer")
+    case .ofEntryLatch(let notice):
+      return entry(forEntryLatch: notice)
+    case .entryLatchDropped:
+      let text =
+        "The entry latch has left the settings while it was shut, so the door cannot tell whether a pet can get in"
+      var entry = LogEntry(.alert, text, priority: .error, alert: .fault)
+      entry.handling = Handling(priority: Alert.topPriority, advice: "see that it is open, or open it by hand")
+      return entry
+    case .knocked:
+      return LogEntry(.outside, Self.knock.capitalised, priority: .notice, trace: "knock")
+    case .awayEnded:
+      return LogEntry(.command, "Away has ended", origin: "timer", trace: "away off")
+    case .leftBehind(let pet):
+      return entry(forLeftBehind: pet)
+    case .signOfPet(let sign):
+      return LogEntry(.outside, Self.finding(of: sign))
+    case .curfewCommandDropped(let pet):
+      let text = "The config has changed for \(pet), so the file decides again about its curfew"
+      return LogEntry(.setting, text, priority: .notice, pet: pet)
     case .keepInEnded:
       return LogEntry(.command, "Keep-in has ended", origin: "timer", trace: "keep-in off")
     case .indoorPeriodEnded(let pet):
@@ -76,7 +95,7 @@ extension Narrator {
     case .alert(let news):
       return entry(for: news)
     case .triedLockedDoor(let pet):
-      let text = "\(pet ?? "A pet") tried the locked door (\(decision.reason.rawValue))"
+      let text = "\(pet ?? "A pet") tried the locked door (\((door.wayInDecision ?? decision).reason.rawValue))"
       var entry = LogEntry(.alert, text, priority: .warning, alert: .triedLockedDoor, pet: pet)
       entry.handling = Handling(
         priority: Alert.triedLockedDoor.usualPriority, advice: "see whether it needs letting in")

@@ -8,6 +8,7 @@ extension Narrator {
     case .light: "light sensor"
     case .temperature: "thermometer"
     case .latch: "latch"
+    case .entryLatch: "entry latch"
     case .bluetooth: "Bluetooth radio"
     case .clock: "clock"
     case .storage: "memory card"
@@ -46,6 +47,11 @@ extension Narrator {
       let meaning =
         isStuckShut ? "it may stay shut, and a pet outside cannot get in" : "it will neither lock nor unlock"
       return ("The door cannot move its bolt, so \(meaning)", (isStuckShut ? "open it by hand now, and " : "") + doctor)
+    case .entryLatch where isStuckShut:
+      return (
+        "The door cannot open its entry latch, so a pet outside cannot get in", "open it by hand now, and \(doctor)"
+      )
+    case .entryLatch: return stopped(so: "any animal may be able to come in")
     case .reader:
       return stopped(
         so: "no pet is let in by its tag" + standsOpen, "check its wires and the collars, and hold a tag to it")
@@ -79,7 +85,8 @@ extension Narrator {
   }
 
   private var standsOpen: String {
-    door.rules.latch.blocks == .both && rules.pets.contains { !door.hasTrustedWayIn($0) }
+    guard door.away == nil else { return "" }
+    return door.rules.latch.blocks == .both && rules.pets.contains { !door.hasTrustedWayIn($0) }
       || decision.reason == .petOutside
       ? ", and the door may stay open at night" : ""
   }

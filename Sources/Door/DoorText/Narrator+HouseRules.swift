@@ -1,3 +1,4 @@
+import DoorConfig
 import DoorCore
 import DoorProtocol
 import PlainText
@@ -11,7 +12,10 @@ extension Narrator {
     case .keepIn: reply = keepInReply
     case .endKeepIn: reply = Reply(ok: "keep-in is off: \(outcome)")
     case .indoor(let name, _): reply = indoorReply(for: name)
-    case .outdoor(let name): reply = Reply(ok: "\(name) is not an indoor pet now")
+    case .outdoor(let name): reply = outdoorReply(for: name)
+    case .petCurfew(let name, _): reply = curfewReply(for: name)
+    case .away: reply = awayReply(petsInDoubt: override.petsInDoubt)
+    case .endAway: reply = Reply(ok: "away is off: \(outcome)")
     case .digit: return manualReply(isDigit: true)
     default: reply = manualReply()
     }
@@ -37,7 +41,8 @@ extension Narrator {
 
   /// Nil for a pet that may go out.
   func indoorOutlook(for pet: Pet) -> String? {
-    door.indoor.contains(pet.name) ? outlook(of: lastPeriod(of: pet)) : nil
+    guard !door.indoor.isInOnlyForCurfew(pet.name) else { return "for its curfew\(endOfCurfew(of: pet, "until"))" }
+    return door.indoor.contains(pet.name) ? outlook(of: lastPeriod(of: pet)) : nil
   }
 
   /// How long a guest has access. Nil for an owner's phone.
@@ -60,7 +65,8 @@ extension Narrator {
     guard !door.indoorPetsAtHome.isEmpty else { return nil }
     if !door.petsThatCanAskOut.isEmpty { return "\(door.petsThatCanAskOut.map(\.name).listed("or")) is read inside" }
     return door.indoorPetsAtHome.map { pet in
-      lastPeriod(of: pet).flatMap(when).map { "\(pet.name) may go out again \($0)" }
+      if door.indoor.isInOnlyForCurfew(pet.name) { return "\(pet.name)'s curfew ends\(endOfCurfew(of: pet, "at"))" }
+      return lastPeriod(of: pet).flatMap(when).map { "\(pet.name) may go out again \($0)" }
         ?? "\(pet.name) may go out again (pet \(pet.name) outdoor)"
     }.listed("and")
   }
@@ -75,7 +81,29 @@ extension Narrator {
     door.indoor.isKeptInByFile(pet) ? nil : door.indoor.period(of: pet.name)
   }
 
-  private func when(_ period: Period) -> String? {
+  private func endOfCurfew(of pet: Pet, _ preposition: String) -> String {
+    door.petCurfews.watch(of: pet.name)?.changesAt.map { " \(preposition) \(clock($0))" } ?? ""
+  }
+
+  private func outdoorReply(for name: String) -> Reply {
+    guard let pet = door.indoor.pets.first(where: { $0.name == name }), let outlook = indoorOutlook(for: pet) else {
+      return Reply(ok: "\(name) is not an indoor pet now")
+    }
+    var reply = Reply(ok: "\(name) may go out outside its curfew")
+    reply.warn("\(name) stays in \(outlook); to let it out now, give unlock 10m")
+    return reply
+  }
+
+  private func curfewReply(for name: String) -> Reply {
+    let windows = door.petCurfews.windows(of: name)
+    guard !windows.isEmpty else { return Reply(ok: "\(name) has no curfew of its own now") }
+    var reply = Reply(ok: "\(name) stays in \(WindowSyntax.show(windows))")
+    for warning in rules.warnings(forCurfewOf: name) { reply.warn(warning) }
+    if !now.clockIsTrusted { reply.warn("the clock is not known to be right, so curfews are suspended") }
+    return reply
+  }
+
+  func when(_ period: Period) -> String? {
     endOnTheClock(of: period).map { "at \($0)" } ?? period.endsAt.map { "in \(timeLeft(until: $0))" }
   }
 
@@ -96,7 +124,7 @@ extension Narrator {
     if door.indoor.isKeptInByFile(pet), door.indoor.period(of: name)?.endsAt != nil {
       reply.warn("the config says indoor = yes for \(name), so that does not end by itself")
     }
-    if let warning = rules.warning(forIndoorPets: door.indoor.pets.map(\.name)) { reply.warn(warning) }
+    if let warning = rules.warning(forIndoorPets: door.indoor.keptByOrder.map(\.name)) { reply.warn(warning) }
     for warning in rules.othersKeptIn(with: door.indoor.pets.map(\.name)) { reply.warn(warning) }
     for other in door.petsWithNoWayBack where !door.hasTrustedWayIn(other) && !rules.waysIn(of: other).isEmpty {
       reply.warn(whyNotLetOut(other))
@@ -153,6 +181,7 @@ extension Narrator {
     {
       all.append(outside)
     }
+    if door.away != nil { all.append("away is on, and comes first; end it with away off") }
     if door.isReleased { all.append("the release input keeps the door unlocked") }
     if door.latch.isJammed { all.append("the bolt is jammed") }
     if door.isPaused { all.append("the latch will move when calibration ends") }

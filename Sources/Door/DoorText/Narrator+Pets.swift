@@ -12,16 +12,22 @@ extension Narrator {
 
   /// For a lock by hand on a door that cannot say who is out.
   var blindLockWarning: String? {
-    guard rules.latch.blocks == .both, !rules.flap.isFitted else { return nil }
+    guard rules.canBarWayIn, !rules.flap.isFitted else { return nil }
     return "the door cannot know where the pets are, and one that is outside cannot get in"
   }
 
   /// What `status` asks the owner to see to.
   public var petWarnings: [String] {
     var warnings = door.shutOut.map { [shutOutText($0.pets, by: $0.barrier)] } ?? []
-    if let warning = rules.warning(forIndoorPets: door.indoor.pets.map(\.name)) { warnings.append(warning) }
+    if let warning = rules.warning(forIndoorPets: door.indoor.keptByOrder.map(\.name)) {
+      warnings.append(warning)
+    }
+    for pet in door.petCurfews.isEmpty ? [] : rules.pets {
+      guard let problem = rules.curfew.problem(with: door.petCurfews.windows(of: pet.name)) else { continue }
+      warnings.append("\(pet.name)'s curfew is not kept: \(problem)")
+    }
     warnings += wayInWarnings
-    if decision.reason == .petOutside, !stranded.possible.isEmpty {
+    if door.wayInDecision?.reason == .petOutside, !stranded.possible.isEmpty {
       let cause = door.doorway.household.doubt.map(Self.cause) ?? "a pet passed unnamed"
       let cure =
         (door.cannotWatchFlap ? "mend the flap's fault, then " : "") + "settle it with pet NAME home or pet NAME out"
@@ -76,8 +82,9 @@ extension Narrator {
     let cause =
       switch barrier {
       case .manualLock: "the door is locked by hand"
-      case .jam: "the bolt is jammed"
-      case .deadActuator: "the latch cannot be driven"
+      case .away: "the door is barred because the pets are meant to be away"
+      case .jam: "the \(door.entry == nil ? "bolt" : "entry latch") is jammed"
+      case .deadActuator: "the \(door.entry == nil ? "" : "entry ")latch cannot be driven"
       case .calibration: "the rules are paused for calibration"
       case .selective: "it keeps coming back in the \(harshWeather), and the door opens only for a known tag"
       case .hearsay:

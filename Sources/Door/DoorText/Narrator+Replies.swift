@@ -27,6 +27,8 @@ extension Narrator {
       Field("temperature", status.temperature.map { unit.show($0, degree: "") } ?? "--"),
     ]
     if let keepInOutlook { fields.append(Field("keep-in", keepInOutlook)) }
+    if let awayOutlook { fields.append(Field("away", awayOutlook)) }
+    if let entryLine { fields.append(Field("entry", entryLine)) }
     if let guestAccess { fields.append(Field("guest", guestAccess)) }
     if !rules.light.sensor.isEnabled { fields.append(Field("unused", "light")) }
     if !rules.temperature.sensor.isEnabled { fields.append(Field("unused", "temperature")) }
@@ -45,6 +47,8 @@ extension Narrator {
       ("Light", reading(status.light.map { String($0) }, rules.light.sensor)),
       ("Temperature", reading(status.temperature.map { unit.show($0) }, rules.temperature.sensor)),
     ]
+    if let entryLine { rows.insert(("Entry latch", entryLine), at: 3) }
+    if let awayOutlook { rows.append(("Away", awayOutlook)) }
     if let keepInOutlook { rows.append(("Keep-in", keepInOutlook)) }
     rows += rules.pets.compactMap { pet in indoorOutlook(for: pet).map { ("Indoor", "\(pet.name), \($0)") } }
     if rules.flap.isFitted {
@@ -84,6 +88,10 @@ extension Narrator {
       if let indoor { reply.fields.append(Field("indoor", indoor)) }
       let whereabouts = rules.flap.isFitted ? "\(place(of: member)) since \(since)" : "not tracked"
       reply.lines.append("\(member.pet.name): \(whereabouts)" + (indoor.map { "; indoor \($0)" } ?? ""))
+      if let curfew = status.pets.first(where: { $0.name == member.pet.name })?.curfew {
+        reply.fields.append(Field("curfew", curfew))
+        reply.lines.append("  curfew \(curfew)")
+      }
       for way in waysInLines(of: member.pet) {
         reply.fields.append(Field("way-in", way))
         reply.lines.append("  \(way)")
@@ -126,7 +134,7 @@ extension Narrator {
     for way in door.waysIn(of: pet).map(Status.WayInStatus.init) {
       if let cure = way.cure(for: pet.name) { reply.warn("\(way.text); \(cure)") }
     }
-    if door.doorway.household.member(pet.name)?.mayBeOutside == true, decision.position == .locked,
+    if door.doorway.household.member(pet.name)?.mayBeOutside == true, door.wayInDecision?.position == .locked,
       door.hasTrustedWayIn(pet)
     {
       reply.warn("\(pet.name) may be outside, and the door is locked until \(pet.name) asks in")

@@ -25,6 +25,7 @@ public struct Narrator {
     case .release: "the release input is active"
     case .manual:
       "by hand" + (door.manual.timed.map { ", for \(isNew ? "" : "another ")\(timeLeft(until: $0.endsAt))" } ?? "")
+    case .away: whyAway
     case .letIn: whyLettingIn
     case .letOut: "\(door.petBeingLetOut ?? "a pet") wants to go out"
     case .keepIn: "nobody goes out \(keepInOutlook ?? "for now")"
@@ -64,6 +65,7 @@ public struct Narrator {
     switch decision.reason {
     case .release: return "stays unlocked while the release input is active"
     case .manual: return manualOutlook
+    case .away: return endOfAway
     case .letIn: return endOfLettingIn
     case .letOut: return "goes back to the rules \(rules.reader.openTime.spoken) after the tag has gone"
     case .petOutside: return endOfWaitingForPets
@@ -76,7 +78,7 @@ public struct Narrator {
     }
   }
 
-  private var endOfSelective: String? { door.isSelective ? "a known tag is read" : nil }
+  private var endOfSelective: String? { door.isSelective && door.entry == nil ? "a known tag is read" : nil }
 
   /// What `lock` and `unlock` answer.
   public var manualOutlook: String {
@@ -84,8 +86,10 @@ public struct Narrator {
     guard let timed = door.manual.timed else {
       return "stays \(position.rawValue) until auto or \(position == .locked ? "unlock" : "lock")"
     }
-    let keepsIn = door.keepIn.map { $0.endsAt.map { $0 > timed.endsAt } ?? true } ?? false
-    let after = door.manual.nextPosition.map { "\($0.rawValue) by hand" } ?? (keepsIn ? "keep-in" : "auto")
+    func outlasts(_ period: Period?) -> Bool { period.map { $0.endsAt.map { $0 > timed.endsAt } ?? true } ?? false }
+    let (isAway, keepsIn) = (outlasts(door.away?.period), outlasts(door.keepIn))
+    let after =
+      door.manual.nextPosition.map { "\($0.rawValue) by hand" } ?? (isAway ? "away" : keepsIn ? "keep-in" : "auto")
     let time = endOnTheClock(of: timed.period).map { " (\($0))" } ?? ""
     return "goes back to \(after) in \(timeLeft(until: timed.endsAt))\(time)"
   }
@@ -162,6 +166,10 @@ public struct Narrator {
       )
     }
     if let start = door.curfew.changesAt { all.append("the curfew begins at \(clock(start))") }
+    for pet in rules.pets {
+      guard let watch = door.petCurfews.watch(of: pet.name), let time = watch.changesAt else { continue }
+      all.append(watch.isActive ? "\(pet.name) comes home" : "\(pet.name)'s curfew begins at \(clock(time))")
+    }
     return all
   }
 }

@@ -49,6 +49,13 @@ extension Rules {
     }.sorted()
   }
 
+  /// What a curfew for this pet alone does to the others.
+  public func warnings(forCurfewOf name: String) -> [String] {
+    let blind = isBlindToPets ? ["this two-way bolt cannot notice a pet that wants to come home"] : []
+    let indoor = pets.filter(\.isIndoor).map(\.name)
+    return (othersKeptIn(with: [name] + indoor) + blind).map { "during \(name)'s curfew, \($0)" }
+  }
+
   private func whyNeverLetOut(_ pet: Pet, past names: [String]) -> String? {
     if !reader.hasInside { return "without an inside reader" }
     if pet.tag == nil { return "with no tag to ask out" }
@@ -60,6 +67,15 @@ extension Settings {
   public var safetyAdvice: SafetyAdvice {
     let sensor = "fit a motion sensor, mat or beam in front of the door ([outside])"
     let oneWayCatch = "fit a one-way catch (latch.blocks = exit)"
+    if rules.entryLatch != nil {
+      guard rules.reader.isSelective, !rules.flap.isFitted else {
+        return SafetyAdvice(
+          risk: "the entry latch opens whenever a pet may need it to", addition: nil, isSerious: false)
+      }
+      return SafetyAdvice(
+        risk: "every pet can ask in with its tag, as long as it has it and the reader reads it",
+        addition: "fit [flap] switches, which notice a tag that is not read", isSerious: false)
+    }
     guard rules.latch.blocks == .both else {
       return SafetyAdvice(risk: "a one-way catch always lets a pet in", addition: nil, isSerious: false)
     }
@@ -90,6 +106,7 @@ extension Settings {
     let indoor = rules.pets.filter(\.isIndoor).map(\.name)
     if let warning = rules.warning(forIndoorPets: indoor) { all.append(warning) }
     all += rules.othersKeptIn(with: indoor)
+    all += rules.pets.filter { !$0.curfew.isEmpty && !$0.isIndoor }.flatMap { rules.warnings(forCurfewOf: $0.name) }
     all += petsWithNoiseForTag.map {
       "\($0)'s tag is what a reader sends by mistake, so it counts as none; enrol the real one"
     }
@@ -144,7 +161,7 @@ extension Settings {
     if rules.light.sensor.isEnabled, wiring.light.device.hasPrefix("/dev/spidev0.") {
       buses.append((Array(7...11), "the ADC's SPI"))
     }
-    if rules.latch.driver == .servo {
+    for (_, _, rule, wiring) in latches where rule.driver == .servo {
       buses.append((Array([12, 13, 18, 19].dropFirst(wiring.servo.channel).prefix(1)), "the servo"))
     }
     if wiring.reader.devices.contains(where: ["/dev/serial0", "/dev/ttyS0", "/dev/ttyAMA0"].contains) {

@@ -37,8 +37,11 @@ extension Settings {
     if !rules.curfew.windows.isEmpty, let key = try? Key.named("curfew.window") {
       parts.append("curfew \(key.show(self))")
     }
-    let angles = "servo locked at \(wiring.servo.lockedAngle)°, unlocked at \(wiring.servo.unlockedAngle)°"
-    parts.append(rules.latch.driver == .servo ? angles : "relay in \(rules.latch.relayMode.rawValue) mode")
+    for (_, fault, rule, wiring) in latches {
+      let angles = "servo locked at \(wiring.servo.lockedAngle)°, unlocked at \(wiring.servo.unlockedAngle)°"
+      let name = fault == .latch ? "" : "entry "
+      parts.append(name + (rule.driver == .servo ? angles : "relay in \(rule.relayMode.rawValue) mode"))
+    }
     if !rules.pets.isEmpty { parts.append("pets: " + rules.pets.map(\.name).joined(separator: ", ")) }
     return parts.joined(separator: "; ")
   }

@@ -31,14 +31,20 @@ extension Stats {
       return ["\(Day.weekdayNames[each.day.weekday].prefix(3).capitalised) \(each.day.iso)", "\(totals.trips)"] + times
     }
     let table = aligned([["", "Trips", "Outside", "Longest", "In doubt"]] + rows)
-    let bars = [""] + pet.days.map { bar("█", $0.totals.outsideSeconds) + bar("░", $0.totals.doubtSeconds) }
+    let bars =
+      [""]
+      + pet.days.map(\.totals).map { totals in
+        let blocks = bar("█", totals.outsideSeconds) + bar("░", totals.doubtSeconds)
+        return [blocks, totals.awaySeconds > 0 ? "away" : ""].filter { !$0.isEmpty }.joined(separator: " ")
+      }
     return [summary(of: pet)] + zip(table, bars).map { "  \($0)\($1.isEmpty ? "" : "  ")\($1)" }
   }
 
   private static func summary(of pet: Pet) -> String {
     func words(_ totals: Totals) -> String {
       let doubt = totals.doubtSeconds > 0 ? ", \(length(totals.doubtSeconds)) in doubt" : ""
-      return "\(totals.trips.counting("trip")), \(length(totals.outsideSeconds)) outside\(doubt)"
+      let away = totals.awaySeconds > 0 ? ", \(length(totals.awaySeconds)) away" : ""
+      return "\(totals.trips.counting("trip")), \(length(totals.outsideSeconds)) outside\(doubt)\(away)"
     }
     return "\(pet.name): \(words(pet.total))" + (pet.usual.map { " (usually \(words($0)))" } ?? "")
   }

@@ -8,8 +8,9 @@ extension Status {
     let goal = latch.position == wanted ? "" : ", wants \(wanted.rawValue)"
     let readings = [light.map { "light \($0)" }, temperature.map { unit.show($0) }].compactMap { $0 }
     let trouble = faults.isEmpty ? [] : ["faults: " + faults.map(\.rawValue).joined(separator: ", ")]
+    let wayIn = entry.map { "entry \($0.latch.rawValue): \($0.reason.rawValue)" } ?? ""
     let parts =
-      ["\(latch.rawValue.capitalised)\(goal): \(reason.rawValue)", readings.joined(separator: ", ")] + trouble
+      ["\(latch.rawValue.capitalised)\(goal): \(reason.rawValue)", wayIn, readings.joined(separator: ", ")] + trouble
     return parts.filter { !$0.isEmpty }.joined(separator: "; ")
   }
 

@@ -12,6 +12,8 @@ extension Status.WayInStatus {
     let measured = way == .tag ? "tag read" : "seen by the outside sensor"
     let record = "\(measured) on \(announced) of \(entries == 1 ? "1 way in so far" : "the last \(entries) ways in")"
     switch state {
+    case .jammed where way == .free: return "cannot come in past the entry latch, which is jammed"
+    case .locked where way == .free: return "cannot come in while the door is locked by hand"
     case _ where way == .free: return "can always come in through the one-way catch"
     case .trusted where entries == 0:
       return way == .tag ? "can ask in with its tag" : "can ask in at the outside sensor"
@@ -60,6 +62,7 @@ extension Narrator {
   }
 
   func whyNotLetOut(_ pet: Pet) -> String {
+    guard door.entry == nil else { return "\(pet.name) is not let out, because the entry latch cannot be opened" }
     let ways = door.waysIn(of: pet).map(Status.WayInStatus.init)
     let cause = ways.lazy.compactMap { way in way.cure(for: pet.name).map { "\(way.text); \($0)" } }.first
     return "\(pet.name) is not let out, because \(pet.name) might not get back in: "

@@ -2,7 +2,7 @@ import Glibc
 
 /// Sunrise and sunset at one place, from the low-precision solar coordinates of the Astronomical Almanac.
 public struct Sun: Equatable, Sendable {
-  public enum Event: String, CaseIterable, Sendable { case sunrise, sunset }
+  public enum Event: String, CaseIterable, Codable, Sendable { case sunrise, sunset }
 
   public let latitude: Double
   public let longitude: Double

@@ -121,6 +121,7 @@ final class Bridge {
     wanted += status.pets.compactMap { pet in pet.where.map { (topics.pet(pet.name), $0 == .home ? "ON" : "OFF") } }
     wanted += status.pets.map { (topics.indoor($0.name), $0.indoor ? "ON" : "OFF") }
     wanted.append((topics.keepIn, status.keepIn == nil ? "OFF" : "ON"))
+    wanted.append((topics.away, status.away == nil ? "OFF" : "ON"))
     wanted.append((topics.availability, "online"))
     for (topic, payload) in wanted { retain(payload, at: topic) }
     for topic in retained.keys where !wanted.contains(where: { $0.key == topic }) { retain(nil, at: topic) }

@@ -68,6 +68,12 @@ struct Discovery {
           jsonAttributesTopic: state, jsonAttributesTemplate: "{{ (value_json.keep_in or {'until': none}) | tojson }}")
       ),
       (
+        "switch", "away",
+        Entity(
+          name: "Away", stateTopic: topics.away, commandTopic: topics.command("away"), icon: "mdi:bag-suitcase",
+          jsonAttributesTopic: state, jsonAttributesTemplate: "{{ (value_json.away or {'until': none}) | tojson }}")
+      ),
+      (
         "sensor", "mode",
         Entity(
           name: "Mode", stateTopic: state, valueTemplate: field("mode"), deviceClass: "enum",
@@ -122,7 +128,15 @@ struct Discovery {
         icon: "mdi:home-heart")
       return ("switch", "indoor_\(Topics.id(ofPet: pet.name))", entity)
     }
-    return fixed + numbers + indoors + status.pets.filter { $0.where != nil }.flatMap { entities(forPet: $0.name) }
+    // It is unknown while it moves or is jammed.
+    let entry = Entity(
+      name: "Entry latch", stateTopic: state,
+      valueTemplate: "{{ {'locked': 'OFF', 'unlocked': 'ON'}.get((value_json.entry or {}).get('latch'), 'None') }}",
+      deviceClass: "lock", jsonAttributesTopic: state, jsonAttributesTemplate: "{{ (value_json.entry or {}) | tojson }}"
+    )
+    let latches = status.entry == nil ? [] : [("binary_sensor", "entry_latch", entry)]
+    return fixed + latches + numbers + indoors
+      + status.pets.filter { $0.where != nil }.flatMap { entities(forPet: $0.name) }
   }
 
   /// Buttons rather than a choice, because confirming the door's guess is a correction too.

@@ -23,6 +23,7 @@ struct Topics {
   var status: String { "\(root)/status" }
   var lock: String { "\(root)/lock" }
   var keepIn: String { "\(root)/keep-in" }
+  var away: String { "\(root)/away" }
   var event: String { "\(root)/event" }
   var result: String { "\(root)/result" }
   var commands: String { "\(root)/+/set" }
@@ -59,13 +60,13 @@ struct Topics {
       }
       return command
     }
-    if topic == command("keep-in") {
-      if let command = ["ON": "keep-in", "OFF": "keep-in off"][text.uppercased()] { return command }
+    if let verb = ["keep-in", "away"].first(where: { command($0) == topic }) {
+      if let command = ["ON": verb, "OFF": "\(verb) off"][text.uppercased()] { return command }
       try Quantity.checkHasUnit(text)
       guard let span = try? Quantity.duration(text, in: .seconds(1)...Command.longestOverride) else {
         throw InputError("\(text.quoted) is not ON, OFF or a duration from 1s to \(Command.longestOverride.compact)")
       }
-      return "keep-in \(span.compact)"
+      return "\(verb) \(span.compact)"
     }
     if let name = pets.first(where: { indoorCommand($0.name) == topic })?.name {
       guard let word = ["ON": "indoor", "OFF": "outdoor"][text.uppercased()] else {

@@ -22,7 +22,7 @@ func replay(_ arguments: some Collection<String>) throws -> ExitStatus {
     file: try ConfigFile.load(flags["--config"]).file, other: other, zone: .system, options: options,
     showsAlerts: showsAlerts)
   var progress = Progress()
-  var rows = other == nil ? [showsAlerts ? Replay.alertsHeader : Replay.header] : []
+  var rows = other == nil ? [replay.header] : []
   do {
     let trace = path == "-" ? Descriptor.standardInput : try Descriptor(opening: path)
     var chunk: [UInt8]

@@ -37,7 +37,8 @@ final class Daemon {
     let simulation =
       options.simulates
       ? SimulatedBoard(
-        settings: config.first.settings, bolt: store.state.door.bolt.arrived ?? .unlocked, scheduler: loop)
+        settings: config.first.settings, bolt: store.state.door.bolt.arrived ?? .unlocked,
+        entryBolt: store.state.door.entry?.bolt.arrived ?? .unlocked, scheduler: loop)
       : nil
     let clock = Clock(scheduler: loop, isSynchronised: { options.simulates || SystemClock.isSynchronised })
     service = DoorService(

@@ -37,8 +37,12 @@ runProgram { arguments in
   } else if flags.has("--rest") {
     let settings = try options.readConfig().first.settings
     let endedWell = Process.variable("SERVICE_RESULT") == "success"
-    try restOutputs(
-      settings.wiring, rule: settings.rules.latch, keepingHeldRelay: endedWell, on: KernelBoard(loop: EventLoop()))
+    let board = try KernelBoard(loop: EventLoop())
+    // One latch that cannot be reached must not leave the other straining.
+    let results = settings.latches.map { latch in
+      Result { try restOutputs(latch.wiring, rule: latch.rule, keepingHeldRelay: endedWell, on: board) }
+    }
+    for result in results { try result.get() }
   } else if flags.has("--open-bluetooth") {
     try LinkEncryption.leaveSocketWithSystemd()
   } else {

@@ -132,6 +132,7 @@ extension PendingAlert {
     case .unknownTag: "unknown tag"
     case .cameIn: "pet came in"
     case .wentOut: "pet went out"
+    case .leftBehind: "pet left behind"
     case .allClear: "all clear"
     case nil: "button pressed"
     }

@@ -6,9 +6,7 @@ import Timekeeping
 
 /// Runs a trace through the door as it streams in, and words each decision or each alert as a row of CSV.
 public struct Replay {
-  public static let header: String = "time,latch,reason"
-  public static let alertsHeader: String = "time,alert,text"
-
+  public let header: String
   /// Present if there is a second config.
   public let comparison: Comparison?
   private let zone: Zone
@@ -22,6 +20,8 @@ public struct Replay {
   {
     self.showsAlerts = showsAlerts
     self.zone = zone
+    let entry = file.settings.rules.entryLatch == nil ? "" : ",entry,entry_reason"
+    header = showsAlerts ? "time,alert,text" : "time,latch,reason" + entry
     door = ReplayedDoor(file: file, zone: zone, keepsAlerts: showsAlerts)
     otherDoor = other.map { ReplayedDoor(file: $0, zone: zone) }
     comparison = other.map { _ in Comparison() }
@@ -41,15 +41,18 @@ public struct Replay {
   /// Takes the next bytes, or an empty chunk at the end. Throws `TraceError`.
   public mutating func feed(_ chunk: [UInt8], output: (String) -> Void) throws {
     func play(_ step: TraceStep) throws {
-      try door.play(step) { decision, time in
-        comparison?.first.append(Comparison.Change(time: time, decision: decision))
+      try door.play(step) { change in
+        if change.isOfLatch { comparison?.first.append(Comparison.Change(time: change.time, decision: change.latch)) }
         guard !showsAlerts else { return }
-        output("\(zone.iso(time)),\(decision.position.rawValue),\(decision.reason.rawValue)")
+        let entry = change.entry.map { ",\($0.position.rawValue),\($0.reason.rawValue)" } ?? ""
+        output("\(zone.iso(change.time)),\(change.latch.position.rawValue),\(change.latch.reason.rawValue)\(entry)")
       }
       for (entry, time) in door.takeAlerts() {
         output("\(zone.iso(time)),\(entry.alert?.rawValue ?? ""),\(TraceRow.cell(entry.text.printable))")
       }
-      try otherDoor?.play(step) { comparison?.second.append(Comparison.Change(time: $1, decision: $0)) }
+      try otherDoor?.play(step) { change in
+        if change.isOfLatch { comparison?.second.append(Comparison.Change(time: change.time, decision: change.latch)) }
+      }
     }
     var lines = lines
     var reader = reader

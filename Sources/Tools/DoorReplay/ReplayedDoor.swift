@@ -8,6 +8,15 @@ import Timekeeping
 
 /// One door, with one config, living through the steps of a trace.
 final class ReplayedDoor {
+  /// The decisions for both latches, after one of them has changed.
+  struct Change {
+    let time: WallTime
+    let latch: Decision
+    var entry: Decision?
+    /// Otherwise only that for the entry latch is new.
+    let isOfLatch: Bool
+  }
+
   private(set) var tally: ReplayTally = ReplayTally()
   /// Those of a recorded trace that the config does not have.
   private(set) var missingPets: Set<String> = []
@@ -17,6 +26,7 @@ final class ReplayedDoor {
   private var configuration: Configuration
   /// Replaced by the first step. It is not optional, because Swift 6.0 would copy it at every use.
   private var door: VirtualDoor
+  private var decisions: (latch: Decision?, entry: Decision?)
   private var hasBegun: Bool = false
   /// The sensors that the trace has had an event for.
   private var recorded: Set<Fault> = []
@@ -30,8 +40,7 @@ final class ReplayedDoor {
     door = VirtualDoor(rules: file.settings.rules, zone: zone, at: WallTime(sinceEpoch: .zero))
   }
 
-  /// `output` is given each change of the decision.
-  func play(_ step: TraceStep, output: (Decision, WallTime) -> Void) throws {
+  func play(_ step: TraceStep, output: (Change) -> Void) throws {
     let gap = step.time - door.now.wall
     if gap > TraceStep.longestGap { hasBegun = false }
     if hasBegun {
@@ -79,6 +88,8 @@ final class ReplayedDoor {
     var started = VirtualDoor(rules: rules, zone: zone, from: checkpoint, at: time - lead)
     started.run(for: lead)
     started.happenings = started.door.decision.map { [(started.now, .notice(.decided($0)))] } ?? []
+    started.happenings +=
+      started.door.entry?.decision.map { [(started.now, .notice(.ofEntryLatch(.decided($0))))] } ?? []
     door = started
     watchForTroubles()
     hasBegun = true
@@ -107,7 +118,7 @@ final class ReplayedDoor {
   private func obey(_ typed: Command) throws {
     guard let command = withNameInConfig(typed) else { return }
     switch command {
-    case .manual, .keepIn, .endKeepIn, .indoor, .outdoor:
+    case .manual, .keepIn, .endKeepIn, .away, .endAway, .indoor, .outdoor, .petCurfew:
       let override = try Override(command, by: .owner, on: door.door, at: door.now)
       door.tell(override?.events ?? [])
     case .pet(let name, let place):
@@ -132,13 +143,27 @@ final class ReplayedDoor {
     return name.map(command.naming)
   }
 
-  private func report(to output: (Decision, WallTime) -> Void) {
+  private func report(to output: (Change) -> Void) {
     let happenings = door.happenings
     door.happenings = []
-    for case (let time, .notice(.decided(let decision))) in happenings {
-      tally.decided(decision, at: time.wall)
-      output(decision, time.wall)
+    // The entry latch's decision follows the other's, and when both change at once they make one row.
+    var waiting: Change?
+    for case (let time, .notice(let notice)) in happenings {
+      if case .decided(let decision) = notice {
+        waiting.map(output)
+        decisions.latch = decision
+        tally.decided(decision, at: time.wall)
+        waiting = Change(time: time.wall, latch: decision, entry: decisions.entry, isOfLatch: true)
+      } else if case .ofEntryLatch(.decided(let decision)) = notice {
+        decisions.entry = decision
+        if waiting?.time != time.wall {
+          waiting.map(output)
+          waiting = decisions.latch.map { Change(time: time.wall, latch: $0, isOfLatch: false) }
+        }
+        waiting?.entry = decision
+      }
     }
+    waiting.map(output)
     guard keepsAlerts else { return }
     let narrator = Narrator(door: door.door, unit: configuration.settings.unit, now: door.now)
     for case (let time, .notice(let notice)) in happenings {
@@ -152,11 +177,11 @@ extension WorldEvent {
   /// The sensor of the doorway that notices this.
   fileprivate var sensor: Fault? {
     switch self {
-    case .goOut, .comeIn, .nudge, .propFlap: .flap
+    case .goOut, .comeIn, .nudge, .knock, .propFlap: .flap
     case .tag: .reader
     case .tagInside: .insideReader
     case .outside: .outside
-    case .light, .temperature, .jam, .release, .reader, .power, .button: nil
+    case .light, .temperature, .jam, .jamEntry, .release, .reader, .power, .button: nil
     }
   }
 }

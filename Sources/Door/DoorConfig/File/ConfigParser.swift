@@ -36,6 +36,11 @@ struct ConfigParser {
 
   mutating func finish() {
     settings.derive()
+    let entryLines = lines.filter { $0.key.hasPrefix("entry_latch.") }
+    let isDescribed = settings.wiring.entry != Wiring().entry || settings.entryRule != LatchRule()
+    if let line = entryLines.values.min(), isDescribed, entryLines["entry_latch.driver"] == nil {
+      problems.append((line, "[entry_latch] needs driver = servo or relay, or it would not be used"))
+    }
     // A refused value leaves its default in place, which must not be blamed for a contradiction.
     for contradiction in settings.contradictions where refused.isDisjoint(with: contradiction.keys) {
       problems.append((contradiction.keys.compactMap { lines[$0] }.max() ?? 1, contradiction.text))
@@ -82,8 +87,9 @@ struct ConfigParser {
         throw InputError("unknown key \(typed.quoted) for a pet; \(typed.hint(among: petKeys.map(\.shortName)))")
       }
       let last = settings.namedPets.count - 1
-      try claim(ConfigFile.key(key.shortName, ofPet: settings.namedPets[last].name), at: number)
-      try key.assign(value, &settings.namedPets[last])
+      let name = ConfigFile.key(key.shortName, ofPet: settings.namedPets[last].name)
+      if key.append == nil || lines[name] == nil { try claim(name, at: number) }
+      try (key.append ?? key.assign)(value, &settings.namedPets[last])
     case .named(let name):
       let own = keys.filter { $0.section == name }
       guard let key = own.first(where: { $0.shortName == typed.folded }) else {

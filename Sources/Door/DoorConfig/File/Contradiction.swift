@@ -16,7 +16,6 @@ extension Settings {
     }
     let light = rules.light
     let heat = rules.temperature
-    let servo = wiring.servo
     refuse(
       if: heat.low >= heat.high, "temperature.low", "temperature.high",
       because: "temperature.low (\(heat.low.plain())) must be below temperature.high (\(heat.high.plain()))")
@@ -31,15 +30,6 @@ extension Settings {
     refuse(
       if: wiring.light.chip == .mcp3002 && wiring.light.channel > 1, "light.channel", "light.adc",
       because: "light.channel must be 0 or 1 on an mcp3002")
-    refuse(
-      if: servo.minPulse >= servo.maxPulse, "latch.min_pulse", "latch.max_pulse",
-      because: "latch.min_pulse must be below latch.max_pulse")
-    refuse(
-      if: servo.lockedAngle == servo.unlockedAngle, "latch.locked_angle", "latch.unlocked_angle",
-      because: "latch.locked_angle and latch.unlocked_angle must differ")
-    refuse(
-      if: rules.latch.driver == .servo && rules.latch.travelTime > .seconds(10), "latch.travel_time",
-      because: "latch.travel_time must be at most 10s for a servo, which strains while it is driven")
     refuse(
       if: rules.curfew.windows.contains(where: \.usesSun)
         && (rules.curfew.latitude == nil || rules.curfew.longitude == nil),
@@ -87,11 +77,61 @@ extension Settings {
     refuse(
       if: web.certFile != nil && web.usesTLS == false, "web.cert_file", "web.tls",
       because: "web.tls = no leaves web.cert_file unused; remove one of them")
+    for pet in namedPets {
+      let key = ConfigFile.key("curfew", ofPet: pet.name)
+      if let problem = rules.curfew.problem(with: pet.curfew) {
+        found.append(Contradiction(keys: [key], text: problem))
+      }
+    }
+    return found + latchContradictions + sharedPins + unusableTags
+  }
+
+  private var latchContradictions: [Contradiction] {
+    var found: [Contradiction] = []
+    func refuse(if isWrong: Bool, _ keys: String..., because text: String) {
+      if isWrong { found.append(Contradiction(keys: keys, text: text)) }
+    }
+    for (name, _, rule, wiring) in latches {
+      let servo = wiring.servo
+      refuse(
+        if: servo.minPulse >= servo.maxPulse, "\(name).min_pulse", "\(name).max_pulse",
+        because: "\(name).min_pulse must be below \(name).max_pulse")
+      refuse(
+        if: servo.lockedAngle == servo.unlockedAngle, "\(name).locked_angle", "\(name).unlocked_angle",
+        because: "\(name).locked_angle and \(name).unlocked_angle must differ")
+      refuse(
+        if: rule.driver == .servo && rule.travelTime > .seconds(10), "\(name).travel_time",
+        because: "\(name).travel_time must be at most 10s for a servo, which strains while it is driven")
+      refuse(
+        if: rule.isPulsed && !rule.hasSwitch, "\(name).relay_mode", "\(name).switch_gpio",
+        because: "\(name).relay_mode = pulse needs \(name).switch_gpio: each pulse reverses the door, so its position "
+          + "must be known")
+    }
+    guard let entry = rules.entryLatch else { return found }
     refuse(
-      if: rules.latch.isPulsed && !rules.latch.hasSwitch, "latch.relay_mode", "latch.switch_gpio",
-      because:
-        "latch.relay_mode = pulse needs latch.switch_gpio: each pulse reverses the door, so its position must be known")
-    return found + sharedPins + unusableTags
+      if: rules.latch.blocks == .both, "entry_latch.driver", "latch.blocks",
+      because: "an entry latch needs latch.blocks = exit, since a two-way bolt bars the way in by itself")
+    let (one, other) = (wiring.servo, wiring.entry.servo)
+    let mayShareChip = one.chip == other.chip || one.chip == nil || other.chip == nil
+    refuse(
+      if: rules.latch.driver == .servo && entry.driver == .servo && one.channel == other.channel && mayShareChip,
+      "entry_latch.pwm_channel", "latch.pwm_channel", "entry_latch.driver",
+      because: "both servos are on PWM channel \(one.channel); give each its own pwm_channel")
+    refuse(
+      if: entry.isHeld && wiring.entry.relay.energised == .unlocked, "entry_latch.relay_energised",
+      because: "entry_latch.relay_energised must be locked, or a power cut would shut the pets out")
+    return found + pinsOfServos
+  }
+
+  /// With one latch this is only a warning, because files have been accepted with it.
+  private var pinsOfServos: [Contradiction] {
+    guard wiring.gpioChip == nil else { return [] }
+    return latches.filter { $0.rule.driver == .servo && $0.wiring.servo.chip == nil }.flatMap { latch in
+      pins.filter { $0.pin == [0: 12, 1: 13][latch.wiring.servo.channel] }.map { key, pin in
+        Contradiction(
+          keys: [key], text: "GPIO \(pin) is both \(key) and the servo of [\(latch.section)]; give each its own pin")
+      }
+    }
   }
 
   /// Why no reading can count as dark. Files have been accepted with this, so there it is only a warning.
@@ -104,15 +144,19 @@ extension Settings {
 
   /// Each GPIO line in use, with the key that names it.
   public var pins: [(key: String, pin: Int)] {
-    let all: [(String, Int?)] = [
-      ("latch.switch_gpio", wiring.boltSwitch.pin),
-      ("latch.relay_gpio", rules.latch.driver == .relay ? wiring.relay.pin : nil),
+    let ofLatches: [(String, Int?)] = latches.flatMap { name, _, rule, wiring in
+      [
+        ("\(name).switch_gpio", wiring.boltSwitch.pin),
+        ("\(name).relay_gpio", rule.driver == .relay ? wiring.relay.pin : nil),
+      ]
+    }
+    let others: [(String, Int?)] = [
       ("flap.out_gpio", wiring.flap.outPin), ("flap.in_gpio", wiring.flap.inPin),
       ("outside.gpio", wiring.outside.pin), ("release.gpio", wiring.release.pin), ("button.gpio", wiring.button.pin),
       ("led.red_gpio", wiring.led.redPin), ("led.green_gpio", wiring.led.greenPin),
       ("led.blue_gpio", wiring.led.bluePin),
     ]
-    return all.compactMap { key, pin in pin.map { (key, $0) } }
+    return (ofLatches + others).compactMap { key, pin in pin.map { (key, $0) } }
   }
 
   private var sharedPins: [Contradiction] {

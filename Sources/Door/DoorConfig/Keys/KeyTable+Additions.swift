@@ -141,6 +141,9 @@ extension Section where Owner == Pet {
           detail: "That is 10 hex or decimal digits for a collar tag, and 15 digits for a microchip.",
           example: "0F00A1B2C3"),
         Key("pet.indoor", .file, \.isIndoor, F.flag, "keep the door locked while this pet may be home"),
+        Key(
+          "pet.curfew", .file, \.curfew, F.windows, "when it is an indoor pet; written like curfew.window",
+          detail: "Without an inside reader, the other pets are kept in meanwhile too.", example: "18:00 to 07:00"),
         Key("pet.out_alert", .file, \.outAlert, F.longDuration, "an outing this long raises an alert; 0: never"),
       ])
   }

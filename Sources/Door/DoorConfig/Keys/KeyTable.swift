@@ -8,7 +8,7 @@ extension Section where Owner == Settings {
   public static var referenceDoor: [Section] { [light, temperature, latch, gpio, bluetooth] }
   /// The parts that are off until they are set.
   public static var additions: [Section] {
-    [curfew, flap, rfid, outside, release, button, led, ibeacon, mqtt, notify, web]
+    [entryLatch, curfew, flap, rfid, outside, release, button, led, ibeacon, mqtt, notify, web]
   }
 
   private typealias F = Formats
@@ -66,54 +66,6 @@ extension Section where Owner == Settings {
           "temperature.unit", .rule, \.unit, F.unit, "for text that people read",
           detail: "Bare numbers, JSON and traces stay in Celsius."),
       ], pinAdvice: "to move the probe, change dtoverlay=w1-gpio,gpiopin=N in /boot/firmware/config.txt, and reboot")
-  }
-
-  private static var latch: Section {
-    Section(
-      nil,
-      [
-        Key(
-          "latch.driver", .file, \.rules.latch.driver, F.keyword(), "what moves the latch",
-          detail: "A motorised door must have its own obstruction sensing."),
-        Key(
-          "latch.blocks", .file, \.rules.latch.blocks, F.keyword(),
-          "exit is a one-way catch, which always lets a pet in"),
-        Key(
-          "latch.pwm_chip", .file, \.wiring.servo.chip, F.integer(0...4095).or("auto"),
-          "the number of the servo's PWM chip", detail: "With auto it is the header's chip, or the only one."),
-        Key("latch.pwm_channel", .file, \.wiring.servo.channel, F.integer(0...15), "the servo's channel; 0 is GPIO 12"),
-        Key(
-          "latch.locked_angle", .file, \.wiring.servo.lockedAngle, F.angle, "in degrees; petdoorctl calibrate finds it"),
-        Key("latch.unlocked_angle", .file, \.wiring.servo.unlockedAngle, F.angle, "the same, for unlocked"),
-        Key("latch.min_pulse", .file, \.wiring.servo.minPulse, F.pulse, "the pulse for 0 degrees"),
-        Key("latch.max_pulse", .file, \.wiring.servo.maxPulse, F.pulse, "the pulse for 180 degrees"),
-        Key(
-          "latch.travel_time", .file, \.rules.latch.travelTime, F.duration(.milliseconds(100) ... .minutes(2)),
-          "how long a move takes; at most 10s for a servo"),
-        Key("latch.relay_gpio", .file, \.wiring.relay.pin, F.pin, "the relay's pin"),
-        Key(
-          "latch.relay_mode", .file, \.rules.latch.relayMode, F.keyword(), "a level, or one pulse for each move",
-          detail: "Pulses need the reed switch."),
-        Key("latch.relay_active", .file, \.wiring.relay.active, F.keyword(), "the level that energises the relay"),
-        Key("latch.relay_energised", .file, \.wiring.relay.energised, F.keyword(), "where a held relay then is"),
-        Key(
-          "latch.pulse_time", .file, \.rules.latch.pulseTime, F.duration(.milliseconds(50) ... .seconds(10)),
-          "the length of a relay pulse"),
-        Key(
-          "latch.switch_gpio", .file, \.wiring.boltSwitch.pin, F.pin.or("none"),
-          "the reed switch's pin; none trusts each move"),
-        Key("latch.switch_open", .file, \.wiring.boltSwitch.open, F.keyword(), "its level with the bolt drawn back"),
-        Key("latch.switch_bias", .file, \.wiring.boltSwitch.bias, F.keyword(), "the Pi's own resistor on that pin"),
-        Key("latch.retries", .file, \.rules.latch.retries, F.integer(0...10), "quick retries before a jam"),
-        Key(
-          "latch.on_stop", .file, \.rules.latch.onStop, F.keyword(), "what a stop or a power-off does",
-          detail:
-            "The release input always wins, and a manual lock with no duration is kept. Otherwise a two-way bolt is left unlocked while a pet may be outside, and a one-way catch locked under keep-in or with an indoor pet."
-        ),
-      ],
-      pinAdvice:
-        "the servo's pin follows from pwm_channel and dtoverlay=pwm in config.txt; the others are switch_gpio and relay_gpio"
-    )
   }
 
   private static var gpio: Section {

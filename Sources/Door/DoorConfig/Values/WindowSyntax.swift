@@ -10,7 +10,7 @@ public enum WindowSyntax {
     "daily": everyDay, "weekdays": Set(0..<5), "weekend": [5, 6], "weekends": [5, 6],
   ]
 
-  static func parse(_ text: String) throws -> [Curfew.Window] {
+  public static func parse(_ text: String) throws -> [Curfew.Window] {
     if text.folded == "none" { return [] }
     let spaced = text.lowercased().map { $0 == ";" ? " and " : String($0) }.joined()
     let windows = try spaced.words.split(separator: "and").map { try window($0.joined(separator: " ")) }
@@ -18,7 +18,7 @@ public enum WindowSyntax {
     return windows
   }
 
-  static func show(_ windows: [Curfew.Window]) -> String {
+  public static func show(_ windows: [Curfew.Window]) -> String {
     let texts = windows.map { window in
       let names = window.days.sorted().map { String(Day.weekdayNames[$0].prefix(3)) }
       let days = window.days == everyDay ? "" : names.joined(separator: ",") + " "
@@ -87,5 +87,16 @@ public enum WindowSyntax {
       let offset = try? Quantity.duration(String(rest.dropFirst()), in: .zero ... .hours(6))
     else { return nil }
     return .sun(event, offset: sign == "+" ? offset : .zero - offset)
+  }
+}
+
+extension Curfew {
+  /// Why a pet cannot have these windows at this place.
+  public func problem(with windows: [Window]) -> String? {
+    if windows.count > WindowSyntax.mostWindows {
+      return "there may be at most \(WindowSyntax.mostWindows) curfew windows"
+    }
+    let lacksPlace = windows.contains(where: \.usesSun) && (latitude == nil || longitude == nil)
+    return lacksPlace ? "a window by the sun needs curfew.latitude and curfew.longitude" : nil
   }
 }

@@ -16,6 +16,7 @@ public enum Alert: String, Codable, CaseIterable, Sendable {
   case leftOpen = "left-open"
   case escaped
   case tagUnread = "tag-unread"
+  case leftBehind = "left-behind"
   case allClear = "all-clear"
   case doorDown = "door-down"
   case doorUp = "door-up"
@@ -31,7 +32,9 @@ public enum Alert: String, Codable, CaseIterable, Sendable {
   public var usualPriority: Int {
     switch self {
     case .shutOut: Self.topPriority
-    case .doorDown, .jam, .indoorPetOut, .longOut, .triedLockedDoor, .restarts, .released, .leftOpen, .escaped: 4
+    case .doorDown, .jam, .indoorPetOut, .longOut, .triedLockedDoor, .restarts, .released, .leftOpen, .escaped,
+      .leftBehind:
+      4
     case .stillOut, .flapOpen, .sensorFailed, .lockedTooLong, .doorUp, .fault, .tagUnread: 3
     case .unknownTag, .cameIn, .wentOut, .allClear: 2
     }

@@ -14,7 +14,7 @@ extension Fault {
     switch self {
     case .light, .temperature: Reporting(alert: .sensorFailed, after: .zero)
     case .reader, .insideReader, .flap, .outside: Reporting(alert: .sensorFailed, after: .seconds(5))
-    case .latch: Reporting(alert: .fault, after: .seconds(10), priority: 4)
+    case .latch, .entryLatch: Reporting(alert: .fault, after: .seconds(10), priority: 4)
     case .storage: Reporting(alert: .fault, after: .seconds(10))
     case .release: Reporting(alert: .fault, after: .seconds(10), priority: 4)
     // That is three dips, each of which counts for a few seconds.

@@ -25,8 +25,8 @@ extension Survey {
     switch symptom {
     case .jammed(let goal):
       // The latch calls it a jam until the move has ended, a moment after the bolt has got there.
-      guard door.latch.position != goal else { return nil }
-      trouble = Trouble(.jam(shortOf: goal))
+      guard (fault == .latch ? door.latch : door.entry?.latch)?.position != goal else { return nil }
+      trouble = Trouble(fault == .latch ? .jam(shortOf: goal) : .entryJam(shortOf: goal))
     case .flapStaysOpen: trouble = Trouble(.flapOpen)
     case .badReads:
       // It has its timeout in which to give a first reading.
@@ -37,8 +37,8 @@ extension Survey {
     case .untrustedClock, nil: break
     default: trouble.opensAfter = .zero
     }
-    if fault == .latch, door.rules.latch.blocks == .both, door.latch.position != .unlocked {
-      trouble.isStuckShut = door.latch.jammedShortOf == .unlocked || door.latch.actuator == .failed
+    if fault == (door.entry == nil ? .latch : .entryLatch), let latch = door.wayInLatch, latch.position != .unlocked {
+      trouble.isStuckShut = latch.jammedShortOf == .unlocked || latch.actuator == .failed
     }
     return trouble
   }

@@ -26,7 +26,7 @@ struct Survey {
 
   var troubles: [Trouble] {
     let restarts = circumstances.keepsRestarting ? Trouble(.restarts) : nil
-    let ofPets = [shutOut, escaped, indoorPetOut, longOut, stillOut, tagUnread]
+    let ofPets = [shutOut, escaped, indoorPetOut, longOut, stillOut, tagUnread, leftBehind]
     let ofDoor = [door.isReleased ? Trouble(.released) : nil, leftOpen, lockedTooLong, restarts]
     return (ofPets + ofDoor).compactMap { $0 } + faults
   }
@@ -36,14 +36,16 @@ struct Survey {
     switch trouble.cause {
     case .shutOut(let barrier): patience(withShutOutBy: barrier)
     // Without flap switches nothing shows that it has come in.
-    case .indoorPetOut: door.rules.flap.isFitted || door.indoor.pets.isEmpty ? .zero : .hours(1)
+    case .indoorPetOut: door.rules.flap.isFitted || door.indoor.keptByOrder.isEmpty ? .zero : .hours(1)
+    case .leftBehind: door.away == nil ? .zero : .days(1)
     case .leftOpen(.outsideSensor): .minutes(10)
     case .leftOpen: isOpen ? .zero : .minutes(10)
     case .fault(.power): isOpen ? .minutes(1) : .days(1)
     case .fault(.bluetooth): .minutes(1)
     // A device takes a moment to fail again after a restart.
     case .fault: .seconds(5)
-    case .stillOut, .longOut, .escaped, .tagUnread, .lockedTooLong, .released, .jam, .flapOpen, .unchecked, .restarts:
+    case .stillOut, .longOut, .escaped, .tagUnread, .lockedTooLong, .released, .jam, .entryJam, .flapOpen, .unchecked,
+      .restarts:
       .zero
     }
   }
@@ -52,7 +54,7 @@ struct Survey {
 
   private var leftOpen: Trouble? {
     let mustKeepIn = door.keepIn != nil || !door.indoorPetsAtHome.isEmpty
-    guard door.latch.position != .locked, let decision = door.decision else { return nil }
+    guard door.away == nil, door.latch.position != .locked, let decision = door.decision else { return nil }
     // A bolt that is on its way is no news, and one that cannot close has an alert of its own.
     guard decision.position == .unlocked else { return mustKeepIn ? open.first { $0.alert == .leftOpen } : nil }
     let isForSensor = decision.reason == .letIn && door.callerBeingLetIn == .animal && door.reasonToLock != nil
@@ -63,7 +65,7 @@ struct Survey {
 
   private var lockedTooLong: Trouble? {
     // Letting a pet in does not end a frost.
-    let goesOn = isOpen(.lockedTooLong) && door.wayOut.position == .locked && door.shouldAllBeHome
+    let goesOn = isOpen(.lockedTooLong) && door.away == nil && door.wayOut.position == .locked && door.shouldAllBeHome
     return door.isLockedTooLong || goesOn ? Trouble(.lockedTooLong) : nil
   }
 }

@@ -13,6 +13,8 @@ public struct Trouble: Equatable, Codable, Sendable {
     case released
     case leftOpen(Opener)
     case jam(shortOf: Position)
+    case entryJam(shortOf: Position)
+    case leftBehind(Away.Sign)
     case flapOpen
     case fault(Fault)
     /// It has noticed nothing for days behind a locked door, which may only mean that nobody came.
@@ -31,7 +33,7 @@ public struct Trouble: Equatable, Codable, Sendable {
 
   public let cause: Cause
   public var pets: Absentees = Absentees()
-  /// A two-way bolt cannot be opened, so a pet that the door does not know of may be shut out.
+  /// The way in cannot be opened, so a pet that the door does not know of may be shut out.
   public var isStuckShut: Bool = false
   /// How long it must have been true before the owner is told.
   var opensAfter: Span = .zero
@@ -53,7 +55,8 @@ public struct Trouble: Equatable, Codable, Sendable {
     case .lockedTooLong: .lockedTooLong
     case .released: .released
     case .leftOpen: .leftOpen
-    case .jam: .jam
+    case .jam, .entryJam: .jam
+    case .leftBehind: .leftBehind
     case .flapOpen: .flapOpen
     case .fault(let fault), .unchecked(let fault): fault.reporting.alert
     case .restarts: .restarts
@@ -64,6 +67,7 @@ public struct Trouble: Equatable, Codable, Sendable {
     switch cause {
     case .fault(let fault), .unchecked(let fault): fault
     case .jam: .latch
+    case .entryJam: .entryLatch
     case .flapOpen: .flap
     default: nil
     }
@@ -83,7 +87,8 @@ public struct Trouble: Equatable, Codable, Sendable {
   public func offers(on door: Door) -> [Offer] {
     let mayBeOut: Set<Alert> = [.shutOut, .stillOut, .longOut, .indoorPetOut, .escaped]
     let corrections = door.rules.flap.isFitted && mayBeOut.contains(alert) ? pets.names.map(Offer.markHome) : []
-    guard case .shutOut(let barrier) = cause, [.manualLock, .houseRule, .hearsay, .selective].contains(barrier) else {
+    guard case .shutOut(let barrier) = cause, [.manualLock, .away, .houseRule, .hearsay, .selective].contains(barrier)
+    else {
       return corrections
     }
     return [.unlock] + corrections
@@ -93,6 +98,7 @@ public struct Trouble: Equatable, Codable, Sendable {
   func isCovered(by other: Trouble) -> Bool {
     switch (cause, other.cause) {
     case (.lockedTooLong, .shutOut), (.jam, .shutOut(.jam)), (.fault(.latch), .shutOut(.deadActuator)),
+      (.entryJam, .shutOut(.jam)), (.fault(.entryLatch), .shutOut(.deadActuator)),
       (.lockedTooLong, .jam), (.tagUnread, .fault(.reader)), (.tagUnread, .unchecked(.reader)),
       (.leftOpen(.outsideSensor), .fault(.outside)):
       true

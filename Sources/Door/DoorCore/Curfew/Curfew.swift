@@ -2,12 +2,12 @@ import Timekeeping
 
 /// The times at which the door is locked whatever the weather.
 public struct Curfew: Equatable, Sendable {
-  public enum Edge: Equatable, Sendable {
+  public enum Edge: Equatable, Codable, Sendable {
     case clock(Span)
     case sun(Sun.Event, offset: Span)
   }
 
-  public struct Window: Equatable, Sendable {
+  public struct Window: Equatable, Codable, Sendable {
     /// The weekdays on which it begins; Monday is 0.
     public var days: Set<Int>
     public var start: Edge
@@ -74,7 +74,7 @@ public struct Curfew: Equatable, Sendable {
     return start..<end
   }
 
-  private func time(of edge: Edge, on day: Day, in zone: Zone, notBefore: WallTime? = nil) -> WallTime? {
+  public func time(of edge: Edge, on day: Day, in zone: Zone, notBefore: WallTime? = nil) -> WallTime? {
     switch edge {
     case .clock(let time):
       return zone.moment(on: day, at: time, notBefore: notBefore)

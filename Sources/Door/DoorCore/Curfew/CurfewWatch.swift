@@ -18,13 +18,11 @@ public struct CurfewWatch: Sendable {
   /// An answer looks only a week ahead, so even one that seems to hold for longer is worked out again.
   private static let recheck: Span = .hours(1)
 
-  init(memory: Memory, at now: Uptime) {
-    hold = Stopwatch(showing: memory.inCurfew ? memory.curfewHeldFor ?? .zero : nil, at: now)
-  }
+  /// `heldFor` is nil unless it was in force before the restart.
+  init(heldFor: Span?, at now: Uptime) { hold = Stopwatch(showing: heldFor, at: now) }
 
-  func remember(in memory: inout Memory, at now: Uptime, isExact: Bool) {
-    memory.inCurfew = isActive
-    memory.curfewHeldFor = isActive ? hold.storedUnlessZero(at: now, isExact: isExact) : nil
+  func heldFor(at now: Uptime, isExact: Bool) -> Span? {
+    isActive ? hold.storedUnlessZero(at: now, isExact: isExact) ?? .zero : nil
   }
 
   mutating func rulesChanged() {

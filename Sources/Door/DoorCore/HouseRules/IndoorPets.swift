@@ -1,6 +1,7 @@
 import Timekeeping
 
-/// Which pets are to stay in: those that the config names, with `pet NAME indoor` and `outdoor` on top.
+/// Which pets are to stay in: those that the config names, with `pet NAME indoor` and `outdoor` on top, and
+/// those whose own curfew is in force.
 public struct IndoorPets: Equatable, Sendable {
   private struct Override: Equatable {
     var name: String
@@ -13,6 +14,7 @@ public struct IndoorPets: Equatable, Sendable {
   /// In the config's order.
   public private(set) var pets: [Pet] = []
   private var overrides: [Override] = []
+  private var namesInCurfew: [String] = []
 
   /// `follow` must come next.
   init(memory: [Memory.Indoor], at now: Moment) {
@@ -30,7 +32,14 @@ public struct IndoorPets: Equatable, Sendable {
 
   public func isKeptInByFile(_ pet: Pet) -> Bool { pet.isIndoor && override(of: pet.name)?.isOutdoor != true }
 
-  /// On whose word the pet stays in, if it does.
+  /// Those that are to stay in at all hours, and so should never be outside.
+  public var keptByOrder: [Pet] { namesInCurfew.isEmpty ? pets : pets.filter { keeper(of: $0) != nil } }
+
+  public func isInOnlyForCurfew(_ name: String) -> Bool {
+    namesInCurfew.contains(name) && !keptByOrder.contains { $0.name == name }
+  }
+
+  /// On whose word the pet stays in at all hours, if it does.
   public func keeper(of pet: Pet) -> Setter? { isKeptInByFile(pet) ? .owner : period(of: pet.name)?.setter }
 
   var deadline: Uptime? { overrides.reduce(nil) { earliest($0, $1.period?.endsAt) } }
@@ -81,10 +90,16 @@ public struct IndoorPets: Equatable, Sendable {
     }
   }
 
+  mutating func curfewsAreInForce(for names: [String], rules: Rules) {
+    guard names != namesInCurfew else { return }
+    namesInCurfew = names
+    settle(rules)
+  }
+
   private func override(of name: String) -> Override? { overrides.first { $0.name == name } }
 
   private mutating func settle(_ rules: Rules) {
     overrides.removeAll { $0.period == nil && !$0.isOutdoor }
-    pets = rules.pets.filter { isKeptInByFile($0) || period(of: $0.name) != nil }
+    pets = rules.pets.filter { keeper(of: $0) != nil || namesInCurfew.contains($0.name) }
   }
 }

@@ -19,6 +19,8 @@ public struct Latch: Sendable {
   /// The bolt may not be where it seems to be, so it is driven all the same.
   private var positionIsInDoubt: Bool
   private var phase: Phase = .idle
+  /// The other latch has only just begun to move.
+  private var isWaitingItsTurn: Bool = false
   private var mechanism: Mechanism
   private var retries: Retries = Retries()
   private var jam: Jam
@@ -68,10 +70,14 @@ public struct Latch: Sendable {
   private var isRetrying: Bool { retries.failures > 0 && !isJammed }
 
   /// It is trying to unlock, and has neither got there nor given up.
-  var isOpening: Bool { wanted == .unlocked && position != .unlocked && !isJammed && (isBusy || isRetrying) }
+  var isOpening: Bool {
+    wanted == .unlocked && position != .unlocked && !isJammed && (isBusy || isRetrying || isWaitingItsTurn)
+  }
 
   /// Nothing more will happen soon.
-  public var isSettled: Bool { !isBusy && !isRetrying && (actuator != .preparing || wanted == position) }
+  public var isSettled: Bool {
+    !isBusy && !isRetrying && !isWaitingItsTurn && (actuator != .preparing || wanted == position)
+  }
 
   mutating func sense(_ position: Position?, at now: Uptime, effects: inout [Effect]) {
     defer { sensed = position }
@@ -115,14 +121,18 @@ public struct Latch: Sendable {
     mechanism.forgetOutput()
   }
 
-  mutating func advance(to now: Uptime, wanted new: Position?, mayClose: Bool, rule: LatchRule, effects: inout [Effect])
-  {
+  mutating func advance(
+    to now: Uptime, wanted new: Position?, mayClose: Bool, hasItsTurn: Bool = true, rule: LatchRule,
+    effects: inout [Effect]
+  ) {
     if new != wanted, wanted != nil {
       retryNow()
       // After a jam the switch itself is in doubt, so agreeing with it is not enough.
       if isJammed { positionIsInDoubt = true }
     }
     wanted = new
+    isWaitingItsTurn = !hasItsTurn
+    guard hasItsTurn else { return }
     switch phase {
     case .driving(let goal, let since):
       watchTravel(to: goal, since: since, now: now, mayClose: mayClose, rule: rule, effects: &effects)
@@ -143,6 +153,7 @@ public struct Latch: Sendable {
   }
 
   func deadline(after now: Uptime, rule: LatchRule) -> Uptime? {
+    guard !isWaitingItsTurn else { return nil }
     let report = isJammed ? nil : retries.jamIsDue
     switch phase {
     case .idle:

@@ -11,7 +11,7 @@ extension Doorway {
     let waiting = sensors.inside.waiting
     tracker.begin(
       Swinging(
-        began: now, firstSwing: swing, seemsBarred: isTwoWay, isSurelyBarred: isTwoWay,
+        began: now, firstSwing: swing, seemsBarred: rules.canBarWayIn, isSurelyBarred: isTwoWay,
         sensorHadTripped: sensors.outside.wasActive(since: notBeforeLastPassage(now.uptime - rules.outside.openTime)),
         waitingInside: waiting.count == 1 ? waiting.first : nil))
   }
@@ -28,15 +28,23 @@ extension Doorway {
     return expected
   }
 
-  mutating func followFlap(rules: Rules, bolt: Bolt, to now: Moment, effects: inout [Effect]) {
+  mutating func followFlap(rules: Rules, bolt: Bolt, to now: Moment, effects: inout [Effect]) -> Push? {
     tracker.whileSwinging {
-      if !bolt.seemsLocked { $0.seemsBarred = false }
+      if !bolt.seemsToBarWayIn { $0.seemsBarred = false }
       if !bolt.isSurelyLocked { $0.isSurelyBarred = false }
-      if bolt.isOpenForCaller, !bolt.wayOutIsOpen { $0.wasLetIn = true }
+      if bolt.isOpenOnlyForCaller { $0.wasLetIn = true }
     }
     guard let verdict = sensors.flap.advance(rules.flap, to: now.uptime, effects: &effects),
       let swinging = tracker.endSwinging()
-    else { return }
+    else { return nil }
+    let stranger = sensors.tags.stranger(readSince: swinging.began.uptime - rules.reader.tagTime)
+    count(verdict, of: swinging, rules: rules, at: now, effects: &effects)
+    return Push(swing: swinging.firstSwing, isSlight: verdict == .nudge, isByStranger: stranger != nil)
+  }
+
+  private mutating func count(
+    _ verdict: Flap.Verdict, of swinging: Swinging, rules: Rules, at now: Moment, effects: inout [Effect]
+  ) {
     // A locked flap has some play. Of what it does then, only a full swing outward is believed: that mistake is safe.
     if case .exits(let count, let isDoubtful) = verdict, !(isDoubtful && swinging.isSurelyBarred) {
       return countExits(count, isDoubtful: isDoubtful, of: swinging, rules: rules, at: now, effects: &effects)
@@ -48,6 +56,8 @@ extension Doorway {
       if !outside.isEmpty { effects.append(.notice(.triedLockedDoor(pet: outside.only))) }
     } else if verdict == .entry {
       countEntry(of: swinging, rules: rules, at: now, effects: &effects)
+      // While another pet is out, the one that knocked may still be waiting.
+      if !household.members.contains(where: \.mayBeOutside) { knock.forget(at: now.uptime) }
     }
     // After the entry is counted, which would otherwise be given to a pet that is still out.
     for name in swinging.readInside.sorted() { tracker.change { $0.seeInside(name, at: now) } }

@@ -8,20 +8,27 @@ public struct Doorway: Sendable {
     let seemsLocked: Bool
     /// It seems locked, and nothing gives cause to distrust that.
     let isSurelyLocked: Bool
+    /// The same goes for whichever latch can bar the way in, if any can.
+    let seemsToBarWayIn: Bool
     /// It is trying to unlock, and has been meant to since then.
     let openingSince: Uptime?
     /// A rule would lock it, and only a request to come in keeps it from that.
     let isOpenForCaller: Bool
+    /// A pet that no sensor announced would have found the way in barred.
+    let isOpenOnlyForCaller: Bool
     /// It is meant to be unlocked, and not just for someone who asks in.
     let wayOutIsOpen: Bool
     /// It is unlocked, or would unlock for a pet that asks out, so the sensors should have something to notice.
     let petsMayPass: Bool
+    /// Silence then says nothing about a sensor, and a time unwatched nothing about a pet.
+    let petsAreAway: Bool
   }
 
   public internal(set) var sensors: PetSensors
   public internal(set) var requests: Requests
   var tracker: Tracker
   var records: TrackRecords
+  var knock: Knock
   private var blindSpells: BlindSpells
 
   init(rules: Rules, memory: Memory, downtime: Downtime, at now: Moment) {
@@ -32,6 +39,7 @@ public struct Doorway: Sendable {
     requests = Requests(memory: memory.requests, at: now.uptime)
     records = TrackRecords(memory: memory.records)
     blindSpells = BlindSpells(downtime: downtime, bolt: memory.bolt)
+    knock = Knock(ago: memory.knockedAgo, at: now.uptime)
   }
 
   public var household: Household { tracker.household }
@@ -43,6 +51,7 @@ public struct Doorway: Sendable {
     expectedHousehold(rules, at: now).remember(in: &memory)
     memory.requests = requests.memory(at: now.uptime, isExact: isExact)
     memory.records = records.memory
+    memory.knockedAgo = knock.ago(at: now.uptime, isExact: isExact)
     sensors.remember(in: &memory, rules: rules, at: now.uptime, isExact: isExact)
   }
 
@@ -68,14 +77,17 @@ public struct Doorway: Sendable {
     sensors.reader.forgetMisses(of: name)
   }
 
-  mutating func advance(rules: Rules, bolt: Bolt, to now: Moment, effects: inout [Effect]) {
+  /// Returns the movement of the flap that has just ended, if one has.
+  mutating func advance(rules: Rules, bolt: Bolt, to now: Moment, effects: inout [Effect]) -> Push? {
+    var push: Push?
+    knock.advance(to: now.uptime)
     sensors.advance(to: now.uptime, bolt: bolt, household: household, rules: rules)
     tracker.advance(to: now.uptime)
     let doubt = blindSpells.takeDoubtFromDowntime(bolt: bolt, rule: rules.latch)
     if rules.flap.isFitted {
-      if let doubt { loseTrack(because: doubt, at: now, effects: &effects) }
-      let isBlind = !sensors.flapWorks(rules) && !bolt.isSurelyLocked
-      followFlap(rules: rules, bolt: bolt, to: now, effects: &effects)
+      if let doubt, !bolt.petsAreAway { loseTrack(because: doubt, at: now, effects: &effects) }
+      let isBlind = !sensors.flapWorks(rules) && !bolt.isSurelyLocked && !bolt.petsAreAway
+      push = followFlap(rules: rules, bolt: bolt, to: now, effects: &effects)
       if blindSpells.advance(to: now.uptime, isBlind: isBlind) {
         loseTrack(because: .unwatchedFlap, at: now, effects: &effects)
       }
@@ -87,13 +99,15 @@ public struct Doorway: Sendable {
     if sensors.outside.isActive { hearOutsideSensor(isNewTrip: false, at: now) }
     requests.advance(
       to: now.uptime, isOpenForCaller: bolt.isOpenForCaller, openingSince: bolt.openingSince, rules: rules)
+    return push
   }
 
   func deadline(_ rules: Rules, after now: Uptime) -> Uptime? {
     // A sensor that is still active when a passing pet has gone begins to ask in.
     let asksAgain = sensors.outside.isActive ? tracker.passageJustMade(at: now)?.endsAt : nil
     let ofSensors = earliest(sensors.deadline(rules, after: now), blindSpells.deadline(after: now))
-    return earliest(ofSensors, earliest(requests.deadline(rules), asksAgain))
+    let ofCallers = earliest(requests.deadline(rules), knock.deadline)
+    return earliest(ofSensors, earliest(ofCallers, asksAgain))
   }
 
   mutating func loseTrack(because cause: Doubt, at now: Moment, effects: inout [Effect]) {

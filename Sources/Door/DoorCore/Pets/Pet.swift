@@ -6,6 +6,8 @@ public struct Pet: Equatable, Sendable {
   public var tag: String?
   /// As the config has it; `IndoorPets` knows what holds now.
   public var isIndoor: Bool = false
+  /// As the config has it; `PetCurfews` knows what holds now.
+  public var curfew: [Curfew.Window] = []
   /// How long it may be outside before the owner is told. Zero is never.
   public var outAlert: Span = .hours(12)
   /// It has no section in the config, and its name is only a number.

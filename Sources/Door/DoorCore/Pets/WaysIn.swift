@@ -3,7 +3,7 @@ import Timekeeping
 /// One way in which a pet can get home while a rule calls for locking.
 public struct WayIn: Equatable, Sendable {
   public enum Kind: String, Codable, Sendable {
-    /// No latch bars the way in, as with a one-way catch.
+    /// No latch bars the way in, as with a one-way catch, or an entry latch that is not `selective`.
     case free
     /// Its tag at the outside reader.
     case tag
@@ -39,7 +39,7 @@ public struct WayIn: Equatable, Sendable {
 
 /// Something that keeps the way in shut when a pet needs it open.
 public enum Barrier: String, Codable, Sendable {
-  case manualLock, jam, deadActuator, calibration
+  case manualLock, away, jam, deadActuator, calibration
   /// A house rule keeps the door from waiting open for a pet that has been out in frost or heat for too long.
   case houseRule
   /// Only a guest says that the pet is out, which does not open the door against an owner's house rule.
@@ -58,7 +58,7 @@ extension Rules {
   }
 
   fileprivate func waysIn(of pet: Pet?, isSelective: Bool) -> [WayIn.Kind] {
-    guard latch.blocks == .both else { return [.free] }
+    guard latch.blocks == .both || (entryLatch != nil && isSelective) else { return [.free] }
     return (reader.isFitted && pet?.tag != nil ? [.tag] : []) + (outside.isFitted && !isSelective ? [.sensor] : [])
   }
 }
@@ -75,6 +75,10 @@ extension Door {
     }
   }
 
+  /// The latch that can bar the way in, if there is one.
+  public var wayInLatch: Latch? { rules.latch.blocks == .both ? latch : entry?.latch }
+  public var wayInDecision: Decision? { rules.latch.blocks == .both ? decision : entry?.decision }
+
   public func hasTrustedWayIn(_ pet: Pet?) -> Bool { waysIn(of: pet).contains(where: \.isSound) }
 
   /// The first who asks to come in and is to be let in.
@@ -82,9 +86,27 @@ extension Door {
 
   /// Whether the way in must stay open for a pet that is not at the door.
   var waitsForAPet: Bool {
-    // Without flap switches any pet may be outside, and waiting for all of them would mean never locking.
-    guard rules.flap.isFitted else { return petsThatMayRoam.contains(where: hasLostItsWaysIn) }
-    return doorway.household.members.contains(where: isWaitedFor)
+    guard away == nil else { return false }
+    if rules.flap.isFitted { return doorway.knock.isAnswered || doorway.household.members.contains(where: isWaitedFor) }
+    // Without flap switches any pet may be outside. A bolt that waited for all of them would never lock, but an entry
+    // latch that waits lets nobody out.
+    return entry == nil ? petsThatMayRoam.contains(where: hasLostItsWaysIn) : !petsWithNoTrustedWayIn.isEmpty
+  }
+
+  /// Nil stands for pets that the config lacks.
+  public var petsWithNoTrustedWayIn: [Pet?] {
+    let pets: [Pet?] = rules.pets.isEmpty ? [nil] : rules.pets
+    return pets.filter { !hasTrustedWayIn($0) }
+  }
+
+  /// A selective entry latch is never open by itself, so the flap switches would never see the reader miss a pet. What
+  /// they do see is the push of one that it has missed.
+  func mayBeUnreadPet(_ push: Push) -> Bool {
+    guard push.swing == .inward, !push.isByStranger, entry?.decision == Decision(.locked, .selective),
+      callerBeingLetIn == nil
+    else { return false }
+    // The count can be wrong, and only a tag that works would put that right.
+    return doorway.household.members.contains { $0.mayBeOutside || !hasTrustedWayIn($0.pet) }
   }
 
   /// Whether the way in must stay open for this pet, because it may be outside and cannot be relied on to ask in.
@@ -106,7 +128,9 @@ extension Door {
   }
 
   /// When the door will begin to wait open for the pets that are out, if the frost or the heat goes on.
-  public var waitsForWeatherFrom: Uptime? { weather.isHarsh && !ownerKeepsPetsIn ? lockout.deadline : nil }
+  public var waitsForWeatherFrom: Uptime? {
+    weather.isHarsh && !ownerKeepsPetsIn && away == nil ? lockout.deadline : nil
+  }
 
   /// It had a way in, and a failure has left it none that is trusted.
   public func hasLostItsWaysIn(_ pet: Pet?) -> Bool {
@@ -116,23 +140,24 @@ extension Door {
 
   /// Those that a door without flap switches has to reckon with outside. Nil stands for pets that the config lacks.
   public var petsThatMayRoam: [Pet?] {
-    let free = indoor.pets.isEmpty ? rules.pets : rules.pets.filter { !indoor.contains($0.name) }
+    let free = indoor.pets.isEmpty ? rules.pets : rules.pets.filter { indoor.keeper(of: $0) == nil }
     return rules.pets.isEmpty ? [nil] : free.isEmpty ? rules.pets : free
   }
 
   /// The pets that a latch which opens for nobody would shut out, as far as the flap switches know.
-  public var petsBehindTheBolt: Absentees { rules.latch.blocks == .both ? doorway.household.absentees() : Absentees() }
+  public var petsBehindTheBolt: Absentees { rules.canBarWayIn ? doorway.household.absentees() : Absentees() }
 
   public var barrier: Barrier? {
-    guard rules.latch.blocks == .both else { return nil }
+    guard let latch = wayInLatch else { return nil }
     if latch.position == .locked {
       if latch.jammedShortOf == .unlocked { return .jam }
       if latch.actuator == .failed { return .deadActuator }
-      if decision == Decision(.locked, .manual) { return .manualLock }
+      if wayInDecision == Decision(.locked, .manual) { return .manualLock }
+      if wayInDecision == Decision(.locked, .away) { return .away }
       if isPaused, !isReleased { return .calibration }
     }
     // It lasts while the door opens for a moment, or each animal that passed would make it news again.
-    guard ownerKeepsPetsIn, !isReleased, manual.position == nil, !waitsForAPet else { return nil }
+    guard ownerKeepsPetsIn, !isReleased, manual.position == nil, away == nil, !waitsForAPet else { return nil }
     let members = doorway.household.members
     if members.contains(where: isBarredDespiteHearsay) { return .hearsay }
     return members.contains(where: isExposed) ? .houseRule : nil
@@ -145,7 +170,7 @@ extension Door {
 
   /// Opening for one pet would let out those that the owner wants in, so the owner is told instead.
   private var ownerKeepsPetsIn: Bool {
-    keepIn?.setter == .owner || indoorPetsAtHome.contains { indoor.keeper(of: $0) == .owner }
+    entry == nil && (keepIn?.setter == .owner || indoorPetsAtHome.contains { indoor.keeper(of: $0) == .owner })
   }
 
   private func isBelievedOutside(_ member: Household.Member) -> Bool {
@@ -154,19 +179,21 @@ extension Door {
 
   private func trust(in way: WayIn.Kind, with record: TrackRecord) -> WayIn.Trust {
     switch way {
-    case .free: return .trusted
+    case .free: if entry == nil { return .trusted }
     case .tag: if !readerWorks { return .failed }
     case .sensor:
       if !doorway.sensors.outside.isWorking { return .failed }
       if !doorway.sensors.outside.wasSeenToWork { return .unproven }
     }
     guard record.trust == .trusted else { return record.trust }
-    if latch.jammedShortOf == .unlocked { return .jammed }
+    if wayInLatch?.jammedShortOf == .unlocked { return .jammed }
     return manual.position == .locked && !isReleased ? .locked : .trusted
   }
 
   private func isAskingIn(_ caller: Caller) -> Bool {
+    guard away == nil else { return false }
     guard let name = caller.name else { return !isSelective }
+    guard entry == nil else { return true }
     // A coil that reads through the door must not open it against a rule for a pet that is indoors.
     let reason = reasonToLock
     guard rules.reader.side == .both, rules.flap.isFitted, reason != nil, reason != .selective else { return true }

@@ -4,7 +4,7 @@ extension Rules {
   /// A coil that reads through the door ignores a pet that the flap switches have miscounted. With an indoor pet the
   /// door is never open to put that right, so a pet that went out would be left there.
   public func isWayBack(_ way: WayIn.Kind, past indoorPets: some Collection) -> Bool {
-    way != .tag || reader.side == .outside || !flap.isFitted || indoorPets.isEmpty
+    way != .tag || entryLatch != nil || reader.side == .outside || !flap.isFitted || indoorPets.isEmpty
   }
 }
 
@@ -40,7 +40,11 @@ extension Door {
 
   /// A jam is no reason to keep a pet in: if the bolt opens for it, the jam is over.
   private func hasWayBack(_ pet: Pet) -> Bool {
-    waysIn(of: pet).contains { ($0.isSound || $0.trust == .jammed) && rules.isWayBack($0.kind, past: indoor.pets) }
+    // An entry latch that works waits open for any pet that cannot ask in.
+    if let other = entry?.latch { return other.position == .unlocked || !(other.isJammed || other.actuator == .failed) }
+    return waysIn(of: pet).contains {
+      ($0.isSound || $0.trust == .jammed) && rules.isWayBack($0.kind, past: indoor.pets)
+    }
   }
 
   private var petsKnownInside: [Pet] {

@@ -93,9 +93,9 @@ public struct Access: Equatable, Sendable {
     }
   }
 
-  public mutating func admit(_ phone: Phone, for length: Span?, at now: Moment) {
+  public mutating func admit(_ phone: Phone, for term: Term?, at now: Moment) {
     phones = phones.filter { $0.id != phone.id } + [phone]
-    visits[phone.id] = length.map { Period(Term(length: $0), from: now) }
+    visits[phone.id] = term.map { Period($0, from: now) }
     forgotten.removeAll { $0 == phone.id }
     hasEverPaired = hasEverPaired || !phone.isInvited
   }
@@ -134,7 +134,7 @@ public struct Access: Equatable, Sendable {
       if forgotten.contains(phone.id) || timeLeft.map({ $0 <= .zero }) == true {
         leftOut.append(phone)
       } else {
-        admit(phone, for: timeLeft, at: now)
+        admit(phone, for: timeLeft.map { Term(length: $0) }, at: now)
       }
     }
     keepOut(backup.forgotten)

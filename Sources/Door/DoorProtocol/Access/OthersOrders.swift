@@ -14,7 +14,13 @@ struct OthersOrders {
   var lock: String? { order(to: .locked).map { "\($0) lock" } }
   var keepIn: String? { door.keepIn.flatMap { whose($0.setter) }.map { "\($0) keep-in" } }
 
-  var indoorPetAtHome: String? { door.indoorPetsAtHome.lazy.compactMap(order(toKeepIn:)).first }
+  var away: String? { door.away.flatMap { whose($0.period.setter) }.map { "\($0) away" } }
+
+  var indoorPetAtHome: String? {
+    door.indoorPetsAtHome.lazy.compactMap { pet in
+      door.indoor.isInOnlyForCurfew(pet.name) && setter != .owner ? "\(pet.name)'s curfew" : order(toKeepIn: pet)
+    }.first
+  }
 
   /// The setter has something of its own for `auto` to end, which leaves the rest alone.
   var hasOwnToo: Bool {

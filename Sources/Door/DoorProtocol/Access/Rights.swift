@@ -31,14 +31,15 @@ extension Sender {
     switch command {
     case .manual(.locked, _), .digit(locks: true): return keeping(others.lock)
     case .manual(.unlocked, _):
-      return only(.owners.union([.guest])) ?? keeping(others.manual ?? others.keepIn ?? others.indoorPetAtHome)
-    case .manual(nil, _): return others.hasOwnToo ? nil : keeping(others.manual ?? others.keepIn)
+      return only(.owners.union([.guest]))
+        ?? keeping(others.manual ?? others.away ?? others.keepIn ?? others.indoorPetAtHome)
+    case .manual(nil, _): return others.hasOwnToo ? nil : keeping(others.manual ?? others.away ?? others.keepIn)
     case .digit(locks: false): return others.hasOwnToo ? nil : keeping(others.manual)
     case .keepIn: return keeping(others.manual ?? others.keepIn)
     case .endKeepIn: return keeping(others.keepIn)
     case .indoor(let name, _), .outdoor(let name):
       return only(.owners.union([.bridge])) ?? keeping(others.indoor(name))
-    case .resetRecord: return only(.owners)
+    case .resetRecord, .petCurfew, .away, .endAway: return only(.owners)
     case .pet(let name, let place):
       return only(.owners.union([.guest])) ?? (role == .guest && place == .home ? door.exitAgainstGuest(name) : nil)
     case .get(let name): return name.flatMap { try? Key.named($0) }.flatMap(refusal(toShow:))

@@ -1,3 +1,4 @@
+import DoorConfig
 import DoorCore
 import PlainText
 
@@ -24,10 +25,15 @@ public struct Arguments {
       if words.count >= 2, words.last?.lowercased() == "reset" {
         return .resetRecord(words.dropLast().joined(separator: " "))
       }
+      let keywords = ["indoor", "outdoor", "curfew"]
       guard
-        let index = words.indices.dropFirst().last(where: { ["indoor", "outdoor"].contains(words[$0].lowercased()) })
+        let index = words.indices.dropFirst().last(where: { keywords.contains(words[$0].lowercased()) })
       else { return nil }
       let name = words[..<index].joined(separator: " ")
+      if words[index].lowercased() == "curfew" {
+        let windows = words[(index + 1)...].joined(separator: " ")
+        return .petCurfew(name, windows.lowercased() == "off" ? [] : try WindowSyntax.parse(windows))
+      }
       if words[index].lowercased() == "indoor" { return .indoor(name, try Until(words[(index + 1)...])) }
       guard index == words.count - 1 else { throw InputError("outdoor takes no end; only indoor does") }
       return .outdoor(name)

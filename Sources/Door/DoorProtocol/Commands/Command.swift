@@ -1,3 +1,4 @@
+import DoorConfig
 import DoorCore
 import PlainText
 import Timekeeping
@@ -11,6 +12,8 @@ public enum Command: Equatable, Sendable {
   case manual(Position?, Until?)
   case keepIn(Until?)
   case endKeepIn
+  case away(Until?)
+  case endAway
   /// The original app's `1` and `0`: `lock` and `auto`, with rights and replies of their own.
   case digit(locks: Bool)
   case get(String?)
@@ -20,6 +23,7 @@ public enum Command: Equatable, Sendable {
   case pet(String, Whereabouts)
   case indoor(String, Until?)
   case outdoor(String)
+  case petCurfew(String, [Curfew.Window])
   /// Starts a pet's record of its ways in afresh.
   case resetRecord(String)
   case history(since: Since?, HistoryForm, pet: String? = nil)
@@ -35,7 +39,7 @@ public enum Command: Equatable, Sendable {
   case help(Verb?)
   /// Stops the rules from moving the latch for as long as this connection lasts.
   case pause
-  case jog(angle: Int)
+  case jog(angle: Int, isEntry: Bool = false)
   case reload
   /// Gives the rest of this connection the rights of MQTT, or less if the bridge's own config says so.
   case viaMQTT(mayUnlock: Bool)
@@ -78,10 +82,11 @@ public enum Command: Equatable, Sendable {
     case .manual(.unlocked, _): .unlock
     case .manual(nil, _), .digit(locks: false): .auto
     case .keepIn, .endKeepIn: .keepIn
+    case .away, .endAway: .away
     case .get: .get
     case .set(_, let value): value == nil ? .reset : .set
     case .pets: .pets
-    case .pet, .indoor, .outdoor, .resetRecord: .pet
+    case .pet, .indoor, .outdoor, .petCurfew, .resetRecord: .pet
     case .history: .history
     case .stats: .stats
     case .archive: .archive
@@ -104,7 +109,9 @@ public enum Command: Equatable, Sendable {
   /// The pet that it changes something for.
   public var pet: String? {
     switch self {
-    case .pet(let name, _), .indoor(let name, _), .outdoor(let name), .resetRecord(let name): name
+    case .pet(let name, _), .indoor(let name, _), .outdoor(let name), .petCurfew(let name, _),
+      .resetRecord(let name):
+      name
     default: nil
     }
   }
@@ -114,6 +121,7 @@ public enum Command: Equatable, Sendable {
     case .pet(_, let place): .pet(name, place)
     case .indoor(_, let until): .indoor(name, until)
     case .outdoor: .outdoor(name)
+    case .petCurfew(_, let windows): .petCurfew(name, windows)
     case .resetRecord: .resetRecord(name)
     default: self
     }
@@ -124,8 +132,9 @@ public enum Command: Equatable, Sendable {
     let arguments: [String?]
     switch self {
     case .digit: return verb.rawValue
-    case .manual(_, let until), .keepIn(let until): arguments = [until?.text]
-    case .endKeepIn: arguments = ["off"]
+    case .manual(_, let until), .keepIn(let until), .away(let until): arguments = [until?.text]
+    case .endKeepIn, .endAway: arguments = ["off"]
+    case .petCurfew(let name, let windows): arguments = [name, "curfew", WindowSyntax.show(windows)]
     case .indoor(let name, let until): arguments = [name, "indoor", until?.text]
     case .outdoor(let name): arguments = [name, "outdoor"]
     case .resetRecord(let name): arguments = [name, "reset"]

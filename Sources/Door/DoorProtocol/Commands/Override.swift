@@ -1,4 +1,6 @@
+import DoorConfig
 import DoorCore
+import PlainText
 import Timekeeping
 
 /// A command that overrides the rules, worked out for one door at one moment. The daemon and `replay` share this.
@@ -10,6 +12,8 @@ public struct Override {
   public let plain: Command?
   /// It will end sooner than was asked, because a guest gave it.
   public let isShortened: Bool
+  /// Those that may have been outside until `away` counted them as having come along.
+  public private(set) var petsInDoubt: [String] = []
 
   /// Nil for any other command.
   public init?(_ typed: Command, by sender: Sender, on door: Door, at now: Moment) throws {
@@ -25,12 +29,14 @@ public struct Override {
     case .manual(nil, _), .digit(locks: false):
       let endsKeepIn =
         typed != .digit(locks: false) && sender.setter.mayEnd(whatWasSetBy: door.keepIn?.setter ?? .owner)
-      let kept = endsKeepIn ? nil : door.keepIn
-      let same: Command =
-        kept.map { .keepIn($0.endsAt.map { .after(max($0 - now.uptime, .seconds(1))) }) } ?? .manual(nil, nil)
+      let endsAway = typed != .digit(locks: false) && sender.setter == .owner
+      func rest(of period: Period) -> Until? { period.endsAt.map { .after(max($0 - now.uptime, .seconds(1))) } }
+      // Each of these ends a lock too, and leaves in force what this command does.
+      let away = (endsAway ? nil : door.away).map { Command.away(rest(of: $0.period)) }
+      let keepIn = (endsKeepIn ? nil : door.keepIn).map { Command.keepIn(rest(of: $0)) }
       command = typed
-      plain = sender.setter == .owner ? same : nil
-      events = [.manual(nil, term)] + (endsKeepIn ? [.keepIn(nil)] : [])
+      plain = sender.setter == .owner ? keepIn ?? away ?? .manual(nil, nil) : nil
+      events = [.manual(nil, term)] + (endsKeepIn ? [.keepIn(nil)] : []) + (endsAway ? [.away(nil)] : [])
     case .digit:
       command = typed
       plain = .manual(.locked, try resolve(nil))
@@ -47,6 +53,21 @@ public struct Override {
       command = typed
       plain = typed
       events = [.keepIn(nil)]
+    case .away(let until):
+      command = typed
+      plain = .away(try resolve(until))
+      events = [.away(term)]
+      petsInDoubt = door.doorway.household.doubtedPets.map(\.pet.name)
+    case .endAway:
+      command = typed
+      plain = typed
+      events = [.away(nil)]
+    case .petCurfew(let typedName, let windows):
+      let name = try door.rules.pet(called: typedName).name
+      if let problem = door.rules.curfew.problem(with: windows) { throw InputError(problem) }
+      command = .petCurfew(name, windows)
+      plain = command
+      events = [.petCurfew(pet: name, windows)]
     case .indoor(let typedName, let until):
       let name = try door.rules.pet(called: typedName).name
       command = .indoor(name, until)

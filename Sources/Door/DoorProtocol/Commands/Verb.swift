@@ -5,7 +5,7 @@ import PlainText
 public enum Verb: String, CaseIterable, Sendable {
   case status
   case keepIn = "keep-in"
-  case lock, unlock, auto, get, set, reset, pets, pet, history, stats, watch, replay, sim, pair, invite, phones
+  case lock, unlock, auto, away, get, set, reset, pets, pet, history, stats, watch, replay, sim, pair, invite, phones
   case forget, backup, restore, doctor, calibrate, help, pause, jog, reload, via, alerts, report, archive
 
   /// What people also type.
@@ -44,7 +44,13 @@ public enum Verb: String, CaseIterable, Sendable {
         .manual(.unlocked, try $0.until)
       }
     case .auto:
-      Declaration("end lock, unlock and keep-in", for: .household, means: .manual(nil, nil))
+      Declaration("end lock, unlock, keep-in and away", for: .household, means: .manual(nil, nil))
+    case .away:
+      Declaration(
+        "[off|DURATION|until TIME]", "the pets are away with you: bar both ways, and expect nothing",
+        detail: "It ends any lock or unlock. A known tag at the outside reader ends it, and lets that pet in.",
+        for: .owners
+      ) { $0.only == "off" ? .endAway : .away($0.only == "on" ? nil : try $0.until) }
     case .get:
       Declaration(
         "[SECTION.KEY]", "settings, and where each comes from",
@@ -65,9 +71,10 @@ public enum Verb: String, CaseIterable, Sendable {
       }
     case .pet:
       Declaration(
-        "NAME home|out|indoor|outdoor|reset \(Until.synopsis)", "correct where a pet is, or say whether it may go out",
+        "NAME home|out|indoor|outdoor|reset|curfew WINDOW \(Until.synopsis)",
+        "correct where a pet is, or say whether it may go out",
         detail:
-          "Only indoor takes an end. It and outdoor hold on top of the file, like set. After you have mended what made a "
+          "Only indoor takes an end. It, outdoor and curfew hold on top of the file, like set; curfew none takes a pet's own curfew away. After you have mended what made a "
           + "sensor miss the pet, reset starts the record that pets shows afresh.", for: .household
       ) { try $0.pet }
     case .history:
@@ -100,13 +107,13 @@ public enum Verb: String, CaseIterable, Sendable {
       }
     case .pair:
       Declaration(
-        "[NAME] [--guest] [DURATION]", "let one phone pair, within two minutes",
-        detail: "History shows the name. A guest has fewer rights, which end after DURATION if that is given.",
+        "[NAME] [--guest] \(Until.synopsis)", "let one phone pair, within two minutes",
+        detail: "History shows the name. A guest has fewer rights, which end by themselves if you say when.",
         for: .thePi
       ) { try Invitation($0.words).map(Command.pair) }
     case .invite:
       Declaration(
-        "NAME [--guest] [DURATION]", "show a QR code that opens the door's page on a phone",
+        "NAME [--guest] \(Until.synopsis)", "show a QR code that opens the door's page on a phone",
         detail: "It needs [web]. Whoever has the code or its address has that access, until you forget NAME.",
         for: .thePi
       ) { try Invitation($0.words).flatMap { $0.name == nil ? nil : .invite($0) } }
@@ -146,8 +153,10 @@ public enum Verb: String, CaseIterable, Sendable {
         "keep the rules off the latch until the connection closes or has been silent for 10 minutes",
         for: .thePi, isForPrograms: true, means: .pause)
     case .jog:
-      Declaration("ANGLE", "turn the servo while paused", for: .thePi, isForPrograms: true) {
-        try $0.only.map { .jog(angle: try Quantity.integer($0, in: 0...180)) }
+      Declaration("ANGLE [entry]", "turn a servo while paused", for: .thePi, isForPrograms: true) {
+        let isEntry = $0.words.count == 2 && $0.words[1].lowercased() == "entry"
+        guard $0.words.count == 1 || isEntry else { return nil }
+        return .jog(angle: try Quantity.integer($0.words[0], in: 0...180), isEntry: isEntry)
       }
     case .reload:
       Declaration("read the config again", for: .thePi, isForPrograms: true, means: .reload)

@@ -7,6 +7,7 @@ public enum WorldEvent: Equatable, Sendable {
   case light(Int?)
   case temperature(Double?)
   case jam(Bool)
+  case jamEntry(Bool)
   case goOut, comeIn
   case tag(String)
   case tagInside(String)
@@ -16,11 +17,14 @@ public enum WorldEvent: Equatable, Sendable {
   case power(isLow: Bool)
   case button
   case nudge
+  /// A push from outside that only rattles the flap.
+  case knock
   case propFlap(Bool)
 
   public static let forms: [String] = [
-    "light N|fail", "temperature C|fail", "jam", "unjam", "out", "in",
-    "tag ID [inside]", "outside on|off", "release on|off", "reader fail|ok", "button", "nudge", "flap open|shut",
+    "light N|fail", "temperature C|fail", "jam [entry]", "unjam [entry]", "out", "in",
+    "tag ID [inside]", "outside on|off", "release on|off", "reader fail|ok", "button", "nudge", "knock",
+    "flap open|shut",
     "power low|ok",
   ]
 
@@ -36,6 +40,7 @@ public enum WorldEvent: Equatable, Sendable {
     case ("temperature", "fail"): self = .temperature(nil)
     case ("temperature", _): self = .temperature(try Quantity.temperature(rest))
     case ("jam", ""), ("unjam", ""): self = .jam(verb == "jam")
+    case ("jam", "entry"), ("unjam", "entry"): self = .jamEntry(verb == "jam")
     case ("out", ""): self = .goOut
     case ("in", ""): self = .comeIn
     case ("tag", _) where words.last == "inside":
@@ -47,6 +52,7 @@ public enum WorldEvent: Equatable, Sendable {
     case ("power", "low"), ("power", "ok"): self = .power(isLow: rest == "low")
     case ("button", ""): self = .button
     case ("nudge", ""): self = .nudge
+    case ("knock", ""): self = .knock
     case ("flap", "open"), ("flap", "shut"): self = .propFlap(rest == "open")
     default: throw InputError("unknown event \(text.quoted); use one of \(Self.forms.joined(separator: ", "))")
     }

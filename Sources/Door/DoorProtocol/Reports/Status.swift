@@ -11,10 +11,12 @@ public struct Status: Codable, Equatable, Sendable {
     public let since: String
     public let certain: Bool
     public let indoor: Bool
+    /// Its own curfew, as the config would have it. Left out if it has none.
+    public let curfew: String?
     public let waysIn: [WayInStatus]
 
     private enum CodingKeys: String, CodingKey {
-      case name, `where`, since, certain, indoor
+      case name, `where`, since, certain, indoor, curfew
       case waysIn = "ways_in"
     }
   }
@@ -57,7 +59,23 @@ public struct Status: Codable, Equatable, Sendable {
     }
   }
 
-  public struct KeepIn: Codable, Equatable, Sendable {
+  public struct Entry: Codable, Equatable, Sendable {
+    public let latch: LatchState
+    public let wanted: Position
+    public let reason: Reason
+    @Nullable public var `switch`: Switch?
+
+    public init?(of door: Door) {
+      guard let entry = door.entry, let rule = door.rules.entryLatch else { return nil }
+      latch = entry.latch.state(rule)
+      wanted = entry.decision?.position ?? .unlocked
+      reason = entry.decision?.reason ?? .clear
+      _switch = Nullable(wrappedValue: entry.latch.sensed.map { $0 == .unlocked ? .open : .closed })
+    }
+  }
+
+  /// `keep-in` or `away`.
+  public struct Order: Codable, Equatable, Sendable {
     /// Nil if it lasts until it is ended.
     @Nullable public var until: String?
   }
@@ -107,7 +125,10 @@ public struct Status: Codable, Equatable, Sendable {
   public let since: String
   /// When a timed `lock` or `unlock` ends.
   @Nullable public var until: String?
-  @Nullable public var keepIn: KeepIn?
+  @Nullable public var keepIn: Order?
+  @Nullable public var away: Order?
+  /// Left out without an entry latch.
+  public let entry: Entry?
   public let why: String
   public let next: String
   @Nullable public var `switch`: Switch?
@@ -123,7 +144,7 @@ public struct Status: Codable, Equatable, Sendable {
 
   private enum CodingKeys: String, CodingKey {
     case type, latch, wanted, mode, reason, light, temperature, faults, problems, causes, since, until, why, next
-    case `switch`, unit, thresholds, pets, access, paused, warnings, alerts, service
+    case `switch`, unit, thresholds, pets, access, paused, warnings, alerts, service, away, entry
     case keepIn = "keep_in"
     case openAlerts = "open_alerts"
   }
@@ -151,7 +172,9 @@ public struct Status: Codable, Equatable, Sendable {
     since = door.zone.iso(door.decidedAt.time(seenFrom: now))
     _until = Nullable(wrappedValue: door.manual.timed?.period.end(seenFrom: now).map(door.zone.iso))
     _keepIn = Nullable(
-      wrappedValue: door.keepIn.map { KeepIn(until: $0.end(seenFrom: now).map(door.zone.iso)) })
+      wrappedValue: door.keepIn.map { Order(until: $0.end(seenFrom: now).map(door.zone.iso)) })
+    _away = Nullable(wrappedValue: door.away.map { Order(until: $0.period.end(seenFrom: now).map(door.zone.iso)) })
+    entry = Entry(of: door)
     self.why = why
     self.next = next
     self.unit = unit
@@ -159,10 +182,12 @@ public struct Status: Codable, Equatable, Sendable {
     thresholds = Thresholds(
       light: door.rules.light.threshold, low: door.rules.temperature.low, high: door.rules.temperature.high)
     pets = door.doorway.household.members.map { member in
-      PetStatus(
+      let curfew = door.petCurfews.windows(of: member.pet.name)
+      return PetStatus(
         name: member.pet.name, where: door.rules.flap.isFitted ? member.place : nil,
         since: door.zone.iso(member.since.time(seenFrom: now)), certain: member.isCertain,
-        indoor: door.indoor.contains(member.pet.name), waysIn: door.waysIn(of: member.pet).map(WayInStatus.init))
+        indoor: door.indoor.contains(member.pet.name), curfew: curfew.isEmpty ? nil : WindowSyntax.show(curfew),
+        waysIn: door.waysIn(of: member.pet).map(WayInStatus.init))
     }
     self.access = access
     paused = door.isPaused

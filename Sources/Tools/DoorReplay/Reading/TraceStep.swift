@@ -15,7 +15,7 @@ public struct TraceStep: Equatable {
 
     init(_ text: String) throws {
       let verb = text.prefix { !$0.isBlank }.lowercased()
-      let commands = [Verb.keepIn, .lock, .unlock, .auto, .set, .reset, .pet].map(\.rawValue)
+      let commands = [Verb.keepIn, .away, .lock, .unlock, .auto, .set, .reset, .pet].map(\.rawValue)
       switch verb {
       case "restart" where verb.count == text.count: self = .restart
       case "stop" where verb.count == text.count: self = .stop

@@ -1,5 +1,6 @@
 import DoorClient
 import DoorConfig
+import DoorCore
 import DoorProtocol
 import DoorText
 import LinuxSystem
@@ -25,12 +26,26 @@ public func calibrate(_ arguments: some Collection<String>, socket: String) thro
   var settings = file.settings
   // It may have been `set` on top of the file.
   if let status { settings.rules.light.threshold = status.thresholds.light }
-  var interview = Interview(
-    settings: settings,
-    knowsAngles: client != nil || ["latch.locked_angle", "latch.unlocked_angle"].allSatisfy { file.lines[$0] != nil },
-    hardware: try client.map(DaemonHardware.init) ?? DirectHardware(settings: settings))
-  try interview.run()
-  try save(interview.answers, to: path)
+  func interview(_ settings: Settings, section: String, fault: Fault) throws -> Interview {
+    let hasAngles = ["locked_angle", "unlocked_angle"].allSatisfy { file.lines["\(section).\($0)"] != nil }
+    return Interview(
+      settings: settings, section: section, knowsAngles: hasAngles || (client != nil && fault == .latch),
+      hardware: try client.map { DaemonHardware(client: $0, fault: fault, section: section) }
+        ?? DirectHardware(settings: settings))
+  }
+  var first = try interview(settings, section: "latch", fault: .latch)
+  var answers: [(key: String, value: String)] = []
+  if settings.ofEntryLatch != nil { Terminal.say("", "First the catch that bars the way out.") }
+  try first.askAboutLatch()
+  if let entrySettings = settings.ofEntryLatch {
+    Terminal.say("", "Now the entry latch, which bars the way in.")
+    var second = try interview(entrySettings, section: "entry_latch", fault: .entryLatch)
+    try second.askAboutLatch()
+    answers = second.answers
+  }
+  try first.askAboutTheRest()
+  answers = first.answers + answers
+  try save(answers, to: path)
 
   guard path == doorsPath || Files.resolve(path) == Files.resolve(doorsPath) else {
     Terminal.say("The door reads \(doorsPath), so it does not use these settings yet.")
@@ -38,7 +53,7 @@ public func calibrate(_ arguments: some Collection<String>, socket: String) thro
   }
   guard let client else { return try offerToStart() }
   try client.expect("reload")
-  for (name, _) in interview.answers where try Key.named(name).scope == .rule { try client.expect("reset \(name)") }
+  for (name, _) in answers where try Key.named(name).scope == .rule { try client.expect("reset \(name)") }
   Terminal.say("The door is running with these settings, and its rules apply again.")
   return .done
 }

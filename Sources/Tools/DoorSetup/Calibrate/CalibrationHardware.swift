@@ -1,5 +1,6 @@
 import DoorClient
 import DoorConfig
+import DoorCore
 import DoorDevices
 import Glibc
 import LinuxSystem
@@ -17,19 +18,21 @@ protocol CalibrationHardware {
 /// Through a running daemon, whose rules resume when this connection closes, however that happens.
 struct DaemonHardware: CalibrationHardware {
   let client: ControlClient
+  let fault: Fault
+  let section: String
 
   func turn(to angle: Int) throws {
     // The pause lapses after a long silence.
     try client.expect("pause")
-    try client.expect("jog \(angle)")
+    try client.expect("jog \(angle)" + (fault == .entryLatch ? " entry" : ""))
   }
 
   func switchLevel() throws -> Wiring.Level {
     let status = try client.status()
-    guard let position = status.switch else {
-      throw InputError(status.problem(.latch)?.description ?? "the reed switch cannot be read")
+    guard let position = fault == .entryLatch ? status.entry?.switch : status.switch else {
+      throw InputError(status.problem(fault)?.description ?? "the reed switch cannot be read")
     }
-    let openIsHigh = try client.expect("get latch.switch_open") == [Wiring.Level.high.rawValue]
+    let openIsHigh = try client.expect("get \(section).switch_open") == [Wiring.Level.high.rawValue]
     return (position == .open) == openIsHigh ? .high : .low
   }
 

@@ -8,6 +8,7 @@ struct Interview {
 
   private(set) var answers: [(key: String, value: String)] = []
   private let settings: Settings
+  private let section: String
   private let hardware: any CalibrationHardware
   private let knowsAngles: Bool
 
@@ -17,19 +18,25 @@ struct Interview {
   private static let mostReadings: Int = 1000
 
   /// Unless it `knowsAngles`, those in the settings are only defaults, which could strip the servo's gears.
-  init(settings: Settings, knowsAngles: Bool, hardware: any CalibrationHardware) {
+  /// The latch of `settings` is the one in that section of the config.
+  init(settings: Settings, section: String, knowsAngles: Bool, hardware: any CalibrationHardware) {
     self.settings = settings
+    self.section = section
     self.knowsAngles = knowsAngles
     self.hardware = hardware
   }
 
-  mutating func run() throws {
+  mutating func askAboutLatch() throws {
     if settings.rules.latch.driver == .servo {
       try findEnds()
     } else if settings.rules.latch.hasSwitch {
       try askWhereTheRelayIs()
     }
+  }
+
+  mutating func askAboutTheRest() throws {
     if settings.rules.light.sensor.isEnabled { try watchLight() }
+    guard settings.rules.entryLatch == nil else { return }
     Terminal.say("", "A one-way catch always lets a pet in. A bolt that bars both ways can shut one out.")
     let barsBoth = try Terminal.confirm(
       "When locked, does the latch also stop a pet coming in?", unlessTold: settings.rules.latch.blocks == .both)
@@ -56,18 +63,18 @@ struct Interview {
         Terminal.say(
           "The reed switch is \(level.rawValue) at both ends, so it cannot confirm a move. Check its magnet and wires.")
         if try Terminal.confirm("Try again? (No runs the door without the switch.)", unlessTold: true) { continue }
-        answers.append(("latch.switch_gpio", "none"))
+        answers.append(("\(section).switch_gpio", "none"))
       } else if let level = unlocked.level {
         learn(open: level)
       }
-      answers += [("latch.locked_angle", "\(locked.angle)"), ("latch.unlocked_angle", "\(unlocked.angle)")]
+      answers += [("\(section).locked_angle", "\(locked.angle)"), ("\(section).unlocked_angle", "\(unlocked.angle)")]
       return
     }
   }
 
   /// An angle is taken only once the owner has seen the bolt there.
   private func findEnd(_ position: Position, from start: Int) throws -> End {
-    Terminal.say("", "Turn the servo until the door is \(position.rawValue).")
+    Terminal.say("", "Turn the servo until the \(section == "latch" ? "door" : "way in") is \(position.rawValue).")
     var end: End?
     while true {
       let place = end.map { "At \($0.angle)°\($0.level.map { ", switch \($0.rawValue)" } ?? "")." }
@@ -104,7 +111,7 @@ struct Interview {
 
   private mutating func learn(open level: Wiring.Level) {
     Terminal.say("The reed switch is \(level.rawValue) when the door is unlocked.")
-    answers.append(("latch.switch_open", level.rawValue))
+    answers.append(("\(section).switch_open", level.rawValue))
   }
 
   private mutating func watchLight() throws {

@@ -48,7 +48,7 @@ struct OutsideSensor: Sendable {
     wasSeenToWork = true
   }
 
-  mutating func advance(to now: Uptime, petsMayPass: Bool, rule: OutsideRule) {
+  mutating func advance(to now: Uptime, petsMayPass: Bool, petsAreHome: Bool, rule: OutsideRule) {
     if !rule.isFitted {
       change(isActive: false, at: now)
       wasSeenToWork = false
@@ -56,8 +56,8 @@ struct OutsideSensor: Sendable {
     isUnreadable = unreadableSince.map { now >= $0 + Self.grace } ?? false
     if let activeSince, now >= activeSince + Self.longestVisit { isStuck = true }
     let limit = rule.isFitted ? rule.maxSilence : .zero
-    silence.advance(to: now, isCounting: petsMayPass && !isActive, limit: limit)
-    lockedSilence.advance(to: now, isCounting: !petsMayPass && !isActive, limit: limit)
+    silence.advance(to: now, isCounting: petsAreHome && petsMayPass && !isActive, limit: limit)
+    lockedSilence.advance(to: now, isCounting: petsAreHome && !petsMayPass && !isActive, limit: limit)
   }
 
   func deadline(_ rule: OutsideRule) -> Uptime? {

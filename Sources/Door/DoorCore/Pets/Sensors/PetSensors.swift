@@ -40,9 +40,10 @@ public struct PetSensors: Sendable {
     let isUnlockedOrBlind = !bolt.seemsLocked || (!rules.flap.isFitted && bolt.petsMayPass)
     let expectsPets = isUnlockedOrBlind || household.hasPetThatWasSeenToLeave
     flapHealth.advance(to: now, bolt: bolt, rule: rules.flap)
-    reader.advance(to: now, petsMayPass: expectsPets, rules: rules)
-    inside.advance(to: now, petsMayPass: bolt.petsMayPass || rules.reader.isSelective, rules: rules)
-    outside.advance(to: now, petsMayPass: expectsPets, rule: rules.outside)
+    let areHome = !bolt.petsAreAway
+    reader.advance(to: now, petsMayPass: expectsPets, petsAreHome: areHome, rules: rules)
+    inside.advance(to: now, petsMayPass: areHome && (bolt.petsMayPass || rules.reader.isSelective), rules: rules)
+    outside.advance(to: now, petsMayPass: expectsPets, petsAreHome: areHome, rule: rules.outside)
   }
 
   func deadline(_ rules: Rules, after now: Uptime) -> Uptime? {

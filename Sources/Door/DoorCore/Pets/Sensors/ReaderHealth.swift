@@ -70,13 +70,13 @@ struct ReaderHealth: Sendable {
     for name in names where names.count > 1 { unread[name] = before[name] ?? RunningTotal(stored: nil, limit: .zero) }
   }
 
-  mutating func advance(to now: Uptime, petsMayPass: Bool, rules: Rules) {
+  mutating func advance(to now: Uptime, petsMayPass: Bool, petsAreHome: Bool, rules: Rules) {
     if let assumedUntil, now >= assumedUntil { self.assumedUntil = nil }
     let expectsTags = rules.reader.isFitted && rules.pets.contains { $0.tag != nil }
     let limit = expectsTags ? rules.reader.maxSilence : .zero
-    let isInUse = petsMayPass || rules.reader.isSelective
+    let isInUse = petsAreHome && (petsMayPass || rules.reader.isSelective)
     silence.advance(to: now, isCounting: isInUse, limit: limit)
-    lockedSilence.advance(to: now, isCounting: !isInUse, limit: limit)
+    lockedSilence.advance(to: now, isCounting: petsAreHome && !isInUse, limit: limit)
     // When the whole household is away, nobody's tag is to blame.
     let othersAreRead = silence.elapsed(at: now) * 2 < limit
     for index in unread.indices {

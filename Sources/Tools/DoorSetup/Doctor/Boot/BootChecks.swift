@@ -38,9 +38,9 @@ struct BootChecks {
     bytes = tree.bytes(of: path)
     config = BootConfig(bytes ?? [], model: tree.model) { [path] in tree.bytes(of: Self.sibling($0, of: path)) }
     if settings.rules.light.sensor.isEnabled { checkSPI() }
-    if settings.rules.latch.driver == .servo { checkAudio() }
+    if !servos.isEmpty { checkAudio() }
     if settings.rules.temperature.sensor.isEnabled { checkOneWire() }
-    if settings.rules.latch.driver == .servo { checkPWM() }
+    checkPWM()
     checkReaders()
     if usesHeaderPins { checkPins() }
   }

@@ -15,14 +15,19 @@ struct DeviceChecks {
   var findings: [Finding] {
     let rules = settings.rules
     let wiring = settings.wiring
-    let reed = survey.isOpen.map { "the reed switch says \($0 ? "unlocked" : "locked")" }
+    func reed(_ rule: LatchRule?, isOpen: Bool?) -> String? {
+      guard rule?.hasSwitch == true else { return "no switch confirms its moves" }
+      return isOpen.map { "the reed switch says \($0 ? "unlocked" : "locked")" }
+    }
+    func bus(_ rule: LatchRule?) -> BootChecks.Bus? { rule?.driver == .servo ? .pwm : nil }
     let parts: [(isUsed: Bool, fault: Fault, bus: BootChecks.Bus?, good: String?)] = [
       (rules.light.sensor.isEnabled, .light, .spi, survey.light.map { "reads \($0.plain())" }),
       (
         rules.temperature.sensor.isEnabled, .temperature, .oneWire,
         survey.celsius.map { "reads \(settings.unit.show($0))" }
       ),
-      (true, .latch, .pwm, rules.latch.hasSwitch ? reed : "no switch confirms its moves"),
+      (true, .latch, bus(rules.latch), reed(rules.latch, isOpen: survey.isOpen)),
+      (rules.entryLatch != nil, .entryLatch, bus(rules.entryLatch), reed(rules.entryLatch, isOpen: survey.entryIsOpen)),
       (rules.flap.isFitted, .flap, nil, "its switches can be read"),
       (rules.reader.isFitted, .reader, .serial, "its port can be opened; only a tag shows that it reads"),
       (rules.reader.hasInside, .insideReader, .serial, "its port can be opened; petdoorctl watch shows what it reads"),
@@ -88,9 +93,10 @@ struct DeviceChecks {
       )
     case .temperature:
       return .advise("The probe needs 3.3 V, ground, data to its 1-Wire pin, and 4.7 kΩ from data to 3.3 V.")
-    case .latch:
+    case .latch, .entryLatch:
+      let driver = settings.latches.first { $0.fault == fault }?.rule.driver ?? .servo
       return .advise(
-        "Check that the bolt slides, that its \(settings.rules.latch.driver.rawValue) has power, and that the magnet reaches the reed switch. Then:",
+        "Check that the bolt slides, that its \(driver.rawValue) has power, and that the magnet reaches the reed switch. Then:",
         "sudo petdoorctl calibrate")
     case .reader: return .advise("Check rfid.device, rfid.format and the reader's wires.")
     case .insideReader:

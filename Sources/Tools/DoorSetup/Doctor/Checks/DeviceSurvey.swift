@@ -11,12 +11,14 @@ struct DeviceSurvey {
   private(set) var celsius: Double?
   private(set) var lacksPullUp: Bool = false
   private(set) var isOpen: Bool?
+  private(set) var entryIsOpen: Bool?
   private(set) var problems: [Fault: Problem] = [:]
 
   init(_ status: Status) {
     light = status.light.map(Double.init)
     celsius = status.temperature
     isOpen = status.switch.map { $0 == .open }
+    entryIsOpen = status.entry?.switch.map { $0 == .open }
     for fault in status.faults { problems[fault] = status.problem(fault) }
     if status.reason == .release { problems[.release] = problems[.release] ?? Problem(Self.activeNow) }
   }
@@ -28,16 +30,19 @@ struct DeviceSurvey {
       guard let place = input.place(in: wiring) else { continue }
       let contact = Contact(place, on: board, scheduler: loop) { _ in }
       if input == .bolt { isOpen = contact.isActive }
+      if input == .entryBolt { entryIsOpen = contact.isActive }
       // The outside sensor may be seeing whoever runs this.
-      let isStuck = input != .bolt && input != .outside && contact.isActive == true
+      let isStuck = ![.bolt, .entryBolt, .outside].contains(input) && contact.isActive == true
       let stuck = isStuck ? Problem("the switch on pin \(place.pin) \(Self.activeNow)") : nil
       problems[input.fault] = contact.problem ?? stuck ?? problems[input.fault]
     }
-    attempt(.latch, cause: settings.rules.latch.driver == .relay ? .gpio : nil) {
-      if settings.rules.latch.driver == .servo {
-        _ = try PWMChannel(wiring.servo, files: board.files)
-      } else {
-        _ = try ChipSearch.gpio(wiring.gpioChip, on: board)
+    for (_, fault, rule, wiring) in settings.latches {
+      attempt(fault, cause: rule.driver == .relay ? .gpio : nil) {
+        if rule.driver == .servo {
+          _ = try PWMChannel(wiring.servo, files: board.files)
+        } else {
+          _ = try ChipSearch.gpio(wiring.gpioChip, on: board)
+        }
       }
     }
     for device in wiring.reader.devices {

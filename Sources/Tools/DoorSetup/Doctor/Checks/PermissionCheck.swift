@@ -45,7 +45,9 @@ struct PermissionCheck {
     }
     if rules.light.sensor.isEnabled { attempt { _ = try Descriptor(opening: wiring.light.device, flags: O_RDWR) } }
     attempt { _ = try Descriptor(opening: ChipSearch.gpio(wiring.gpioChip, on: board), flags: O_RDWR) }
-    if rules.latch.driver == .servo { attempt { try PWMChannel(wiring.servo, files: board.files).checkAccess() } }
+    for latch in settings.latches where latch.rule.driver == .servo {
+      attempt { try PWMChannel(latch.wiring.servo, files: board.files).checkAccess() }
+    }
     for port in wiring.reader.devices { attempt { _ = try Descriptor(opening: port, flags: O_RDONLY | O_NONBLOCK) } }
     return denied
   }

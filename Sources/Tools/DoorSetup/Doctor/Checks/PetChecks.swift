@@ -12,10 +12,13 @@ struct PetChecks {
 
   /// A build that gives no pet a way to ask in is the business of the finding on safety.
   private var waysIn: [Finding] {
-    guard rules.latch.blocks == .both, rules.reader.isFitted || rules.outside.isFitted else { return [] }
+    guard rules.canBarWayIn, rules.reader.isFitted || rules.outside.isFitted else { return [] }
     return (status?.pets ?? []).map { pet in
       guard !pet.waysIn.isEmpty else {
-        let cure = "Give it a tag, or fit an outside sensor and leave rfid.selective off."
+        let cure =
+          rules.entryLatch == nil
+          ? "Give it a tag, or fit an outside sensor and leave rfid.selective off."
+          : "Give it a tag. Until then the entry latch stays open whenever it may be outside."
         return .warning("way in", "\(pet.name) \(Status.WayInStatus.noWay)", cure: .advise(cure))
       }
       let text = "\(pet.name): \(pet.waysIn.map(\.text).joined(separator: "; "))"
