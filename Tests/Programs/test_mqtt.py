@@ -78,7 +78,7 @@ class TestState:
         entities = late.entities()
         assert set(entities) == {
             *("lock/lock", "button/auto", "event/event", "binary_sensor/problem", "binary_sensor/pet_mia"),
-            *("button/home_mia", "button/out_mia", "switch/keep_in", "switch/indoor_mia"),
+            *("button/home_mia", "button/out_mia", "switch/keep_in", "switch/away", "switch/indoor_mia"),
             *(f"sensor/{name}" for name in ("mode", "reason", "temperature", "light")),
             *(f"number/{name}_threshold" for name in DEFAULT_THRESHOLDS),
         }
@@ -138,7 +138,7 @@ class TestState:
         assert all(re.fullmatch(r"petdoor/pet/[a-z0-9_]+", topic) for topic in topics)
         others = {topic for topic in seen.latest() if not re.fullmatch(r"homeassistant/\w+/petdoor/\w+/config", topic)}
         assert others - topics - {f"{topic}/indoor" for topic in topics} == {
-            *(AVAILABILITY, "petdoor/status", "petdoor/lock", "petdoor/keep-in")
+            *(AVAILABILITY, "petdoor/status", "petdoor/lock", "petdoor/keep-in", "petdoor/away")
         }
         door.ctl("pet", "set", "out")
         seen.wait_for("petdoor/pet/set", "OFF")
@@ -214,6 +214,18 @@ class TestCommands:
         assert "needs a unit" in seen.command("keep-in", "10")
         assert seen.command("lock", undo) == "ok"
         seen.wait_for_status(keep_in=None, mode="auto")
+
+    def test_away_needs_allow_unlock(self, online):
+        door, _, seen = online()
+        assert seen.command("away", "ON") == FORBIDDEN and door.status()["away"] is None
+
+    def test_when_allowed_away_bars_both_latches(self, online):
+        _, _, seen = online(MAY_UNLOCK, rest="[latch]\nblocks = exit\n[entry_latch]\ndriver = servo\n")
+        assert seen.command("away", "9 days") == "ok"
+        barred = {"latch": "locked", "wanted": "locked", "reason": "away", "switch": "closed"}
+        assert seen.wait_for_status(latch="locked", entry=barred)["away"]["until"]
+        assert seen.command("away", "OFF") == "ok"
+        seen.wait_for_status(away=None, reason="clear")
 
     def test_when_allowed_unlock_lasts_ten_minutes_and_thresholds_can_be_set(self, online):
         door, _, seen = online(MAY_UNLOCK)
