@@ -37,6 +37,7 @@ extension FuzzTarget {
     "unlock 1h30m", "set temperature.low 35.6F", "set light.threshold now", "reset light.margin", "pet Mia out",
     "set curfew.window fri-mon sunset+30m to 6:30am and 12:00-13:00", "set curfew.latitude 52,5 N",
     "history --since 2d --pet Mia --json", "stats --since=7d", "archive check", "keep-in until sunrise+1h",
+    "away until monday 9am", "lock until 2027-01-10T08:00", "pet Mia curfew sat,sun 18:00 to 7am", "sim jam entry",
     "pet Mia indoor until 7am", "pet Mia reset", "alerts press x", "sim power low", "pair Aunt May --guest 7 days",
     "sim tag 0F00A1B2C3", "status\r\n1\nexit:0\nout:x",
   ]

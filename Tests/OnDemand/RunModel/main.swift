@@ -10,6 +10,7 @@ struct Part {
   var builds: [Build] = Build.all
   var columns: [Column] = [
     ("shut out", \.nightsShutOut), ("escape", \.nightsWithEscape), ("left open", \.nightsLeftOpen),
+    ("strangers", \.strangersIn), ("trapped", \.strangersTrapped),
   ]
 
   init(_ name: String, _ change: (inout Part) -> Void = { _ in }) {

@@ -39,6 +39,13 @@ struct ModelTests {
     #expect(tally.yearly(\.nightsShutOut) <= 10 && tally.yearly(\.nightsLeftOpen) <= 30)
   }
 
+  @Test(arguments: [(Habits(), 1.0), (.harsh, 10)])
+  func twoLatchesLetNoCatEscapeAndHardlyShutOneOut(habits: Habits, mostShutOut: Double) throws {
+    let tally = try Home.live(with: .twoLatches, habits: habits, seeds: 0..<2)
+    #expect(tally.yearly(\.nightsShutOut) <= mostShutOut && tally.nightsWithEscape == 0)
+    #expect(tally.yearly(\.passages) > 2000)
+  }
+
   @Test func aSensorThatMakesABuildWorseIsNoticed() throws {
     // A door that ignores its flap switches once it has a coil is back to the Arduino's rule.
     let study = try Study(of: [.bolt(.flap), .bolt(.flap, .throughCoil)], habits: Habits(), seeds: 0..<1) {

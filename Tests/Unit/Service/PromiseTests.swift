@@ -5,7 +5,7 @@ import Testing
 struct PromiseTests {
   @Test func seededLivesBreakNoPromise() throws {
     var exploration = Exploration()
-    for seed in 0..<30 where try exploration.live(seed: seed) != nil {
+    for seed in 0..<36 where try exploration.live(seed: seed) != nil {
       let find = try exploration.shrink(seed: seed)
       Issue.record("\(find?.description ?? "life \(seed) broke a promise only the first time")")
       return

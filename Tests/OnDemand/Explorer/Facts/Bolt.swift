@@ -16,14 +16,13 @@ struct Bolt {
     !isJammed && (!maySeemJammed || freeFor.least >= .seconds(goal == .unlocked ? 75 : 320))
   }
 
-  mutating func advance(by lapse: Lapse) {
-    (previous, position) = lapse.bolt
+  mutating func advance(to new: Position, by lapse: Lapse) {
+    (previous, position) = (position, new)
     freeFor.add(lapse, unbrokenWhile: !isJammed)
-    if !isJammed, lapse.bolt.before != lapse.bolt.after { maySeemJammed = false }
+    if !isJammed, previous != position { maySeemJammed = false }
   }
 
-  mutating func note(_ step: Step) {
-    guard case .jam(let isOn) = step else { return }
+  mutating func note(jam isOn: Bool) {
     isJammed = isOn
     if isOn { maySeemJammed = true }
   }

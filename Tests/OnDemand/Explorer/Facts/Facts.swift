@@ -9,6 +9,7 @@ struct Facts {
   private(set) var process: ProcessEvent = .started
   private(set) var processChanged: Span = .zero
   private(set) var bolt: Bolt = Bolt()
+  private(set) var entry: Bolt = Bolt()
   private(set) var orders: Orders
   private(set) var sky: Sky = Sky()
   private(set) var doorstep: Doorstep = Doorstep()
@@ -38,12 +39,21 @@ struct Facts {
     }
   }
 
+  /// The latch that can bar the way in, if either can.
+  var wayIn: Bolt { house.hasEntryLatch ? entry : bolt }
+
+  var reasonsToOpenWayIn: [Clause] {
+    house.hasEntryLatch ? PastEntryLatch().reasonsToOpen(in: self) : WayHome().reasonsToOpen(in: self)
+  }
+
   /// Without flap switches nothing is.
   var isCountingPassage: Bool { flap.current != nil }
 
-  mutating func look(at position: Position, told: Set<String>, after span: Span) {
+  mutating func look(at position: Position, entry entryPosition: Position, told: Set<String>, after span: Span) {
     self.told = told
-    advance(by: Lapse(now: now + span, length: span, daemonRan: daemonRuns, bolt: (bolt.position, position)))
+    let lapse = Lapse(now: now + span, length: span, daemonRan: daemonRuns, bolt: (bolt.position, position))
+    entry.advance(to: entryPosition, by: lapse)
+    advance(by: lapse)
   }
 
   mutating func note(_ step: Step, outside: Set<Cat>) {
@@ -56,7 +66,8 @@ struct Facts {
       if step.swing == .inward { doorstep.entryBegan() }
       if case .passes(let cat, _) = step { exposure[cat] = nil }
     }
-    bolt.note(step)
+    if case .jam(let isOn) = step { bolt.note(jam: isOn) }
+    if case .jamEntry(let isOn) = step { entry.note(jam: isOn) }
     orders.note(step, at: now)
     sky.note(step)
     doorstep.note(step, daemonRuns: daemonRuns, during: passage)
@@ -85,7 +96,7 @@ struct Facts {
 
   private mutating func advance(by lapse: Lapse) {
     now = lapse.now
-    bolt.advance(by: lapse)
+    bolt.advance(to: lapse.bolt.after, by: lapse)
     orders.advance(to: now)
     sky.advance(by: lapse)
     hallway.advance(by: lapse)
@@ -111,12 +122,13 @@ struct Facts {
     // The pet that is passing may be the indoor one.
     let mustKeepIn = orders.keepsIn || (indoorPetSurelyMayBeHome && !isCountingPassage)
     openAgainstRuleFor.add(lapse, unbrokenWhile: lapse.wasSurelyUnlocked && mustKeepIn)
-    let isStuck = bolt.isJammed && bolt.position == .locked && orders.manual != .locked && lapse.runEnded == nil
-    jammedAgainstPetFor.add(lapse, unbrokenWhile: isStuck && !WayHome().reasonsToOpen(in: self).isEmpty)
+    let isStuck = wayIn.isJammed && wayIn.position == .locked && orders.manual != .locked && lapse.runEnded == nil
+    jammedAgainstPetFor.add(lapse, unbrokenWhile: isStuck && !reasonsToOpenWayIn.isEmpty)
   }
 
   private mutating func countExposure(_ lapse: Lapse) {
-    guard sky.isFrostOrHeat, orders.manual == nil, !orders.isReleased, !orders.ownerKeepsIn, orders.indoor.isEmpty
+    guard sky.isFrostOrHeat, orders.manual == nil, !orders.isReleased,
+      house.hasEntryLatch || (!orders.ownerKeepsIn && orders.indoor.isEmpty)
     else {
       exposure = [:]
       return

@@ -108,9 +108,9 @@ struct Author {
     case .lostCollar: withoutCollar.formSymmetricDifference([cat])
     case .blindSensor: sensorIsBlind.toggle()
     case .readerPort: spell(from: .readerPort(works: false), to: .readerPort(works: true), lasting: 2...900)
-    case .jam: spell(from: .jam(true), to: .jam(false), lasting: 2...200)
+    case .jam: jam(lasting: 2...200)
     case .waitingAtJam:
-      spell(from: .jam(true), to: .jam(false), lasting: 40...200)
+      jam(lasting: 40...200)
       approach(cat)
       for _ in 0..<2 { wait(cat) }
     case .forgottenUnlock: forgetUnlock()
@@ -128,6 +128,11 @@ struct Author {
       add(.stop(isForGood: dice.chance(70)), then: dice.pick([2...100, 150...600]))
       add(.restart)
     }
+  }
+
+  private mutating func jam(lasting seconds: ClosedRange<Int>) {
+    let step = house.hasEntryLatch && dice.chance(70) ? Step.jamEntry : Step.jam
+    spell(from: step(true), to: step(false), lasting: seconds)
   }
 
   private mutating func goOut(_ cat: Cat) {
@@ -159,7 +164,9 @@ struct Author {
 
   private mutating func coldSnap(for cat: Cat) {
     // One is enough for a life, since it takes longer than all the other scenes together.
-    guard house.hasFlap, house.isTwoWay, house.indoor.isEmpty, now < .hours(2) else { return }
+    guard house.hasFlap, house.hasEntryLatch || (house.isTwoWay && house.indoor.isEmpty), now < .hours(2) else {
+      return
+    }
     add(.order(.auto), then: 5...10)
     if !outside.contains(cat) { goOut(cat) }
     add(.temperature(dice.pick([-10, -10, 38])))

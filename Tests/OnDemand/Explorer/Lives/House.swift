@@ -19,6 +19,7 @@ enum Cat: String, CaseIterable {
 /// What is fitted to a door, and who lives behind it. The judge reads this, and the door reads its `config`.
 struct House: Equatable {
   var isTwoWay: Bool = true
+  var hasEntryLatch: Bool = false
   var hasFlap: Bool = false
   /// Nil without an outside reader.
   var readerSide: ReaderRule.Side?
@@ -46,6 +47,7 @@ struct House: Equatable {
     var lines = ["[latch]", "blocks = \(isTwoWay ? "both" : "exit")"]
     func silence(_ limit: Span) -> [String] { limit == Self.usualSilence ? [] : ["max_silence = \(limit.compact)"] }
     if onStop != .unlock { lines.append("on_stop = \(onStop.rawValue)") }
+    if hasEntryLatch { lines += ["[entry_latch]", "driver = servo"] }
     if hasFlap { lines += ["[flap]", "out_gpio = 23", "in_gpio = 24"] + silence(flapSilence) }
     if hasReader || hasInsideReader { lines += ["[rfid]"] + silence(tagSilence) }
     if let readerSide { lines += ["device = /dev/serial0", "side = \(readerSide.rawValue)"] }
@@ -66,7 +68,7 @@ struct House: Equatable {
       { $0.hasFlap = false }, { $0.hasSensor = false }, { $0.hasInsideReader = false }, { $0.isSelective = false },
       { ($0.readerSide, $0.isSelective) = (nil, false) }, { $0.readerSide = $0.readerSide.map { _ in .outside } },
       { $0.onStop = .unlock }, { $0.tagSilence = Self.usualSilence }, { $0.sensorSilence = Self.usualSilence },
-      { $0.flapSilence = Self.usualSilence },
+      { $0.flapSilence = Self.usualSilence }, { $0.hasEntryLatch = false },
     ]
     for cat in cats {
       changes.append { $0.indoor.remove(cat) }
@@ -99,5 +101,8 @@ extension House {
     tagSilence = dice.pick([.minutes(8), .minutes(25), Self.usualSilence, Self.usualSilence])
     sensorSilence = dice.pick([.minutes(8), .minutes(25), Self.usualSilence, Self.usualSilence])
     flapSilence = dice.chance(15) ? .minutes(20) : Self.usualSilence
+    guard !isTwoWay, dice.chance(65) else { return }
+    hasEntryLatch = true
+    isSelective = hasReader && dice.chance(80)
   }
 }

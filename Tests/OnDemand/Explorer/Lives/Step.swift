@@ -18,6 +18,7 @@ enum Step: Equatable {
   case sensor(isActive: Bool)
   case readerPort(works: Bool)
   case jam(Bool)
+  case jamEntry(Bool)
   case release(Bool)
   case button
   case order(Order)
@@ -46,6 +47,7 @@ enum Step: Equatable {
     case .sensor(let isActive): "outside \(isActive ? "on" : "off")"
     case .readerPort(let works): "reader \(works ? "ok" : "fail")"
     case .jam(let isOn): isOn ? "jam" : "unjam"
+    case .jamEntry(let isOn): isOn ? "jam entry" : "unjam entry"
     case .release(let isOn): "release \(isOn ? "on" : "off")"
     case .button: "button"
     case .order(let order): order.command

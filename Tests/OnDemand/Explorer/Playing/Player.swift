@@ -63,7 +63,7 @@ final class Player {
 
   private func pass(_ span: Span) {
     machine.run(for: span)
-    judge.look(at: machine.world.bolt, told: machine.openAlerts, after: span)
+    judge.look(at: machine.world.bolt, entry: machine.world.entryLatch.position, told: machine.openAlerts, after: span)
   }
 
   private func isPossible(_ step: Step) -> Bool {
@@ -78,6 +78,7 @@ final class Player {
       return readerListens && house.tagged.contains(cat) && (outside.contains(cat) || house.readerSide == .both)
     case .tagInside(let cat):
       return house.hasInsideReader && machine.isRunning && house.tagged.contains(cat) && isHome(cat)
+    case .jamEntry: return house.hasEntryLatch
     case .strangeTag: return readerListens
     case .sensor(let isActive): return house.hasSensor && isActive != machine.world.isSomeoneOutside
     case .readerPort(let works): return house.hasReader && works != machine.world.readerWorks

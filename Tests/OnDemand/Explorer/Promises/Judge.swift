@@ -29,7 +29,7 @@ struct Judge {
 
   private(set) var breach: Clause?
   private(set) var coverage: Coverage = Coverage(lives: 1)
-  private let promises: [any Promise] = [WayHome(), KeptIn(), Told()]
+  private let promises: [any Promise] = [WayHome(), PastEntryLatch(), KeptIn(), Told()]
   private var facts: Facts
   private var duties: [Clause: Duty] = [:]
   /// For each promise, what binds the door since it was stopped for good.
@@ -55,8 +55,8 @@ struct Judge {
     facts.note(event)
   }
 
-  mutating func look(at bolt: Position, told: Set<String>, after span: Span) {
-    facts.look(at: bolt, told: told, after: span)
+  mutating func look(at bolt: Position, entry: Position, told: Set<String>, after span: Span) {
+    facts.look(at: bolt, entry: entry, told: told, after: span)
     coverage.time = facts.now
     let now = facts.now
     let before = duties

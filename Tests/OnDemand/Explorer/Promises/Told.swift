@@ -11,7 +11,7 @@ struct Told: Promise {
     func has(_ alerts: String...) -> Bool { !facts.told.isDisjoint(with: alerts) }
     switch clause {
     case .lockedOut, .overruledGuest: return has("shut-out")
-    case .jammedOut: return has("shut-out", "jam latch")
+    case .jammedOut: return has("shut-out", facts.house.hasEntryLatch ? "jam entry-latch" : "jam latch")
     case .standsOpen:
       let causes = facts.orders.manual == .unlocked ? [] : ["reader", "outside", "flap"].map { "sensor-failed \($0)" }
       return has("left-open", "released", "jam latch") || !facts.told.isDisjoint(with: causes)
@@ -24,11 +24,11 @@ struct Told: Promise {
   }
 
   func clauses(bindingOn facts: Facts) -> [Clause] {
-    let (orders, bolt) = (facts.orders, facts.bolt)
-    let isBarred = facts.house.isTwoWay && bolt.position == .locked && !orders.isReleased
-    let reasonsToOpen = isBarred ? WayHome().reasonsToOpen(in: facts) : []
+    let (orders, bolt) = (facts.orders, facts.wayIn)
+    let isBarred = (facts.house.isTwoWay || facts.house.hasEntryLatch) && bolt.position == .locked && !orders.isReleased
+    let reasonsToOpen = isBarred ? facts.reasonsToOpenWayIn : []
     let isAnyOutside = facts.house.hasFlap && !facts.isCountingPassage && !facts.census.surelyCounted.isEmpty
-    let asks = reasonsToOpen.contains(.tagAsks) || reasonsToOpen.contains(.sensorAsks)
+    let asks = !Set(reasonsToOpen).isDisjoint(with: [.tagAsks, .sensorAsks, .tagAtEntry])
     let isSaidToBeStranded = facts.census.lastSaidOut.contains { facts.ways.trust($0) == .lost }
     let hasNoHouseRule = !orders.keepsIn && orders.indoor.isEmpty
     // A selective door that opens for a tag has still not let in the animal that it turned away.
@@ -36,7 +36,10 @@ struct Told: Promise {
     let isFree = bolt.position == .unlocked && !bolt.maySeemJammed && !isForTagAlone
     let conditions: [(Clause, Bool)] = [
       (.lockedOut, isBarred && orders.manual == .locked && (isAnyOutside || asks)),
-      (.overruledGuest, isBarred && orders.ownerKeepsIn && !facts.isCountingPassage && isSaidToBeStranded),
+      (
+        .overruledGuest,
+        isBarred && facts.house.isTwoWay && orders.ownerKeepsIn && !facts.isCountingPassage && isSaidToBeStranded
+      ),
       (.jammedOut, facts.jammedAgainstPetFor.least >= .seconds(20)),
       (.standsOpen, facts.openAgainstRuleFor.least >= .minutes(31)),
       (.released, orders.isReleased),

@@ -70,16 +70,23 @@ extension Home {
     }
   }
 
-  /// It wears no tag.
+  /// It wears no tag. It tries again at an entry latch, since that may open for a push.
   mutating func strangerComes() {
     tripOutsideSensor()
     house.run(for: dice.milliseconds(1000...4000))
     slipOutIfOpen()
-    push(.inward) { $0.plan(.strangerLeaves, in: $0.dice.wait(mean: .minutes(10))) }
+    if build.hasEntryLatch, house.world.bars(.inward) { push(.inward) }
+    push(.inward) { home in
+      home.tally.strangersIn += 1
+      home.plan(.strangerLeaves, in: home.dice.wait(mean: .minutes(10)))
+    }
   }
 
   /// If it finds the flap locked, the owner puts it out.
-  mutating func strangerLeaves() { push(.outward) { $0.tripOutsideSensor() } }
+  mutating func strangerLeaves() {
+    if house.world.bars(.outward) { tally.strangersTrapped += 1 }
+    push(.outward) { $0.tripOutsideSensor() }
+  }
 
   /// Swings the flap, which bounces back a few times. Against the bolt it only rattles.
   mutating func push(_ way: Swing, whileOpen: (inout Home) -> Void = { _ in }) {

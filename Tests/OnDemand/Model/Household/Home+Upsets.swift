@@ -7,12 +7,13 @@ extension Home {
     case .reload where isRunning:
       house.reconfigure(try build.rules(for: habits, edition: dice.roll(0...1)))
     case .jam:
-      house.apply([.jam(true)])
+      house.apply([build.hasEntryLatch && dice.happens(0.5) ? .jamEntry(true) : .jam(true)])
       plan(.ownerChecksBolt, in: .hours(1))
     case .ownerChecksBolt:
       // The owner frees a bolt only once the door has reported it.
-      let frees = ownerIsAbout && house.door.latch.isJammed
-      if frees { house.apply([.jam(false)]) } else if house.world.isJammed { plan(.ownerChecksBolt, in: .hours(1)) }
+      if ownerIsAbout, house.door.latch.isJammed { house.apply([.jam(false)]) }
+      if ownerIsAbout, house.door.entry?.latch.isJammed == true { house.apply([.jamEntry(false)]) }
+      if house.world.isJammed || house.world.entryLatch.isJammed { plan(.ownerChecksBolt, in: .hours(1)) }
     case .stop where isRunning:
       house.tell(.stop)
       house.run(for: .seconds(5))

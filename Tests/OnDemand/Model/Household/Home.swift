@@ -119,7 +119,7 @@ public struct Home {
     while house.runToNextChange(notAfter: turn) { if slipOutIfOpen() { return } }
     if habits.countsAlerts { countAlerts() }
     house.happenings.removeAll(keepingCapacity: true)
-    if house.world.isJammed || !isRunning { lastBreakdown = now }
+    if house.world.isJammed || house.world.entryLatch.isJammed || !isRunning { lastBreakdown = now }
     if cats[cat].actsAt < agenda[0].time { return cats[cat].isOutside ? wantIn(cat) : wantOut(cat) }
     let occasion = agenda.removeFirst().occasion
     planAgain(occasion)

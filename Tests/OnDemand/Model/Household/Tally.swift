@@ -17,6 +17,9 @@ public struct Tally: Sendable {
   public var escapesAlone: Int = 0
   /// Of the cats that may go out, through the flap.
   public var outings: Int = 0
+  public var strangersIn: Int = 0
+  /// Of those, the ones that then found the way out barred.
+  public var strangersTrapped: Int = 0
   public var passages: Int = 0
   /// What the owner was told, but for passages, by ntfy's priority.
   public var alertsByPriority: [Int] = Array(repeating: 0, count: 6)
