@@ -42,6 +42,8 @@ MILD_DAY = {
     "probe": Probe.WORKS,
     "clone": Clone.GENUINE,
     "jammed": False,
+    "entry_fitted": False,
+    "entry_thrown": False,
     "pwm_fails": False,
     "drive": Drive.SERVO,
     "relay_active_low": False,
@@ -61,7 +63,7 @@ MILD_DAY = {
 
 @dataclass(frozen=True)
 class Event:
-    """`pwm` channel enabled period_ns duty_ns; `output` pin level; `wire` pin Wire; `bias` pin; `bolt`; `other_pwm`."""
+    """`pwm` channel enabled period_ns duty_ns; `output` pin level; `wire` pin Wire; `bias` pin; `bolt`; `entry`."""
 
     time: float
     kind: str
@@ -150,6 +152,11 @@ class Hardware:
         """From DRAWN to THROWN."""
         moves = self._events(("bolt",), 0)
         return moves[-1].values[0] if moves else DRAWN
+
+    @property
+    def entry_is_barred(self) -> bool:
+        moves = self.events("entry")
+        return bool(moves and moves[-1].values[0])
 
     @property
     def servo_is_driven(self) -> bool:

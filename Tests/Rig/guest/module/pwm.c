@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The header's PWM chip, with the servo on channel 0, and the others, which must be left alone. */
+/* The header's PWM chip, with the servos on channels 0 and 1, and the others, which must be left alone. */
 #include <linux/pwm.h>
 #include <linux/version.h>
 
@@ -14,6 +14,8 @@ static int header_apply(struct pwm_chip *chip, struct pwm_device *pwm, const str
 	record("pwm %u %d %llu %llu", pwm->hwpwm, state->enabled, state->period, state->duty_cycle);
 	if (pwm->hwpwm == 0)
 		bolt_servo_changed(state->enabled ? state->duty_cycle : 0);
+	if (pwm->hwpwm == 1)
+		entry_servo_changed(state->enabled ? state->duty_cycle : 0);
 	return 0;
 }
 

@@ -9,6 +9,7 @@
 #define GPIO_LINES 28
 #define RELAY_LINE 16
 #define REED_LINE 17
+#define ENTRY_REED_LINE 20
 #define RELAY_UNDRIVEN (-1)
 
 enum adc_state { ADC_WORKS, ADC_READS_ONES, ADC_READS_ZEROS, ADC_ABSENT };
@@ -26,6 +27,8 @@ struct world {
 	int probe;		/* enum probe_state */
 	int bolt;		/* 0 drawn back .. 100 thrown */
 	int jammed;
+	int entry_fitted;
+	int entry_thrown;
 	int drive;		/* enum drive */
 	int relay_active_low;
 	int pwm_fails;
@@ -49,6 +52,8 @@ int header_pwm_add(struct device *dev);
 void bolt_servo_changed(u64 pulse_ns);
 void bolt_relay_changed(int level);
 void bolt_world_changed(void);
+void entry_servo_changed(u64 pulse_ns);
+void entry_world_changed(void);
 void gpio_world_changed(void);
 void probe_world_changed(void);
 void supply_world_changed(void);

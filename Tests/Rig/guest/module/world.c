@@ -88,7 +88,7 @@ static const struct {
 } fields[] = {
 	FIELD(light), FIELD(adc), FIELD(sixteenths), FIELD(probe), FIELD(bolt), FIELD(jammed),
 	FIELD(drive), FIELD(relay_active_low), FIELD(pwm_fails), FIELD(charge),
-	FIELD(dout_pull_up), FIELD(clone), FIELD(under_voltage),
+	FIELD(dout_pull_up), FIELD(clone), FIELD(under_voltage), FIELD(entry_fitted), FIELD(entry_thrown),
 };
 
 static int set(const char *name, int value)
@@ -121,6 +121,7 @@ static int set(const char *name, int value)
 			if (fields[i].value == &world.bolt)
 				record("bolt %d", value);
 			bolt_world_changed();
+			entry_world_changed();
 			probe_world_changed();
 			supply_world_changed();
 			return 0;
