@@ -4,6 +4,7 @@ import signal
 import sqlite3
 import time
 from contextlib import closing
+from datetime import date, timedelta
 
 import pytest
 from selenium.webdriver import ActionChains, Keys
@@ -72,6 +73,19 @@ def test_an_invited_phone_follows_the_door_and_is_remembered(page, web):
     web.door.ctl("forget", "Me")
     page.wait_for("#uninvited", "petdoorctl invite")
     assert page.text("#daily") == "" and "Locked" not in page.text("#hero")
+
+
+def test_the_pets_go_away_until_a_date_and_come_back(page, web):
+    join(page, web)
+    day = (date.today() + timedelta(days=9)).isoformat()
+    page.find("#away").click()
+    page.driver.execute_script("document.getElementById('end-date').value = arguments[0]", day)
+    page.find("#how-long .primary").click()
+    page.wait_for("#reason", "The pets are away")
+    assert web.door.status()["away"]["until"].startswith(f"{day}T07:00")
+    page.wait_for("#away", "We are back")
+    page.find("#away").send_keys(Keys.ENTER)
+    page.wait_for("#reason", "All clear")
 
 
 def test_keep_in_works_by_keyboard(page, web):

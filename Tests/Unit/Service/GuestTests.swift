@@ -14,7 +14,9 @@ struct GuestTests {
     ] as [(String, String?, Bool, Int?)])
   func pairTakesANameAndATime(typed: String, name: String?, isGuest: Bool, seconds: Int?) throws {
     guard case .pair(let invitation) = try Command("pair \(typed)") else { throw CancellationError() }
-    #expect(invitation.name == name && invitation.isGuest == isGuest && invitation.length?.seconds == seconds)
+    #expect(
+      invitation.name == name && invitation.isGuest == isGuest
+        && invitation.until == seconds.map { .after(.seconds($0)) })
   }
 
   @Test(arguments: [

@@ -40,6 +40,17 @@ struct ModelOfPiTests {
     #expect(try pi.check(Self.reader(cure)).failures.isEmpty)
   }
 
+  @Test(arguments: FakePi.Model.allCases, ["", FakePi.wired])
+  func oneFixBringsOutTheSecondChannelForAnEntryLatch(model: FakePi.Model, lines: String) throws {
+    let pi = try FakePi(model, lines: lines)
+    #expect(try pi.check(withEntryLatch).newLines.contains("dtoverlay=pwm-2chan,pin=12,func=4,pin2=13,func2=4"))
+    try pi.fix(withEntryLatch)
+    try pi.boot()
+    let findings = try pi.check(withEntryLatch).findings
+    #expect(findings.allSatisfy { $0.level == .good }, "\(findings)")
+    #expect(findings.map(\.text).contains("is on, at GPIO 13 (pin 33)"))
+  }
+
   @Test func aPi5sHeaderPortIsTurnedOnItsOwnWay() throws {
     let pi = try FakePi(.pi5, lines: FakePi.wired)
     #expect(try pi.check(Self.reader("/dev/serial0")).newLines == ["dtparam=uart0=on"])

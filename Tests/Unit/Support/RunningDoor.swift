@@ -62,7 +62,9 @@ final class RunningDoor {
       readLastGood: { try ConfigFile.load(directory.lastGoodConfigPath) })
     let store = Store(directory: directory, lifeSignFile: LifeSignFile(besideSocket: path), scheduler: time)
     service = nil
-    board = SimulatedBoard(settings: config.first.settings, bolt: board?.world.bolt ?? .unlocked, scheduler: time)
+    board = SimulatedBoard(
+      settings: config.first.settings, bolt: board?.world.bolt ?? .unlocked,
+      entryBolt: board?.world.entryLatch.position ?? .unlocked, scheduler: time)
     service = DoorService(config: config, store: store, board: board, simulation: board, scheduler: time, zone: zone) {
       [unowned self, time] in
       clockAtBoot = clockAtBoot + clockCreep

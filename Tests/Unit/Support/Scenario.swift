@@ -33,6 +33,7 @@ let withOutside = "[outside]\ngpio = 26\n"
 let withTom = "[pet Tom]\ntag = \(tomTag)\n"
 let kitTag = "0F00A1B2C5"
 let withKitten = "[pet Kit]\ntag = \(kitTag)\nindoor = yes\n"
+let withEntryLatch = "[latch]\nblocks = exit\n[entry_latch]\ndriver = servo\n"
 let withInsideReader = "[rfid]\ninside_device = /dev/ttyUSB0\n"
 
 extension VirtualDoor {
