@@ -15,7 +15,7 @@ extension FuzzTarget {
       [
         Self.traceText, "x\n\"Time\";Temperature (F)\r2026-03-01 5:00 PM;1,5\r2026-03-02T00:00:00.5+01:00;fail",
         "Date,Time,Temp Out,Light (lux),Rain\n,,°F,,\n01/03/2026,5:00\u{202F}PM,41,--,0\n13/03/2026,6:00 a.m.,30,900,0",
-        "entity_id,state,last_changed\nsensor.temp,1.5,1772384400\nsensor.lux,unavailable,1 Mar 2026 18:00",
+        "entity_id,state,last_changed\nsensor.temp_celsius,1.5,1772384400\nsensor.lux,unavailable,1 Mar 2026 18:00",
         Self.recordedText,
       ].map(
         Self.bytes)
@@ -36,7 +36,7 @@ extension FuzzTarget {
   private static let commands = [
     "unlock 1h30m", "set temperature.low 35.6F", "set light.threshold now", "reset light.margin", "pet Mia out",
     "set curfew.window fri-mon sunset+30m to 6:30am and 12:00-13:00", "set curfew.latitude 52,5 N",
-    "history --since 2d --pet Mia --json", "stats --since=7d", "archive check", "keep-in until sunrise+1h",
+    "history --since 2d --pet Mia --json", "stats --since=7d", "archive settle", "keep-in until sunrise+1h",
     "away until monday 9am", "lock until 2027-01-10T08:00", "pet Mia curfew sat,sun 18:00 to 7am", "sim jam entry",
     "pet Mia indoor until 7am", "pet Mia reset", "alerts press x", "sim power low", "pair Aunt May --guest 7 days",
     "sim tag 0F00A1B2C3", "status\r\n1\nexit:0\nout:x",
