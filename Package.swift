@@ -165,3 +165,8 @@ let tests: [Target] = [
 let package = Package(
   name: "petdoord", targets: [cLibraries, plumbing, door, tools, programs, tests].flatMap { $0 },
   swiftLanguageModes: [.v6])
+
+// The tests live through years of these in virtual time, which takes many times as long without optimisation.
+for target in package.targets where ["DoorCore", "DoorSimulator", "ShutOutModel", "Timekeeping"].contains(target.name) {
+  target.swiftSettings = [.unsafeFlags(["-O"], .when(configuration: .debug))]
+}
