@@ -26,7 +26,7 @@ printf '%s\\n' "${COMPREPLY[@]}"
         ("history --since 12", "12h"),
         ("set light.th", "light.threshold"),
         ("pet ", r"\$\(Mia\)"),
-        ("pet Mia ", "home indoor out outdoor reset"),
+        ("pet Mia ", "curfew home indoor out outdoor reset"),
         ("sim fl", "flap"),
         ("sim flap ", "open shut"),
         ("forget ", "all"),
