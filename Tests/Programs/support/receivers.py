@@ -82,9 +82,10 @@ class Webhook:
                 for name, value in hook.headers.items():
                     self.send_header(name, value)
                 self.send_header("Content-Length", str(len(hook.answer)))
+                # Before the answer, so that a sender which has finished is sure to be on the list.
+                hook.requests.append(request)
                 self.end_headers()
                 self.wfile.write(hook.answer)
-                hook.requests.append(request)
 
             do_GET = do_POST
 
