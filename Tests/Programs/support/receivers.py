@@ -9,6 +9,7 @@ import subprocess
 import threading
 import time
 import urllib.request
+from contextlib import suppress
 from dataclasses import dataclass
 from email.message import Message
 from pathlib import Path
@@ -51,10 +52,16 @@ class Ntfy:
         return next(word for word in (said.stdout + said.stderr).split() if word.startswith("tk_"))
 
     def wait_for(self, count: int) -> list[dict[str, Any]]:
-        """One request, since reading counts towards the rate limit too."""
-        with urllib.request.urlopen(f"{self.url}/json?since=all", timeout=4 * PATIENCE) as stream:
-            messages = (event for event in map(json.loads, stream) if event["event"] == "message")
-            return [next(messages) for _ in range(count)]
+        """It asks seldom, since reading counts towards the rate limit too.
+
+        ntfy passes a message on before it stores it, so a reader that joins just then has to ask again.
+        """
+        for _ in range(4):
+            url = f"{self.url}/json?since=all"
+            with suppress(TimeoutError), urllib.request.urlopen(url, timeout=PATIENCE) as stream:
+                messages = (event for event in map(json.loads, stream) if event["event"] == "message")
+                return [next(messages) for _ in range(count)]
+        raise AssertionError(f"ntfy never had {count} messages")
 
 
 @dataclass
