@@ -11,6 +11,11 @@ def test_a_tag_opens_only_the_way_in_and_a_stop_always_does(guest, door, hardwar
     def wait_for_entry(is_barred):
         wait_for(lambda: hardware.entry_is_barred, f"barred = {is_barred}", lambda seen: seen == is_barred)
 
+    def opens_for_tag():
+        """A read just after an exit is of a pet that is leaving, so it waits at the antenna as a cat would."""
+        reader.send(em4100(MIA))
+        return not hardware.entry_is_barred
+
     hardware.set(entry_fitted=True)
     latches = {"latch.blocks": "exit", "entry_latch.driver": "servo"}
     flap = {"flap.out_gpio": Pin.FLAP_OUT, "flap.in_gpio": Pin.FLAP_IN}
@@ -21,8 +26,7 @@ def test_a_tag_opens_only_the_way_in_and_a_stop_always_does(guest, door, hardwar
     door.wait_for_entry(alert="went-out")
     door.ctl("keep-in")
     hardware.wait_for_bolt(THROWN)
-    reader.send(em4100(MIA))
-    wait_for_entry(is_barred=False)
+    wait_for(opens_for_tag, "the way in to open")
     hardware.pet_comes_in()
     door.wait_for_entry(alert="came-in")
     assert hardware.bolt == THROWN
