@@ -1,5 +1,6 @@
 """The four services side by side, each configured and at work: how soon an alert leaves, and what they cost idle."""
 
+import os
 import ssl
 import statistics
 import subprocess
@@ -13,7 +14,7 @@ import table
 from contenders import PROGRAMS, WORK, Petdoord, counters
 from idle import SETTLING
 from support.companion import Companion
-from support.door import Door, Programs
+from support.door import PROJECT, Door, Programs
 from support.mqtt import Broker
 from support.network import LOOPBACK, free_port, make_certificate, wait_for_port
 from support.receivers import Webhook
@@ -41,13 +42,20 @@ def measure(seconds: int) -> None:
         for name in NAMES[1:]:
             state = ["--state-dir", door.directory / name]
             command = [PROGRAMS / name, "--config", door.config, "--socket", door.socket, *state]
-            processes.append(stack.enter_context(subprocess.Popen(command, stderr=subprocess.DEVNULL)))
+            process = subprocess.Popen(command, stderr=subprocess.DEVNULL, env=os.environ | environment_of_unit(name))
+            processes.append(stack.enter_context(process))
             stack.callback(processes[-1].kill)
         wait_until(lambda: len(door.status()["alerts"]["via"]) == 2 and hook.requests, "the services to meet")
         visit(port, door.ctl("invite", "Me").split("#")[-1].strip(), door.directory / "petdoor-web/certificate.pem")
         time.sleep(SETTLING)
         report_idle([process.pid for process in processes], seconds)
         door.check_health()
+
+
+def environment_of_unit(name: str) -> dict[str, str]:
+    lines = (PROJECT / f"systemd/{name}.service").read_text().splitlines()
+    settings = [line.split("=", 2) for line in lines if line.startswith("Environment=")]
+    return {variable: value for _, variable, value in settings}
 
 
 def visit(port: int, token: str, certificate: Path) -> None:
