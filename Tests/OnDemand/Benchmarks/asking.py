@@ -39,7 +39,7 @@ def lock_up(door: Petdoord, step: Doorstep) -> None:
     """A dark night, on which the door opens for a second when asked."""
     door.board.set_light(100)
     with door.config.open("a") as config:
-        config.write(f"travel_time = 0.2s\n[rfid]\ndevice = {step.port}\nopen_time = 1s\n")
+        config.write(f"[latch]\ntravel_time = 0.2s\n[rfid]\ndevice = {step.port}\nopen_time = 1s\n")
         config.write(f"[outside]\ngpio = 26\nopen_time = 1s\n[pet Mia]\ntag = {TAG}\n")
     door.env |= {"LD_PRELOAD": f"{door.env['LD_PRELOAD']} {WORK}/gpio.so", "GPIO_DIRECTORY": str(door.directory)}
 
