@@ -5,6 +5,8 @@ import Timekeeping
 /// sd-event. It feeds systemd's watchdog itself, so the watchdog proves that the loop is turning.
 public final class EventLoop: Scheduler {
   let event: OpaquePointer?
+  /// Those that have been set to go off at once while input is being handled. Nil at other times.
+  fileprivate var alarmsDue: [() -> LoopAlarm?]?
 
   public init() throws {
     var event: OpaquePointer?
@@ -57,6 +59,15 @@ public final class EventLoop: Scheduler {
       "take signals in", sd_event_add_signal(event, nil, number, { _, _, data in Callback.run(data) }, callback))
   }
 
+  /// An alarm that the input makes due goes off straight after it, which spares a turn of the loop and its system calls.
+  fileprivate func handleInput(_ action: () -> Void) {
+    alarmsDue = []
+    action()
+    let due = alarmsDue ?? []
+    alarmsDue = nil
+    for alarm in due { alarm()?.goOffIfDue() }
+  }
+
   static func check(_ operation: String, _ result: Int32) throws {
     if result < 0 { throw SystemError(operation, "the event loop", code: -result) }
   }
@@ -79,10 +90,13 @@ final class Callback {
 }
 
 private final class LoopAlarm: Alarm {
+  private weak var loop: EventLoop?
   private let callback: Callback
   private var source: OpaquePointer?
+  private var isDue: Bool = false
 
   init(on loop: EventLoop, _ action: @escaping () -> Void) {
+    self.loop = loop
     callback = Callback { _ in action() }
     let result = sd_event_add_time(
       loop.event, &source, CLOCK_MONOTONIC, 0, 1, { _, _, data in Callback.run(data) }, callback.pointer)
@@ -96,6 +110,14 @@ private final class LoopAlarm: Alarm {
   func set(_ time: Uptime?) {
     if let time { sd_event_source_set_time(source, UInt64(max(time.sinceBoot.milliseconds, 0)) * 1000) }
     sd_event_source_set_enabled(source, Int32(time == nil ? SD_EVENT_OFF : SD_EVENT_ONESHOT))
+    isDue = loop?.alarmsDue != nil && time.map { $0 <= .now } == true
+    if isDue { loop?.alarmsDue?.append { [weak self] in self } }
+  }
+
+  func goOffIfDue() {
+    guard isDue else { return }
+    set(nil)
+    _ = Callback.run(callback.pointer)
   }
 }
 
@@ -122,7 +144,7 @@ public final class Watch {
     throws
   {
     self.owner = owner
-    callback = Callback { action(Readiness(rawValue: $0)) }
+    callback = Callback { [weak loop] events in loop?.handleInput { action(Readiness(rawValue: events)) } }
     try EventLoop.check(
       "add a descriptor to",
       sd_event_add_io(
