@@ -120,7 +120,7 @@ final class DoorRunner {
       let now = now
       for event in events { door.observe(event, at: now) }
       events.removeAll(keepingCapacity: true)
-      for effect in door.advance(to: now) {
+      for effect in door.act(at: now) {
         switch effect {
         case .drive(let position): hardware.actuator?.drive(to: position)
         case .rest: hardware.actuator?.rest()
@@ -129,6 +129,7 @@ final class DoorRunner {
         case .notice(let notice): notices.append(notice)
         }
       }
+      door.planNextStep(after: now)
     } while !events.isEmpty
     isSteady = door.weather.isSteady(door.rules) && hardware.problems.isEmpty
     scheduleWake()

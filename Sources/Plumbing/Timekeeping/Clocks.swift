@@ -60,9 +60,16 @@ public struct Moment: Equatable, Sendable {
 }
 
 /// The earlier of two deadlines, where nil is never.
+@inlinable
 public func earliest(_ first: Uptime?, _ second: Uptime?) -> Uptime? {
   guard let first, let second else { return first ?? second }
   return min(first, second)
+}
+
+/// The same for more than two. It is inlined, so that the list need not be allocated.
+@inlinable @inline(__always)
+public func earliest(_ first: Uptime?, _ second: Uptime?, _ others: Uptime?...) -> Uptime? {
+  others.reduce(earliest(first, second)) { earliest($0, $1) }
 }
 
 private func read(_ clock: clockid_t) -> Span {

@@ -125,7 +125,7 @@ FAULTS = [
     Fault(
         "restore-forgets",
         "a restore makes the door forget where its cats are",
-        "Door.swift",
+        "Door+Events.swift",
         "{ names.contains($0.pet.name) }",
         "{ names.contains($0.pet.name) || FAULT }",
     ),

@@ -47,14 +47,14 @@ extension Survey {
     guard !door.indoor.pets.isEmpty else { return nil }
     guard door.rules.flap.isFitted else {
       let asking = door.rules.reader.side == .outside ? door.doorway.requests.callers.compactMap(\.name) : []
-      return trouble(.indoorPetOut, about: Absentees(certain: asking.filter(isKeptInByOrder)))
+      return trouble(.indoorPetOut, about: Absentees(certain: asking.filter(door.indoor.isKeptInByOrder)))
     }
     // A pet that was out when its curfew began is only late.
     let gotOut = newlyOut + (open.first { $0.cause == .indoorPetOut }?.pets.names ?? [])
     return trouble(
       .indoorPetOut,
       about: household.absentees {
-        isKeptInByOrder($0.pet.name) || (door.indoor.contains($0.pet.name) && gotOut.contains($0.pet.name))
+        door.indoor.isKeptInByOrder($0.pet.name) || (door.indoor.contains($0.pet.name) && gotOut.contains($0.pet.name))
       })
   }
 
@@ -96,14 +96,12 @@ extension Survey {
     guard door.rules.reader.isFitted else { return nil }
     let unread = door.rules.pets.filter { pet in
       door.doorway.records.record(of: .tag, for: pet).trust != .trusted
-        || (door.doorway.sensors.reader.hasMissed(pet.name) && !isKeptInByOrder(pet.name))
+        || (door.doorway.sensors.reader.hasMissed(pet.name) && !door.indoor.isKeptInByOrder(pet.name))
     }
     return trouble(.tagUnread, about: Absentees(certain: unread.map(\.name)))
   }
 
   private var household: Household { door.doorway.household }
-
-  private func isKeptInByOrder(_ name: String) -> Bool { door.indoor.keptByOrder.contains { $0.name == name } }
 
   /// Those that may have made an exit in this step.
   private var newlyOut: [String] {

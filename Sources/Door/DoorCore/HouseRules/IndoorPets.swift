@@ -35,9 +35,8 @@ public struct IndoorPets: Equatable, Sendable {
   /// Those that are to stay in at all hours, and so should never be outside.
   public var keptByOrder: [Pet] { namesInCurfew.isEmpty ? pets : pets.filter { keeper(of: $0) != nil } }
 
-  public func isInOnlyForCurfew(_ name: String) -> Bool {
-    namesInCurfew.contains(name) && !keptByOrder.contains { $0.name == name }
-  }
+  public func isKeptInByOrder(_ name: String) -> Bool { keptByOrder.contains { $0.name == name } }
+  public func isInOnlyForCurfew(_ name: String) -> Bool { namesInCurfew.contains(name) && !isKeptInByOrder(name) }
 
   /// On whose word the pet stays in at all hours, if it does.
   public func keeper(of pet: Pet) -> Setter? { isKeptInByFile(pet) ? .owner : period(of: pet.name)?.setter }
@@ -90,7 +89,8 @@ public struct IndoorPets: Equatable, Sendable {
     }
   }
 
-  mutating func curfewsAreInForce(for names: [String], rules: Rules) {
+  mutating func follow(_ curfews: PetCurfews, rules: Rules) {
+    let names = curfews.isEmpty ? [] : curfews.namesInCurfew
     guard names != namesInCurfew else { return }
     namesInCurfew = names
     settle(rules)

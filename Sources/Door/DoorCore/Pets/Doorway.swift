@@ -105,9 +105,9 @@ public struct Doorway: Sendable {
   func deadline(_ rules: Rules, after now: Uptime) -> Uptime? {
     // A sensor that is still active when a passing pet has gone begins to ask in.
     let asksAgain = sensors.outside.isActive ? tracker.passageJustMade(at: now)?.endsAt : nil
-    let ofSensors = earliest(sensors.deadline(rules, after: now), blindSpells.deadline(after: now))
-    let ofCallers = earliest(requests.deadline(rules), knock.deadline)
-    return earliest(ofSensors, earliest(ofCallers, asksAgain))
+    return earliest(
+      sensors.deadline(rules, after: now), blindSpells.deadline(after: now), requests.deadline(rules), knock.deadline,
+      asksAgain)
   }
 
   mutating func loseTrack(because cause: Doubt, at now: Moment, effects: inout [Effect]) {

@@ -94,9 +94,9 @@ public struct Weather: Equatable, Sendable {
   }
 
   func deadline(_ rules: Rules) -> Uptime? {
-    let flip = earliest(dark.flipsAt, earliest(cold.flipsAt, hot.flipsAt))
-    let silence = earliest(light.failsAt(rules.light.sensor), temperature.failsAt(rules.temperature.sensor))
-    return earliest(earliest(flip, silence), isDarkTooLong ? nil : darknessFails(rules.light))
+    earliest(
+      dark.flipsAt, cold.flipsAt, hot.flipsAt, light.failsAt(rules.light.sensor),
+      temperature.failsAt(rules.temperature.sensor), isDarkTooLong ? nil : darknessFails(rules.light))
   }
 
   private func darknessFails(_ rule: LightRule) -> Uptime? {

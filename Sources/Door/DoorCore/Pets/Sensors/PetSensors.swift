@@ -47,8 +47,8 @@ public struct PetSensors: Sendable {
   }
 
   func deadline(_ rules: Rules, after now: Uptime) -> Uptime? {
-    let ofFlap = earliest(flap.deadline(rules.flap, after: now), flapHealth.deadline(rules.flap))
-    let ofReaders = earliest(reader.deadline(rules.reader), inside.deadline(rules.reader))
-    return earliest(earliest(ofFlap, ofReaders), outside.deadline(rules.outside))
+    earliest(
+      flap.deadline(rules.flap, after: now), flapHealth.deadline(rules.flap), reader.deadline(rules.reader),
+      inside.deadline(rules.reader), outside.deadline(rules.outside))
   }
 }

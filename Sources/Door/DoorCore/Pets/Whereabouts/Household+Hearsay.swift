@@ -20,12 +20,7 @@ extension Household {
 
   /// This pet turns out to be home, so an exit that was guessed to be its own passes to one that was said to be out.
   mutating func takeOverHearsay(_ index: Int) {
-    let stay = members[index].stay
-    guard stay.place == .out, !members[index].isCertain,
-      let other = members.firstIndex(where: { !$0.isCertain && $0.isOutByHearsay })
-    else { return }
-    members[index].stay = members[other].stay
-    members[other].stay = stay
+    if members[index].place == .out { swapGuess(index, with: \.isOutByHearsay) }
   }
 
   mutating func hearFromGuest(thatIsOut name: String, at now: Moment) {

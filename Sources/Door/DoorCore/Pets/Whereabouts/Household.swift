@@ -163,8 +163,13 @@ public struct Household: Equatable, Sendable {
 
   /// Changes places with an uncertain pet on the other side, if there is one.
   private mutating func swapGuess(_ index: Int) {
+    let place = members[index].place
+    swapGuess(index) { $0.place != place }
+  }
+
+  mutating func swapGuess(_ index: Int, with isPartner: (Member) -> Bool) {
     let stay = members[index].stay
-    guard !members[index].isCertain, let other = members.firstIndex(where: { !$0.isCertain && $0.place != stay.place })
+    guard !members[index].isCertain, let other = members.firstIndex(where: { !$0.isCertain && isPartner($0) })
     else { return }
     members[index].stay = members[other].stay
     members[other].stay = stay
