@@ -125,8 +125,6 @@ final class Bridge {
     wanted.append((topics.availability, "online"))
     for (topic, payload) in wanted { retain(payload, at: topic) }
     for topic in retained.keys where !wanted.contains(where: { $0.key == topic }) { retain(nil, at: topic) }
-    // Wording the discovery messages takes more memory than all the rest.
-    Process.trimMemory()
   }
 
   /// The topics stay known, because some may still have to be cleared.

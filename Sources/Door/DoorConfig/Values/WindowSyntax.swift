@@ -91,7 +91,7 @@ public enum WindowSyntax {
 }
 
 extension Curfew {
-  /// Why a pet cannot have these windows at this place.
+  /// Why these windows cannot be kept at this place.
   public func problem(with windows: [Window]) -> String? {
     if windows.count > WindowSyntax.mostWindows {
       return "there may be at most \(WindowSyntax.mostWindows) curfew windows"
