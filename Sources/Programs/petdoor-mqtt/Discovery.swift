@@ -131,8 +131,10 @@ struct Discovery {
     // It is unknown while it moves or is jammed.
     let entry = Entity(
       name: "Entry latch", stateTopic: state,
-      valueTemplate: "{{ {'locked': 'OFF', 'unlocked': 'ON'}.get((value_json.entry or {}).get('latch'), 'None') }}",
-      deviceClass: "lock", jsonAttributesTopic: state, jsonAttributesTemplate: "{{ (value_json.entry or {}) | tojson }}"
+      valueTemplate:
+        "{{ {'locked': 'OFF', 'unlocked': 'ON'}.get((value_json.get('entry') or {}).get('latch'), 'None') }}",
+      deviceClass: "lock", jsonAttributesTopic: state,
+      jsonAttributesTemplate: "{{ (value_json.get('entry') or {}) | tojson }}"
     )
     let latches = status.entry == nil ? [] : [("binary_sensor", "entry_latch", entry)]
     return fixed + latches + numbers + indoors

@@ -23,8 +23,10 @@ from support.waiting import PATIENCE
 
 MANUAL = (PROJECT / "docs/home-assistant.md").read_text(encoding="utf-8")
 MIA = "[flap]\nout_gpio = 23\nin_gpio = 24\nsettle_time = 100ms\n[pet Mia]\n"
+ENTRY_LATCH = "[latch]\nblocks = exit\n[entry_latch]\ndriver = servo\n"
 AWKWARD_NAME = "{{ 7*7 }} a/b+ö"
 LOCK = "lock.petdoor_lock"
+ENTRY = "binary_sensor.petdoor_entry_latch"
 
 
 class Home:
@@ -85,7 +87,7 @@ class Home:
 
 async def check_states(home: Home, door: Door) -> None:
     for entity in re.findall(r"`(\w+\.petdoor_\w+)`", MANUAL):
-        await home.expect(entity, "*")
+        await home.expect(entity, None if entity == ENTRY else "*")
     assert [device.name for device in device_registry.async_get(home.hass).devices] == ["PetDoor"]
     await home.expect(LOCK, "unlocked")
     await home.expect("sensor.petdoor_mode", "auto")
@@ -151,6 +153,18 @@ async def check_pets(home: Home, door: Door, broker: Broker) -> None:
     await home.expect("binary_sensor.petdoor_7_7_a_b_o", None)
 
 
+async def check_entry_latch(home: Home, door: Door, broker: Broker) -> None:
+    door.reload(broker.config("allow_unlock = yes", MIA + ENTRY_LATCH))
+    await home.expect(ENTRY, "on", reason="clear")
+    await home.call("turn_on", "switch.petdoor_away")
+    await home.expect("switch.petdoor_away", "on", until=None)
+    await home.expect(ENTRY, "off", reason="away")
+    await home.call("turn_off", "switch.petdoor_away")
+    await home.expect(ENTRY, "on", reason="clear")
+    door.reload(broker.config("allow_unlock = yes", MIA))
+    await home.expect(ENTRY, None)
+
+
 async def check_availability(home: Home, bridge: Bridge) -> None:
     for program in bridge.door, bridge:
         program.stop()
@@ -167,6 +181,7 @@ async def check_everything(directory: Path, broker: Broker, bridge: Bridge) -> N
         await check_commands(home, bridge.door)
         await check_house_rules(home, bridge.door)
         await check_pets(home, bridge.door, broker)
+        await check_entry_latch(home, bridge.door, broker)
         await check_availability(home, bridge)
         assert home.notifications == ["Mia came in"], home.notifications
         await home.hass.async_stop(force=True)
