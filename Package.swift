@@ -48,6 +48,7 @@ let cLibraries: [Target] = [
 
 let plumbing: [Target] = [
   Layer.plumbing.target("PlainText"),
+  Layer.plumbing.target("QRCode", imports: ["CQREncode"]),
   Layer.plumbing.target("Timekeeping", imports: ["PlainText"]),
   Layer.plumbing.target("LinuxSystem", imports: ["CLinux", "CNettle", "CSystemd", "PlainText", "Timekeeping"]),
   Layer.plumbing.target("DBus", imports: ["CDBus", "LinuxSystem", "Timekeeping"]),
@@ -95,8 +96,9 @@ let tools: [Target] = [
   Layer.tools.target(
     "DoorSetup",
     imports: [
-      "CBluetooth", "DoorClient", "DoorConfig", "DoorCore", "DoorDevices", "DoorProtocol", "DoorText", "LinuxSystem",
-      "PlainText", "Timekeeping",
+      "CBluetooth", "DoorClient", "DoorConfig", "DoorCore", "DoorDevices", "DoorProtocol", "DoorSimulator", "DoorText",
+      "LinuxSystem",
+      "PlainText", "QRCode", "Timekeeping",
     ]),
 ]
 
@@ -110,7 +112,7 @@ let programs: [Target] = [
   program(
     "petdoorctl",
     imports: [
-      "CQREncode", "DoorBackup", "DoorClient", "DoorConfig", "DoorProtocol", "DoorReplay", "DoorSetup", "DoorText",
+      "DoorBackup", "DoorClient", "DoorConfig", "DoorProtocol", "DoorReplay", "DoorSetup", "DoorText",
       "LinuxSystem", "PlainText", "Timekeeping",
     ]),
   program(

@@ -1,46 +1,13 @@
 """calibrate and doctor, on the simulated door."""
 
-import os
-import pty
-import select
 import signal
-import termios
 
 import pytest
 from support.door import NO_DELAYS, PROJECT
-from support.waiting import wait_until
+from support.screen import Screen
 
 CONFIG = NO_DELAYS + "[bluetooth]\nenabled = no\n[latch]\ntravel_time = 200ms  # a quick servo\n"
 ENDS = ["170", "", "60", ""]
-
-
-class Screen:
-    """calibrate on a terminal of its own."""
-
-    def __init__(self, door):
-        self._keyboard, far_end = pty.openpty()
-        termios.tcsetwinsize(far_end, (24, 80))
-        self.process = door.spawn("calibrate", stdin=far_end, stdout=far_end, stderr=far_end)
-        os.close(far_end)
-        self._unread = b""
-
-    def wait_for(self, text):
-        def shows():
-            if text.encode() not in self._unread and select.select([self._keyboard], [], [], 0)[0]:
-                self._unread += os.read(self._keyboard, 4096)
-            return text.encode() in self._unread
-
-        wait_until(shows, lambda: f"{text!r} in {self._unread!r}")
-        self._unread = self._unread.partition(text.encode())[2]
-
-    def answer(self, prompt, text=""):
-        self.wait_for(prompt)
-        os.write(self._keyboard, text.encode() + b"\n")
-
-    def close(self):
-        if self._keyboard is not None:
-            os.close(self._keyboard)
-        self._keyboard = None
 
 
 @pytest.fixture
@@ -50,7 +17,7 @@ def door(start_door):
 
 @pytest.fixture
 def screen(door):
-    screen = Screen(door)
+    screen = Screen(door, "calibrate")
     yield screen
     screen.close()
 

@@ -1,3 +1,4 @@
+import DoorCore
 import PlainText
 
 /// The file, with what the owner has `set` on top of it.
@@ -15,6 +16,7 @@ public struct Configuration: Equatable, Sendable {
 
   public private(set) var file: ConfigFile
   public private(set) var overrides: [String: Override]
+  public internal(set) var petChanges: [PetChange] = []
   public private(set) var settings: Settings
 
   public init(file: ConfigFile) {
@@ -24,8 +26,9 @@ public struct Configuration: Equatable, Sendable {
   }
 
   /// `dropped` explains each override that no longer holds.
-  public init(file: ConfigFile, overrides: [String: Override], dropped: inout [String]) {
+  public init(file: ConfigFile, overrides: [String: Override], petChanges: [PetChange] = [], dropped: inout [String]) {
     self.init(file: file)
+    adopt(petChanges, dropped: &dropped)
     for (name, override) in overrides.sorted(by: { $0.key < $1.key }) {
       guard let key = try? Key.named(name), key.scope == .rule, (try? key.assign(override.value, &settings)) != nil
       else {
@@ -73,8 +76,10 @@ public struct Configuration: Equatable, Sendable {
     file.lines[key.name] == nil ? nil : key.show(file.settings)
   }
 
-  private mutating func rebuild() -> [Contradiction] {
+  mutating func rebuild() -> [Contradiction] {
     settings = file.settings
+    settings.namedPets = changedPets
+    settings.derive()
     guard !overrides.isEmpty else { return [] }
     for key in Key.all {
       // Each override has been parsed once already.

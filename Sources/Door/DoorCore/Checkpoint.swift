@@ -16,6 +16,8 @@ public struct Checkpoint: Equatable, Codable, Sendable {
   public var celsius: Double?
   public var isReleased: Bool = false
   public var outsideIsActive: Bool = false
+  /// Those on top of the config, which a replay cannot learn from the file.
+  public var petChanges: [PetChange]?
 
   public init(_ source: Door, at now: Moment) {
     let rules = source.rules

@@ -24,13 +24,13 @@ struct Checkpointer {
 
   mutating func request() { isRequested = true }
 
-  /// `memory` is what has just gone to the state file. Delays can start and stop every second, so they are looked at
+  /// `stored` is what has just gone to the state file. Delays can start and stop every second, so they are looked at
   /// only with each sample.
-  mutating func note(_ door: Door, memory: Memory, notices: [Notice], isSampling: Bool, at now: Moment)
+  mutating func note(_ door: Door, stored: StoredState, notices: [Notice], isSampling: Bool, at now: Moment)
     -> CheckpointRecord?
   {
     guard !door.doorway.isCountingPassage else { return nil }
-    var lasting = memory
+    var lasting = stored.door
     lasting.bolt = Memory().bolt
     lasting.decision = nil
     lasting.entry = nil
@@ -58,6 +58,8 @@ struct Checkpointer {
     last = (lasting, unrecorded, door.isReleased, now.wall)
     delays = newDelays
     isRequested = false
-    return CheckpointRecord(time: time, isBreak: isBreak, checkpoint: Checkpoint(door, at: now))
+    var checkpoint = Checkpoint(door, at: now)
+    checkpoint.petChanges = stored.petChanges
+    return CheckpointRecord(time: time, isBreak: isBreak, checkpoint: checkpoint)
   }
 }

@@ -45,9 +45,15 @@ extension DoorService: CommandHandler {
     case .status(let json):
       runner.sampleIfStale()
       guard sender.role != .stranger else { return client.finish(narrator.replyToStranger(for: status)) }
+      let status = status.shown(to: sender)
+      guard !json || !origin.isOverBluetooth else { return client.finish(Reply(ok: "status", json: status)) }
       let guest = if case .phone(let phone) = origin { narrator.visit(of: phone, in: access) } else { String?.none }
       client.finish(narrator.reply(for: status, json: json, guestAccess: guest))
-    case .manual, .digit, .keepIn, .endKeepIn, .away, .endAway, .indoor, .outdoor, .petCurfew:
+    case .me:
+      client.finish(Reply(ok: "me", json: SenderReport(sender, in: access, on: runner.door, at: runner.now)))
+    case .roster(let edit):
+      acknowledge(try changeRoster(edit, from: origin), to: client)
+    case .manual, .digit, .endManual, .keepIn, .endKeepIn, .away, .endAway, .indoor, .outdoor, .petCurfew:
       guard let override = try Override(command, by: sender, on: runner.door, at: runner.now) else { return }
       acknowledge(apply(override, from: sender), to: client)
     case .get(let name):
@@ -70,7 +76,7 @@ extension DoorService: CommandHandler {
       if let pet {
         try report.send(form, ofPet: pet, since: since, isBrief: origin.isOverBluetooth)
       } else if origin.isOverBluetooth {
-        report.sendLatest()
+        report.sendLatest(json: form == .json)
       } else {
         try report.send(form, since: since)
       }
@@ -82,7 +88,7 @@ extension DoorService: CommandHandler {
       archive(step, for: client)
     case .watch(let json):
       runner.sampleIfStale()
-      watchers.add(client, from: origin, json: json, showing: status, at: runner.now.wall)
+      watchers.add(client, from: sender, json: json, showing: status, at: runner.now.wall)
       matchPaceToAudience()
     case .sim(let event):
       guard let simulation else { throw InputError("this door is real; sim needs petdoord --simulate") }
@@ -95,8 +101,9 @@ extension DoorService: CommandHandler {
         bluetooth: bluetooth, access: access)
     case .invite(let invitation):
       acknowledge(try invite(invitation, from: origin), to: client)
-    case .phones:
-      client.finish(narrator.reply(listing: access))
+    case .phones(let json):
+      let phones = access.phones.map { PhoneReport($0, in: access, zone: runner.door.zone, at: runner.now) }
+      client.finish(json ? Reply(ok: "phones", json: phones) : narrator.reply(listing: access))
     case .forget(let phone):
       acknowledge(try forget(phone, from: origin), to: client)
     case .help(let verb):
@@ -118,6 +125,8 @@ extension DoorService: CommandHandler {
       outbox.add(reader: client)
     case .testAlerts:
       try outbox.test(for: client)
+    case .subscribe:
+      client.finish(Reply(ok: "subscribe", lines: [try outbox.topic()]))
     case .press(let code):
       guard shutdown == nil else { throw InputError(Shutdown.refusal) }
       acknowledge(try press(code), to: client)

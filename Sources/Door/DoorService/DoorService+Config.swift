@@ -1,6 +1,7 @@
 import DoorConfig
 import DoorCore
 import DoorProtocol
+import DoorStore
 import DoorText
 import PlainText
 
@@ -9,7 +10,7 @@ extension DoorService {
   public func reload(then finish: @escaping (Reply) -> Void = { _ in }) {
     guard shutdown == nil else { return finish(Reply(refused: Shutdown.refusal, as: .badConfiguration)) }
     readConfig { [self] loaded in
-      if let loaded { adopt(loaded, overrides: configuration.overrides) } else { refresh() }
+      if let loaded { adopt(loaded, changesIn: store.state) } else { refresh() }
       finish(configProblem.map { Reply(refused: $0, as: .badConfiguration) } ?? Reply(ok: "reloaded"))
     }
   }
@@ -31,7 +32,7 @@ extension DoorService {
     configuration = new
     if settings.notify.passesAlertsOn { openOutbox() }
     outbox.passagesAreWanted = settings.notify.alerts.contains(where: \.isPassage)
-    store.remember(overrides: new.overrides)
+    store.remember(changesIn: new)
     runner.configure(simulation?.wire(as: settings) ?? settings.wiring, rules: settings.rules, news: news)
   }
 
@@ -50,9 +51,11 @@ extension DoorService {
 
   /// `news` reaches the door together with the settings, so that the latch moves for neither alone. Without
   /// `loaded`, the file's settings stay as they are.
-  func adopt(_ loaded: ConfigSource.Loaded?, overrides: [String: Configuration.Override], with news: [Event] = []) {
+  func adopt(_ loaded: ConfigSource.Loaded?, changesIn state: StoredState, with news: [Event] = []) {
     var dropped: [String] = []
-    configuration = Configuration(file: loaded?.file ?? configuration.file, overrides: overrides, dropped: &dropped)
+    configuration = Configuration(
+      file: loaded?.file ?? configuration.file, overrides: state.overrides, petChanges: state.petChanges ?? [],
+      dropped: &dropped)
     log.add(LogEntry(.setting, "Reloaded the config: \(settings.summary)"))
     logConfigWarnings(droppedOverrides: dropped)
     if let loaded {

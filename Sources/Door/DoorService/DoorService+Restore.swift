@@ -63,14 +63,16 @@ extension DoorService {
   private func take(_ backup: StoredState, with loaded: ConfigSource.Loaded?, watched: [PetIdentity]) -> [String] {
     log.add(LogEntry(.command, "Command from user root: restore", priority: .notice, origin: "user root"))
     checkpointer.request()
-    let rules = (loaded?.file ?? configuration.file).settings.rules
+    var restored = Configuration(file: loaded?.file ?? configuration.file)
+    restored.follow(backup.petChanges ?? [])
+    let rules = restored.settings.rules
     let change = RosterChange(from: watched, to: rules.roster)
     let unwatched = rules.flap.isFitted ? rules.pets.map(\.name).filter { change.provenOldName(of: $0) == nil } : []
     let leftOut = access.add(backup: backup.access, at: runner.now).map(\.label)
     store.forgetDamage()
     let curfews = (backup.door.petCurfews ?? []).map { Event.petCurfew(pet: $0.name, $0.commanded ?? $0.inFile) }
     adopt(
-      loaded, overrides: backup.overrides,
+      loaded, changesIn: backup,
       with: [.petsRestored(unwatched)] + backup.door.indoor.flatMap(orders) + curfews)
 
     var notes = leftOut.isEmpty ? [] : ["Not restored, because their access has ended: \(leftOut.listed("and"))."]

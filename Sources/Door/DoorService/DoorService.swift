@@ -66,7 +66,9 @@ public final class DoorService {
     self.simulation = simulation
     self.scheduler = scheduler
     started = scheduler.now
-    configuration = Configuration(file: config.first, overrides: store.state.overrides, dropped: &droppedOverrides)
+    configuration = Configuration(
+      file: config.first, overrides: store.state.overrides, petChanges: store.state.petChanges ?? [],
+      dropped: &droppedOverrides)
     let rules = configuration.settings.rules
     runner = DoorRunner(
       rules: rules, memory: store.memory(for: rules.pets, at: clock()), downtime: store.downtime(until: clock()),
@@ -174,7 +176,7 @@ public final class DoorService {
     if let sample { store.history.add(sample) }
     guard shutdown == nil,
       let record = checkpointer.note(
-        door, memory: store.state.door, notices: notices, isSampling: sample != nil, at: now)
+        door, stored: store.state, notices: notices, isSampling: sample != nil, at: now)
     else { return }
     store.history.add(record)
   }

@@ -15,9 +15,12 @@ struct HistoryReport {
   let client: any Client
 
   /// For a phone, whose link is slow.
-  func sendLatest() {
+  func sendLatest(json: Bool) {
     let shown = history.recent.filter { $0.time >= earliest ?? $0.time }
-    let fields = shown.map { Field("event", "\(narrator.clock($0.time)) \($0.entry.text)") }
+    let fields =
+      json
+      ? shown.map { Field(json: EventReport($0.entry, at: $0.time, in: narrator.door.zone)) }
+      : shown.suffix(6).map { Field("event", "\(narrator.clock($0.time)) \($0.entry.text)") }
     client.finish(Reply(ok: "history", fields: fields))
   }
 

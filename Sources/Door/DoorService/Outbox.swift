@@ -76,6 +76,12 @@ final class Outbox {
     testAlarm.set(scheduler.now + Self.testPatience)
   }
 
+  func topic() throws -> String {
+    guard hasReader else { throw InputError("alerts are not being sent; sudo petdoorctl setup turns them on") }
+    guard let topic = report?.topic else { throw InputError("alerts do not go to an ntfy topic") }
+    return topic
+  }
+
   func take(_ new: DeliveryReport) {
     if hasReader { report = new }
     unansweredPulses = 0

@@ -27,8 +27,11 @@ struct StatusChanges {
     let isPaused: Bool
     let unit: TemperatureUnit
     let celsius: Double?
-    let lightRule: LightRule
-    let temperatureRule: TemperatureRule
+    let rules: Rules
+    let conditions: Status.Conditions
+    let curfewChanges: WallTime?
+    let callers: [Caller]
+    let unknownTags: [String]
   }
 
   private var shownFacts: KeyFacts?
@@ -53,7 +56,8 @@ struct StatusChanges {
       warnings: narrator.petWarnings + [access.warning].compactMap { $0 },
       access: access.open, alerts: alerts, open: open, isPaused: door.isPaused, unit: narrator.unit,
       celsius: door.weather.temperature.value,
-      lightRule: door.rules.light, temperatureRule: door.rules.temperature)
+      rules: door.rules, conditions: Status.Conditions(door.weather), curfewChanges: door.curfew.changesAt,
+      callers: door.doorway.requests.callers, unknownTags: door.doorway.sensors.tags.unknown.map(\.tag))
     guard facts != shownFacts || hasMoved(light: door.weather.light.value, at: narrator.now.uptime) else {
       return false
     }

@@ -62,7 +62,7 @@ public final class HistoryKeeper {
   private static let recordDelay: Span = .minutes(1)
   /// Of each kind, while the disk takes nothing. A quarter of it starts a write early.
   private static let mostHeld: Int = 1000
-  private static let recentCount: Int = 6
+  private static let recentCount: Int = 12
 
   init(directory: StateDirectory, tracked: [PetIdentity] = [], scheduler: any Scheduler) {
     archive = Archive(directory: directory, tracked: tracked)

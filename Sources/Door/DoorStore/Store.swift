@@ -51,7 +51,13 @@ public final class Store {
     leaveLifeSign()
   }
 
-  public func remember(overrides: [String: Configuration.Override]) { keeper.state.overrides = overrides }
+  public func remember(changesIn configuration: Configuration) {
+    var state = keeper.state
+    state.overrides = configuration.overrides
+    state.petChanges = configuration.petChanges.isEmpty ? nil : configuration.petChanges
+    keeper.state = state
+  }
+
   public func remember(outbox: AlertBatch?) { keeper.state.outbox = outbox }
 
   public func remember(alerts: [AlertWatch.Record]) { keeper.state.alerts = alerts }

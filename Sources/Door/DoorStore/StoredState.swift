@@ -22,6 +22,7 @@ public struct StoredState: Equatable, Codable, Sendable {
   public private(set) var version: Int = StoredState.currentVersion
   public var door: Memory = Memory()
   public var overrides: [String: Configuration.Override] = [:]
+  public var petChanges: [PetChange]?
   public var access: Access.Stored = Access.Stored()
   public var alerts: [AlertWatch.Record] = []
   public var buttons: [Button] = []

@@ -10,21 +10,23 @@ public enum Help {
     if let detail = declaration.detail { lines.append(detail) }
     if lines.contains(where: { $0.split { !$0.isLetter }.contains("DURATION") }) { lines.append(durations) }
     if verb.synopsis.words.contains(where: { $0.hasPrefix("TIME") }) { lines.append(times) }
-    return Reply(ok: "petdoord \(version)", fields: [field(for: verb)], lines: lines + (verb == .sim ? events : []))
+    let examples = tasks.flatMap(\.examples).filter { $0.verb == verb }
+    if verb == .sim { lines += events }
+    if !examples.isEmpty { lines += ["", "For example:"] + examples.map { "  petdoorctl " + row(for: $0) } }
+    return Reply(ok: "petdoord \(version)", fields: [field(for: verb)], lines: lines)
   }
 
   public static var overview: Reply {
     var reply = Reply(ok: "petdoord \(version)")
     reply.fields = Verb.listed.filter { $0.declaration.roles.contains(.owner) && $0 != .watch }.map(field)
-    reply.lines = ["Usage: petdoorctl [--socket PATH] COMMAND", ""]
-    for verb in Verb.listed {
-      let fitsBeside = verb.synopsis.count < 30
-      if !fitsBeside { reply.lines.append("  \(verb.synopsis)") }
-      let lead: String = fitsBeside ? verb.synopsis : ""
-      reply.lines.append("  \(lead.padded(to: 30))\(verb.declaration.summary)")
-    }
-    reply.lines += ["", durations, times] + events
+    reply.lines =
+      ["Usage: petdoorctl [--socket PATH] COMMAND"]
+      + tasks.flatMap { ["", "\($0.title):"] + $0.examples.map { "  " + row(for: $0) } } + ["", durations, times]
     return reply
+  }
+
+  private static func row(for example: Example) -> String {
+    "\(example.line.padded(to: 34))  \(example.meaning)"
   }
 
   private static let durations: String = "DURATION is like 90s, 10m or 1h30m."

@@ -105,9 +105,7 @@ extension Narrator {
       reply.fields.append(Field("unknown", sighting.tag))
       reply.lines.append("Unknown tag \(sighting.tag), last read at \(clock(now.wall(at: sighting.at)))")
     }
-    if let newest = strangers.first {
-      reply.lines.append("To enrol one, add to the config and reload: [pet NAME], then tag = \(newest.tag)")
-    }
+    if !strangers.isEmpty { reply.lines.append("To name the newest, run: petdoorctl pets add NAME last") }
     if json { reply.lines = [JSON.text(PetList(pets: status.pets, unknown: strangers.map(\.tag)))] }
     return reply
   }

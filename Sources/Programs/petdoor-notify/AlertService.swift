@@ -162,6 +162,7 @@ final class AlertService {
     let isSafe = couriers.allSatisfy(\.courier.backlog.alerts.isEmpty)
     var report = DeliveryReport(
       taken: isSafe ? taken.last : stored.taken.last, passesAlertsOn: !couriers.isEmpty, problem: problem)
+    report.topic = destinations.topic
     report.configProblem = configMistake.map {
       "\(Delivery.cannotUseConfig) (\($0.prefix { $0 != "\n" }.prefix(300))); its last good ones stay in force"
     }

@@ -21,6 +21,9 @@ struct Destinations {
   /// Where the buttons in alerts send their answers.
   private(set) var buttonTopic: HTTPRequest?
 
+  /// What a phone subscribes to.
+  private(set) var topic: String?
+
   static let urlKey: String = "url"
   private static let commandPatience: Span = .seconds(20)
 
@@ -35,6 +38,7 @@ struct Destinations {
       let request = HTTPRequest(address: address, caFile: notify.caFile, headers: login)
       let ntfy = try Ntfy(topic: request, settings: settings)
       buttonTopic = ntfy.buttonTopic
+      topic = notify.format == .ntfy ? address.withoutLogin : nil
       outlets.append(
         Outlet(key: Self.urlKey, name: address.host) {
           notify.format == .ntfy ? ntfy.publish($0) : Self.post($0, with: request)

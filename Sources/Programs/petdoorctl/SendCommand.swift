@@ -1,7 +1,7 @@
 import DoorClient
 import DoorProtocol
+import DoorSetup
 import DoorText
-import LinuxSystem
 import PlainText
 
 /// Hands a command to the daemon and prints its answer.
@@ -22,13 +22,5 @@ func send(_ line: String, to socket: String) throws -> ExitStatus {
   }
   if command.verb == .invite { return try invite(line, through: ControlClient(path: socket)) }
   let mayStaySilent = command.verb == .pair || command.verb == .watch
-  return try ControlClient(path: socket).run(line, mayStaySilent: mayStaySilent) { lines in
-    try printLines(lines.compactMap { if case .output(let text) = $0 { text } else { nil } })
-    showNotes(in: lines)
-  }
-}
-
-func showNotes(in lines: [ControlLine]) {
-  let prefix = lines.last == .end(.done) ? "" : "petdoorctl: "
-  for case .note(let text) in lines { Descriptor.standardError.say(prefix + text) }
+  return try ControlClient(path: socket).show(line, mayStaySilent: mayStaySilent)
 }

@@ -22,6 +22,7 @@ runProgram { arguments in
   case .backup: return try backup(rest, socket: socket)
   case .restore: return try restore(rest, socket: socket)
   case .doctor: return try doctor(rest, socket: socket)
+  case .setup: return try setUp(rest, socket: socket)
   case .calibrate: return try calibrate(rest, socket: socket)
   }
 }

@@ -62,5 +62,19 @@ public final class ControlClient {
     return output
   }
 
+  /// Prints the answer as it arrives.
+  public func show(_ command: String, mayStaySilent: Bool = false) throws -> ExitStatus {
+    try run(command, mayStaySilent: mayStaySilent) { lines in
+      try printLines(lines.compactMap { if case .output(let text) = $0 { text } else { nil } })
+      showNotes(in: lines)
+    }
+  }
+
   public func status() throws -> Status { try JSON.decode(Status.self, from: expect("status --json").joined()) }
+}
+
+/// Prints what an answer has for standard error.
+public func showNotes(in lines: [ControlLine]) {
+  let prefix = lines.last == .end(.done) ? "" : "\(Process.name): "
+  for case .note(let text) in lines { Descriptor.standardError.say(prefix + text) }
 }

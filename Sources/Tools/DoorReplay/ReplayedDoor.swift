@@ -80,6 +80,7 @@ final class ReplayedDoor {
   }
 
   private func adopt(_ checkpoint: Checkpoint, at time: WallTime) {
+    configuration.follow(checkpoint.petChanges ?? [])
     names = RosterChange(from: checkpoint.door.roster, to: configuration.settings.rules.roster)
     recorded.formUnion(checkpoint.sensors)
     if hasBegun { return door.resume(from: checkpoint, rules: rules) }
@@ -118,7 +119,7 @@ final class ReplayedDoor {
   private func obey(_ typed: Command) throws {
     guard let command = withNameInConfig(typed) else { return }
     switch command {
-    case .manual, .keepIn, .endKeepIn, .away, .endAway, .indoor, .outdoor, .petCurfew:
+    case .manual, .endManual, .keepIn, .endKeepIn, .away, .endAway, .indoor, .outdoor, .petCurfew:
       let override = try Override(command, by: .owner, on: door.door, at: door.now)
       door.tell(override?.events ?? [])
     case .pet(let name, let place):
@@ -130,7 +131,7 @@ final class ReplayedDoor {
       _ = try configuration.set(name, to: value, light: door.door.weather.light.value)
       applyRules()
     case .digit, .status, .get, .pets, .history, .stats, .watch, .sim, .pair, .phones, .forget, .help, .pause, .jog,
-      .reload, .viaMQTT, .viaToken, .invite, .alerts, .testAlerts, .press, .report, .archive:
+      .reload, .viaMQTT, .viaToken, .invite, .alerts, .testAlerts, .press, .report, .archive, .roster, .me, .subscribe:
       throw InputError("\(command.verb.rawValue) cannot be replayed")
     }
   }

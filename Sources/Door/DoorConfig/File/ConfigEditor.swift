@@ -30,18 +30,28 @@ public struct ConfigEditor {
     let own = indices(of: section)
     let new = "\(key) = \(value)"
     guard let heading = own.first else {
-      lines += (lines.last?.isEmpty == false ? [""] : []) + ["[\(section)]", new]
-      return
+      add(section: section)
+      return lines.append(new)
     }
     for index in own.reversed() {
       guard let range = Self.entry(key, in: lines[index])?.range else { continue }
       // Where there was no value, a comment may follow at once.
       let needsSpace = range.isEmpty && range.upperBound < lines[index].endIndex
       lines[index].replaceSubrange(range, with: needsSpace ? value + " " : value)
+      // Earlier lines of a key that may be repeated would add to the new value.
+      for earlier in own where earlier < index && Self.entry(key, in: lines[earlier]) != nil {
+        lines[earlier] = "# " + lines[earlier]
+      }
       return
     }
     let sample = own.first { Self.entry(key, in: String(lines[$0].drop { $0 == "#" || $0 == ";" })) != nil }
     lines.insert(new, at: (sample ?? heading) + 1)
+  }
+
+  /// This does nothing if the file has that section.
+  public mutating func add(section: String) {
+    guard indices(of: section).isEmpty else { return }
+    lines += (lines.last?.isEmpty == false ? [""] : []) + ["[\(section)]"]
   }
 
   /// Puts another key in its place, and keeps the line's comment.
@@ -56,9 +66,15 @@ public struct ConfigEditor {
   private func indices(of section: String) -> [Int] {
     var isInside = false
     return lines.indices.filter { index in
-      if case .section(let name) = try? ConfigLine(lines[index]) { isInside = name.folded == section.folded }
+      if case .section(let name) = try? ConfigLine(lines[index]) { isInside = Self.plain(name) == Self.plain(section) }
       return isInside
     }
+  }
+
+  /// As the parser reads a heading: a pet's name may be in quotes, and a dash in it is not a space.
+  private static func plain(_ heading: String) -> [String] {
+    guard heading.words.first?.folded == "pet" else { return [heading.folded] }
+    return ["pet"] + heading.dropFirst(3).trimmed.unquoted.lowercased().words
   }
 
   private static func entry(_ key: String, in line: String) -> (value: String, range: Range<String.Index>)? {

@@ -40,5 +40,14 @@ public struct ConfigFile: Equatable, Sendable {
     lines = parser.lines
   }
 
+  /// A pet's name as the door keeps it. Throws if it cannot be one.
+  public static func petName(_ typed: String) throws -> String {
+    try Formats.text("a name", longest: 64).parse(typed.words.joined(separator: " "))
+  }
+
+  static func nameIsTaken(_ name: String) -> String {
+    "there is already a pet called \(name.quoted); give each its own name"
+  }
+
   static func key(_ name: String, ofPet pet: String) -> String { "pet \(pet).\(name)" }
 }

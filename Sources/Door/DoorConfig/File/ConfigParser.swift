@@ -65,9 +65,9 @@ struct ConfigParser {
 
   private mutating func addPet(_ name: String) throws {
     guard !name.isEmpty else { throw InputError("a pet needs a name, as in [pet Mia]") }
-    _ = try Formats.text("a name", longest: 64).parse(name)
+    _ = try ConfigFile.petName(name)
     guard !settings.namedPets.contains(where: { $0.name.lowercased() == name.lowercased() }) else {
-      throw InputError("there is already a pet called \(name.quoted); give each its own name")
+      throw InputError(ConfigFile.nameIsTaken(name))
     }
     guard settings.namedPets.count < ConfigFile.mostPets else {
       throw InputError("there may be at most \(ConfigFile.mostPets) pets")

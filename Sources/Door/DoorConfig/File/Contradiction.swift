@@ -166,7 +166,7 @@ extension Settings {
   }
 
   /// The door counts on a tag to let its pet in, so one that cannot work is an error.
-  private var unusableTags: [Contradiction] {
+  var unusableTags: [Contradiction] {
     namedPets.enumerated().compactMap { index, pet in
       guard let tag = pet.tag else { return nil }
       let keys = [ConfigFile.key("tag", ofPet: pet.name)]

@@ -8,6 +8,8 @@ public struct WebAddress: Equatable, Sendable {
   public let host: String
   /// Without a password, a path or a query: any of them may be the secret.
   public let shown: String
+  /// Without a password or a query.
+  public let withoutLogin: String
 
   private static let longest: Int = 2000
 
@@ -26,6 +28,7 @@ public struct WebAddress: Equatable, Sendable {
     guard port.allSatisfy(\.isDigit) else {
       throw InputError("its port is not a number; in a password, write / as %2F, ? as %3F and # as %23")
     }
+    withoutLogin = scheme + host + rest.prefix { $0 != "?" && $0 != "#" }
     shown = scheme + (authority.contains("@") ? "…@" : "") + host + (rest.count > 1 ? "/…" : "")
   }
 }

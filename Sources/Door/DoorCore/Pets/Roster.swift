@@ -10,8 +10,21 @@ public struct PetIdentity: Equatable, Codable, Sendable {
 
   public init(_ pet: Pet) { self.init(name: pet.name, tag: pet.tag) }
 
-  fileprivate func hasName(of other: PetIdentity) -> Bool { name.lowercased() == other.name.lowercased() }
+  public func hasName(of other: PetIdentity) -> Bool { name.lowercased() == other.name.lowercased() }
   fileprivate func hasTag(of other: PetIdentity) -> Bool { tag != nil && tag == other.tag }
+}
+
+/// What `pets add`, `rename` and `remove` have made of one pet, on top of the config. It is stored.
+public struct PetChange: Equatable, Codable, Sendable {
+  /// As the config had it. Nil for a pet that was added.
+  public let inFile: PetIdentity?
+  /// Nil for a pet that was removed.
+  public var now: PetIdentity?
+
+  public init(inFile: PetIdentity?, now: PetIdentity?) {
+    self.inFile = inFile
+    self.now = now
+  }
 }
 
 extension Rules {

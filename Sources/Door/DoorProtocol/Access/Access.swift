@@ -78,7 +78,7 @@ public struct Access: Equatable, Sendable {
     case .notifier: return Sender(origin, as: .notifier)
     case .phone(let claimed):
       guard let phone = phone(with: claimed.proof) else { return nil }
-      guard phone.isGuest else { return Sender(origin, as: .owner) }
+      guard phone.isGuest else { return Sender(origin, as: phone.isInvited ? .ownersToken : .owner) }
       let timeLeft = visit(of: phone)?.endsAt.map { $0 - now }
       return timeLeft.map { $0 > .zero } == false ? nil : Sender(guest: phone, timeLeft: timeLeft)
     }

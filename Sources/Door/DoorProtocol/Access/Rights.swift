@@ -34,12 +34,12 @@ extension Sender {
       return only(.owners.union([.guest]))
         ?? keeping(others.manual ?? others.away ?? others.keepIn ?? others.indoorPetAtHome)
     case .manual(nil, _): return others.hasOwnToo ? nil : keeping(others.manual ?? others.away ?? others.keepIn)
-    case .digit(locks: false): return others.hasOwnToo ? nil : keeping(others.manual)
+    case .digit(locks: false), .endManual: return others.hasOwnToo ? nil : keeping(others.manual)
     case .keepIn: return keeping(others.manual ?? others.keepIn)
     case .endKeepIn: return keeping(others.keepIn)
     case .indoor(let name, _), .outdoor(let name):
       return only(.owners.union([.bridge])) ?? keeping(others.indoor(name))
-    case .resetRecord, .petCurfew, .away, .endAway: return only(.owners)
+    case .roster, .resetRecord, .petCurfew, .away, .endAway: return only(.owners)
     case .pet(let name, let place):
       return only(.owners.union([.guest])) ?? (role == .guest && place == .home ? door.exitAgainstGuest(name) : nil)
     case .get(let name): return name.flatMap { try? Key.named($0) }.flatMap(refusal(toShow:))
@@ -48,7 +48,9 @@ extension Sender {
     case .watch: return origin.isOverBluetooth ? Role.onlyLocal : nil
     case .viaMQTT: return only([.bridge, .trustedBridge])
     case .viaToken: return only([.webServer])
-    case .status, .pets, .history, .stats, .help, .alerts, .testAlerts, .press, .report: return nil
+    case .alerts, .press: return only([.notifier])
+    case .subscribe: return only([.ownersToken])
+    case .status, .pets, .history, .stats, .help, .me, .testAlerts, .report: return nil
     case .sim, .pair, .invite, .phones, .forget, .pause, .jog, .reload, .archive: return nil
     }
   }
@@ -73,8 +75,11 @@ extension Role {
   fileprivate func refusal(ofWhatIsFor roles: Set<Role>) -> String {
     switch self {
     case .root, .user: Archive.onlyRoot
-    case .owner, .trustedBridge: Self.onlyLocal
-    case .guest: roles.contains(.owner) ? "a guest cannot change the door's settings; ask the owner" : Self.onlyLocal
+    case .owner:
+      roles.contains(.ownersToken) ? "that works only in petdoorctl, and on the page over the network" : Self.onlyLocal
+    case .ownersToken, .trustedBridge: Self.onlyLocal
+    case .guest:
+      roles.contains(.ownersToken) ? "a guest cannot change the door's settings; ask the owner" : Self.onlyLocal
     case .stranger: roles.contains(.owner) ? "pair this phone first; run petdoorctl pair" : Self.onlyLocal
     case .unpaired: "this phone is not paired; run petdoorctl pair"
     case .bridge: roles.contains(.trustedBridge) ? Self.unlockIsOff : Self.onlyLocal

@@ -19,6 +19,8 @@ public struct Arguments {
     return value.isEmpty ? nil : .set(words[0], to: value.joined(separator: " "))
   }
 
+  var pets: Command? { get throws { try wantsJSON.map(Command.pets) ?? RosterCommand(words).map(Command.roster) } }
+
   var pet: Command? {
     get throws {
       if let correction { return correction }
@@ -50,7 +52,7 @@ public struct Arguments {
 
   var alerts: Command? {
     if words.count == 2, words[0].lowercased() == "press" { return .press(words[1]) }
-    return words.isEmpty ? .alerts : only == "test" ? .testAlerts : nil
+    return words.isEmpty ? .alerts : ["test": .testAlerts, "subscribe": .subscribe][only ?? ""]
   }
 
   var via: Command? {

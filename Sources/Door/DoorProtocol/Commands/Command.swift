@@ -16,10 +16,13 @@ public enum Command: Equatable, Sendable {
   case endAway
   /// The original app's `1` and `0`: `lock` and `auto`, with rights and replies of their own.
   case digit(locks: Bool)
+  /// `lock off` and `unlock off`, which leave keep-in and away in force.
+  case endManual
   case get(String?)
   /// Without a value, `reset`.
   case set(String, to: String?)
   case pets(json: Bool)
+  case roster(RosterCommand)
   case pet(String, Whereabouts)
   case indoor(String, Until?)
   case outdoor(String)
@@ -32,7 +35,9 @@ public enum Command: Equatable, Sendable {
   case sim(WorldEvent)
   case pair(Invitation)
   case invite(Invitation)
-  case phones
+  case phones(json: Bool)
+  /// Who the sender is, and what it may do.
+  case me
   /// A name or an address, or nil for all.
   case forget(String?)
   /// About one verb, or with nil all.
@@ -48,6 +53,8 @@ public enum Command: Equatable, Sendable {
   case alerts
   /// Has `petdoor-notify` send a test message.
   case testAlerts
+  /// Shows the ntfy topic.
+  case subscribe
   /// The code of a button in an alert.
   case press(String)
   case report(DeliveryReport)
@@ -81,11 +88,13 @@ public enum Command: Equatable, Sendable {
     case .manual(.locked, _), .digit(locks: true): .lock
     case .manual(.unlocked, _): .unlock
     case .manual(nil, _), .digit(locks: false): .auto
+    case .endManual: .unlock
     case .keepIn, .endKeepIn: .keepIn
     case .away, .endAway: .away
     case .get: .get
     case .set(_, let value): value == nil ? .reset : .set
-    case .pets: .pets
+    case .pets, .roster: .pets
+    case .me: .me
     case .pet, .indoor, .outdoor, .petCurfew, .resetRecord: .pet
     case .history: .history
     case .stats: .stats
@@ -101,7 +110,7 @@ public enum Command: Equatable, Sendable {
     case .reload: .reload
     case .viaMQTT, .viaToken: .via
     case .invite: .invite
-    case .alerts, .testAlerts, .press: .alerts
+    case .alerts, .testAlerts, .subscribe, .press: .alerts
     case .report: .report
     }
   }
@@ -133,16 +142,17 @@ public enum Command: Equatable, Sendable {
     switch self {
     case .digit: return verb.rawValue
     case .manual(_, let until), .keepIn(let until), .away(let until): arguments = [until?.text]
-    case .endKeepIn, .endAway: arguments = ["off"]
+    case .endKeepIn, .endAway, .endManual: arguments = ["off"]
     case .petCurfew(let name, let windows): arguments = [name, "curfew", WindowSyntax.show(windows)]
     case .indoor(let name, let until): arguments = [name, "indoor", until?.text]
     case .outdoor(let name): arguments = [name, "outdoor"]
     case .resetRecord(let name): arguments = [name, "reset"]
     case .set(let key, let value): arguments = [key, value]
     case .pet(let name, let place): arguments = [name, place.rawValue]
+    case .roster(let edit): arguments = [edit.text]
     case .forget(let phone): arguments = [phone ?? "all"]
     case .status, .get, .pets, .history, .watch, .sim, .pair, .phones, .help, .pause, .jog, .reload, .viaMQTT,
-      .viaToken, .invite, .alerts, .testAlerts, .press, .report, .stats, .archive:
+      .viaToken, .invite, .alerts, .testAlerts, .press, .report, .stats, .archive, .me, .subscribe:
       return nil
     }
     return ([verb.rawValue] + arguments.compactMap { $0 }).joined(separator: " ")

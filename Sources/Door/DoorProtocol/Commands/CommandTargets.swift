@@ -20,7 +20,7 @@ extension Rules {
   /// The pet that a person means.
   public func pet(called typed: String) throws -> Pet {
     guard !pets.isEmpty else {
-      throw InputError("no pet is called \(typed.quoted); name each in the config, as [pet NAME]")
+      throw InputError("no pet is called \(typed.quoted); name each with pets add NAME")
     }
     let spellings = [typed.lowercased(), typed.unquoted.lowercased()]
     if let pet = pets.first(where: { spellings.contains($0.name.lowercased()) }) { return pet }

@@ -3,7 +3,7 @@ import PlainText
 /// All that is known of one verb.
 public struct Declaration {
   /// What `petdoorctl` does by itself, rather than passing it to the daemon.
-  public enum Tool { case replay, backup, restore, doctor, calibrate }
+  public enum Tool { case replay, backup, restore, doctor, calibrate, setup }
 
   public enum Action {
     /// The parser returns nil if the arguments have the wrong shape.

@@ -26,10 +26,10 @@ public struct Override {
       return term.length.map(Until.after)
     }
     switch typed {
-    case .manual(nil, _), .digit(locks: false):
-      let endsKeepIn =
-        typed != .digit(locks: false) && sender.setter.mayEnd(whatWasSetBy: door.keepIn?.setter ?? .owner)
-      let endsAway = typed != .digit(locks: false) && sender.setter == .owner
+    case .manual(nil, _), .digit(locks: false), .endManual:
+      let endsHouseRules = typed == .manual(nil, nil)
+      let endsKeepIn = endsHouseRules && sender.setter.mayEnd(whatWasSetBy: door.keepIn?.setter ?? .owner)
+      let endsAway = endsHouseRules && sender.setter == .owner
       func rest(of period: Period) -> Until? { period.endsAt.map { .after(max($0 - now.uptime, .seconds(1))) } }
       // Each of these ends a lock too, and leaves in force what this command does.
       let away = (endsAway ? nil : door.away).map { Command.away(rest(of: $0.period)) }

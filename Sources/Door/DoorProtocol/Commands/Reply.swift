@@ -9,6 +9,11 @@ public struct Field: Equatable, Encodable, Sendable {
     self.key = key
     self.value = value
   }
+
+  /// A frame cannot carry a semicolon, so those are escaped.
+  public init(json value: some Encodable) {
+    self.init("json", JSON.text(value).unicodeScalars.map { $0 == ";" ? "\\u003b" : String($0) }.joined())
+  }
 }
 
 /// The answer to a command, worded for the UART and for a terminal.
@@ -30,6 +35,11 @@ public struct Reply: Equatable, Sendable {
     self.summary = summary
     self.fields = fields
     self.lines = lines ?? [summary.capitalised]
+  }
+
+  /// One line of JSON, which is one field over the UART.
+  public init(ok summary: String, json value: some Encodable) {
+    self.init(ok: summary, fields: [Field(json: value)], lines: [JSON.text(value)])
   }
 
   public init(refused summary: String, as outcome: ExitStatus = .failed) {

@@ -6,7 +6,7 @@ public enum Verb: String, CaseIterable, Sendable {
   case status
   case keepIn = "keep-in"
   case lock, unlock, auto, away, get, set, reset, pets, pet, history, stats, watch, replay, sim, pair, invite, phones
-  case forget, backup, restore, doctor, calibrate, help, pause, jog, reload, via, alerts, report, archive
+  case forget, alerts, setup, backup, restore, doctor, calibrate, help, me, pause, jog, reload, via, report, archive
 
   /// What people also type.
   private static let synonyms: [String: Verb] = [
@@ -34,15 +34,16 @@ public enum Verb: String, CaseIterable, Sendable {
       ) { $0.only == "off" ? .endKeepIn : .keepIn($0.only == "on" ? nil : try $0.until) }
     case .lock:
       Declaration(
-        Until.synopsis, "lock by hand, until auto or for that long",
+        "[off|DURATION|until TIME]", "lock by hand, until auto or for that long",
         detail: "It is obeyed even with a pet outside. It succeeds once stored, without waiting for the bolt. "
           + "From a guest, and by default from MQTT, it is a keep-in.",
         for: .household
-      ) { .manual(.locked, try $0.until) }
+      ) { $0.only == "off" ? .endManual : .manual(.locked, try $0.until) }
     case .unlock:
-      Declaration(Until.synopsis, "unlock by hand, until auto or for that long", for: .household) {
-        .manual(.unlocked, try $0.until)
-      }
+      Declaration(
+        "[off|DURATION|until TIME]", "unlock by hand, until auto or for that long",
+        detail: "unlock off ends it early, and leaves keep-in and away in force.", for: .household
+      ) { $0.only == "off" ? .endManual : .manual(.unlocked, try $0.until) }
     case .auto:
       Declaration("end lock, unlock, keep-in and away", for: .household, means: .manual(nil, nil))
     case .away:
@@ -66,9 +67,12 @@ public enum Verb: String, CaseIterable, Sendable {
         $0.only.map { .set($0, to: nil) }
       }
     case .pets:
-      Declaration("[--json]", "who is where, and unknown tags", for: .readers) {
-        $0.wantsJSON.map(Command.pets)
-      }
+      Declaration(
+        "[add|rename|remove NAME] [TAG|NEW] [--json]", "who is where; add, rename or remove a pet",
+        detail:
+          "The forms are add NAME [TAG], rename OLD NEW and remove NAME. TAG may be last, for the newest unknown one. Adding a pet that the door has already gives it that tag. "
+          + "The changes hold on top of the file, like set.", for: .readers
+      ) { try $0.pets }
     case .pet:
       Declaration(
         "NAME home|out|indoor|outdoor|reset|curfew WINDOW \(Until.synopsis)",
@@ -115,14 +119,14 @@ public enum Verb: String, CaseIterable, Sendable {
       Declaration(
         "NAME [--guest] \(Until.synopsis)", "show a QR code that opens the door's page on a phone",
         detail: "It needs [web]. Whoever has the code or its address has that access, until you forget NAME.",
-        for: .thePi
+        for: .hosts
       ) { try Invitation($0.words).flatMap { $0.name == nil ? nil : .invite($0) } }
     case .phones:
-      Declaration("list the paired and invited phones", for: .thePi, means: .phones)
+      Declaration("[--json]", "list the paired and invited phones", for: .hosts) { $0.wantsJSON.map(Command.phones) }
     case .forget:
       Declaration(
         "NAME|ADDRESS|all", "revoke a phone", detail: "Forgetting the last one does not open the door to everyone.",
-        for: .thePi
+        for: .hosts
       ) { $0.words.isEmpty ? nil : .forget($0.only == "all" ? nil : $0.text) }
     case .backup:
       Declaration(
@@ -168,10 +172,18 @@ public enum Verb: String, CaseIterable, Sendable {
       ) { $0.via }
     case .alerts:
       Declaration(
-        "[test|press CODE]",
-        "follow the alerts that petdoor-notify has yet to take, have it send a test, or press an alert's button",
-        for: .notifiers, isForPrograms: true
+        "test|subscribe", "send a test alert, or show the ntfy topic that alerts go to",
+        detail:
+          "For petdoor-notify, the bare word follows the alerts that it has yet to take, and press CODE presses a button.",
+        for: .hosts.union([.notifier])
       ) { $0.alerts }
+    case .me:
+      Declaration(
+        "this sender's role, and the commands that it may give, as JSON", for: .people, isForPrograms: true, means: .me)
+    case .setup:
+      Declaration(
+        "[--config FILE]", "set the door up, or add a part to it, by questions",
+        detail: "Run it again after a reboot or Ctrl-C, and it carries on.", tool: .setup)
     case .report:
       Declaration(
         "JSON", "say which alerts were taken, and whether they can be delivered", for: .notifiers, isForPrograms: true

@@ -76,6 +76,8 @@ public struct DeliveryReport: Codable, Equatable, Sendable {
   public var configProblem: String?
   /// What came of a test, for each place.
   public var tested: [TestResult]?
+  /// The address of the ntfy topic, without any password or token.
+  public var topic: String?
 
   public init(taken: String?, passesAlertsOn: Bool, problem: String?) {
     self.taken = taken

@@ -14,10 +14,19 @@ public struct Status: Codable, Equatable, Sendable {
     /// Its own curfew, as the config would have it. Left out if it has none.
     public let curfew: String?
     public let waysIn: [WayInStatus]
+    /// False for a pet that `flap.pets` only counts.
+    public let named: Bool
+    public let hasTag: Bool
+    /// The way in stays open for it.
+    public let waitedFor: Bool
+    @Nullable public var keptIn: KeptIn?
 
     private enum CodingKeys: String, CodingKey {
-      case name, `where`, since, certain, indoor, curfew
+      case name, `where`, since, certain, indoor, curfew, named
       case waysIn = "ways_in"
+      case hasTag = "has_tag"
+      case waitedFor = "waited_for"
+      case keptIn = "kept_in"
     }
   }
 
@@ -84,6 +93,14 @@ public struct Status: Codable, Equatable, Sendable {
     public let light: Int
     public let low: Double
     public let high: Double
+    public let darkBelow: Int
+    public let lightAbove: Int
+
+    private enum CodingKeys: String, CodingKey {
+      case light, low, high
+      case darkBelow = "dark_below"
+      case lightAbove = "light_above"
+    }
   }
 
   public struct Service: Codable, Equatable, Sendable {
@@ -141,10 +158,20 @@ public struct Status: Codable, Equatable, Sendable {
   public let alerts: Delivery
   public let openAlerts: [OpenAlert]
   public let service: Service
+  public let parts: Parts
+  public let conditions: Conditions
+  public let curfew: CurfewStatus
+  /// The pet that is being let in or out.
+  @Nullable public var atDoor: String?
+  /// The newest is first.
+  public internal(set) var unknownTags: [UnknownTag]
 
   private enum CodingKeys: String, CodingKey {
     case type, latch, wanted, mode, reason, light, temperature, faults, problems, causes, since, until, why, next
-    case `switch`, unit, thresholds, pets, access, paused, warnings, alerts, service, away, entry
+    case `switch`, unit, thresholds, pets, access, paused, warnings, alerts, service, away, entry, parts, conditions,
+      curfew
+    case atDoor = "at_door"
+    case unknownTags = "unknown_tags"
     case keepIn = "keep_in"
     case openAlerts = "open_alerts"
   }
@@ -180,14 +207,18 @@ public struct Status: Codable, Equatable, Sendable {
     self.unit = unit
     _switch = Nullable(wrappedValue: door.latch.sensed.map { $0 == .unlocked ? .open : .closed })
     thresholds = Thresholds(
-      light: door.rules.light.threshold, low: door.rules.temperature.low, high: door.rules.temperature.high)
+      light: door.rules.light.threshold, low: door.rules.temperature.low, high: door.rules.temperature.high,
+      darkBelow: door.rules.light.darkBelow, lightAbove: door.rules.light.lightAbove)
     pets = door.doorway.household.members.map { member in
       let curfew = door.petCurfews.windows(of: member.pet.name)
       return PetStatus(
         name: member.pet.name, where: door.rules.flap.isFitted ? member.place : nil,
         since: door.zone.iso(member.since.time(seenFrom: now)), certain: member.isCertain,
         indoor: door.indoor.contains(member.pet.name), curfew: curfew.isEmpty ? nil : WindowSyntax.show(curfew),
-        waysIn: door.waysIn(of: member.pet).map(WayInStatus.init))
+        waysIn: door.waysIn(of: member.pet).map(WayInStatus.init), named: !member.pet.isUnnamed,
+        hasTag: member.pet.tag != nil,
+        waitedFor: door.wayInDecision?.reason == .petOutside && door.isWaitedFor(member),
+        keptIn: KeptIn(member.pet, of: door, at: now))
     }
     self.access = access
     paused = door.isPaused
@@ -195,5 +226,13 @@ public struct Status: Codable, Equatable, Sendable {
     self.alerts = alerts
     self.openAlerts = openAlerts
     self.service = service
+    parts = Parts(door.rules)
+    conditions = Conditions(door.weather)
+    curfew = CurfewStatus(door)
+    _atDoor = Nullable(wrappedValue: door.callerBeingLetIn?.name ?? door.petBeingLetOut)
+    unknownTags = door.doorway.sensors.tags.unknown.reversed().map { sighting in
+      let time = now.wall(at: sighting.at).sinceEpoch.roundedDown(to: .minutes(1))
+      return UnknownTag(tag: sighting.tag, at: door.zone.iso(WallTime(sinceEpoch: time)))
+    }
   }
 }

@@ -8,17 +8,12 @@ import LinuxSystem
 /// `calibrate [--config FILE]`
 public func calibrate(_ arguments: some Collection<String>, socket: String) throws -> ExitStatus {
   let flags = try checkingUsage { try Flags(arguments, options: ["--config"]).alone() }
-  var client: ControlClient?
-  do {
-    client = try ControlClient(path: socket)
-  } catch let error as Unreachable where !error.mayBeRunning && socket == ControlLine.defaultSocket {}
+  let client = try ControlClient.ifRunning(at: socket)
   let status = try client?.status()
   let doorsPath = status?.service.config ?? ConfigFile.defaultPath
   let path = flags["--config"] ?? doorsPath
-  let file = try load(path).file
-  guard Files.isWritable(Files.directory(of: Files.resolve(path) ?? path)) else {
-    throw Failure(.failed, "the result could not be written to \(path); use sudo")
-  }
+  let config = try SettingsFile(path: path)
+  let file = try config.load().file
   try client?.expect("pause")
   Terminal.say("Ctrl-C quits without saving.")
   if client != nil { Terminal.say("The door's rules are paused until this ends.") }
@@ -31,10 +26,10 @@ public func calibrate(_ arguments: some Collection<String>, socket: String) thro
     return Interview(
       settings: settings, section: section, knowsAngles: hasAngles || (client != nil && fault == .latch),
       hardware: try client.map { DaemonHardware(client: $0, fault: fault, section: section) }
-        ?? DirectHardware(settings: settings))
+        ?? DirectHardware(settings: settings, on: Workbench()))
   }
   var first = try interview(settings, section: "latch", fault: .latch)
-  var answers: [(key: String, value: String)] = []
+  var answers: [Setting] = []
   if settings.ofEntryLatch != nil { Terminal.say("", "First the catch that bars the way out.") }
   try first.askAboutLatch()
   if let entrySettings = settings.ofEntryLatch {
@@ -43,9 +38,10 @@ public func calibrate(_ arguments: some Collection<String>, socket: String) thro
     try second.askAboutLatch()
     answers = second.answers
   }
-  try first.askAboutTheRest()
+  try first.askAboutLight()
+  try first.askWhatItBars()
   answers = first.answers + answers
-  try save(answers, to: path)
+  try save(answers, to: config)
 
   guard path == doorsPath || Files.resolve(path) == Files.resolve(doorsPath) else {
     Terminal.say("The door reads \(doorsPath), so it does not use these settings yet.")
@@ -53,34 +49,21 @@ public func calibrate(_ arguments: some Collection<String>, socket: String) thro
   }
   guard let client else { return try offerToStart() }
   try client.expect("reload")
-  for (name, _) in answers where try Key.named(name).scope == .rule { try client.expect("reset \(name)") }
+  try client.dropOverrides(of: answers)
   Terminal.say("The door is running with these settings, and its rules apply again.")
   return .done
 }
 
-private func load(_ path: String) throws -> (file: ConfigFile, bytes: [UInt8]) {
-  Files.exists(path) ? try ConfigFile.load(path) : (ConfigFile(), [])
-}
-
-private func save(_ answers: [(key: String, value: String)], to path: String) throws {
+private func save(_ answers: [Setting], to config: SettingsFile) throws {
   let lines = answers.map { "  \($0.key) = \($0.value)" }
-  let result: ConfigFile
   do {
-    // Read again, in case it was edited meanwhile.
-    var editor = try ConfigEditor(load(path).bytes)
-    for (name, value) in answers {
-      let key = try Key.named(name)
-      editor.set(key.shortName, in: key.section, to: value)
-    }
-    result = try ConfigFile(editor.bytes, path: path)
-    try Files.replace(path, with: editor.bytes, mode: 0o644)
-    if path == ConfigFile.defaultPath, Machine.isRoot { try printLines(protectSecrets()) }
+    try config.write(answers)
   } catch {
-    try printLines(["", "These could not be written to \(path):"] + lines)
+    try printLines(["", "These could not be written to \(config.path):"] + lines)
     throw error
   }
-  try printLines(["", "Written to \(path):"] + lines + [""])
-  for warning in result.settings.warnings(in: .system, at: .now) { Terminal.say("Warning: \(warning).", "") }
+  try printLines(["", "Written to \(config.path):"] + lines + [""])
+  for warning in try config.settings.warnings(in: .system, at: .now) { Terminal.say("Warning: \(warning).", "") }
 }
 
 private func offerToStart() throws -> ExitStatus {

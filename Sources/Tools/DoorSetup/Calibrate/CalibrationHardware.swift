@@ -43,12 +43,14 @@ struct DaemonHardware: CalibrationHardware {
 struct DirectHardware: CalibrationHardware {
   private let settings: Settings
   private let loop: EventLoop
-  private let board: KernelBoard
+  private let board: any Board
 
-  init(settings: Settings) throws {
-    self.settings = settings
-    loop = try EventLoop()
-    board = KernelBoard(loop: loop)
+  init(settings: Settings, ofEntryLatch isEntry: Bool = false, on bench: Workbench) {
+    var wired = settings
+    wired.wiring = bench.wire(as: settings)
+    self.settings = (isEntry ? wired.ofEntryLatch : nil) ?? wired
+    loop = bench.loop
+    board = bench.board
   }
 
   func turn(to angle: Int) throws {

@@ -6,7 +6,7 @@ import LinuxSystem
 struct Interview {
   private typealias End = (angle: Int, level: Wiring.Level?)
 
-  private(set) var answers: [(key: String, value: String)] = []
+  private(set) var answers: [Setting] = []
   private let settings: Settings
   private let section: String
   private let hardware: any CalibrationHardware
@@ -34,13 +34,12 @@ struct Interview {
     }
   }
 
-  mutating func askAboutTheRest() throws {
-    if settings.rules.light.sensor.isEnabled { try watchLight() }
+  mutating func askWhatItBars() throws {
     guard settings.rules.entryLatch == nil else { return }
     Terminal.say("", "A one-way catch always lets a pet in. A bolt that bars both ways can shut one out.")
     let barsBoth = try Terminal.confirm(
       "When locked, does the latch also stop a pet coming in?", unlessTold: settings.rules.latch.blocks == .both)
-    answers.append(("latch.blocks", barsBoth ? "both" : "exit"))
+    answers.append(Setting("latch.blocks", barsBoth ? "both" : "exit"))
   }
 
   private mutating func findEnds() throws {
@@ -63,11 +62,14 @@ struct Interview {
         Terminal.say(
           "The reed switch is \(level.rawValue) at both ends, so it cannot confirm a move. Check its magnet and wires.")
         if try Terminal.confirm("Try again? (No runs the door without the switch.)", unlessTold: true) { continue }
-        answers.append(("\(section).switch_gpio", "none"))
+        answers.append(Setting("\(section).switch_gpio", "none"))
       } else if let level = unlocked.level {
         learn(open: level)
       }
-      answers += [("\(section).locked_angle", "\(locked.angle)"), ("\(section).unlocked_angle", "\(unlocked.angle)")]
+      answers += [
+        Setting("\(section).locked_angle", "\(locked.angle)"),
+        Setting("\(section).unlocked_angle", "\(unlocked.angle)"),
+      ]
       return
     }
   }
@@ -111,11 +113,12 @@ struct Interview {
 
   private mutating func learn(open level: Wiring.Level) {
     Terminal.say("The reed switch is \(level.rawValue) when the door is unlocked.")
-    answers.append(("\(section).switch_open", level.rawValue))
+    answers.append(Setting("\(section).switch_open", level.rawValue))
   }
 
-  private mutating func watchLight() throws {
+  mutating func askAboutLight() throws {
     let rule = settings.rules.light
+    guard rule.sensor.isEnabled else { return }
     Terminal.say("", "The light reading should fall when you shade the sensor. Uncover it, then press Enter.")
     var shown: String?
     for _ in 0..<Self.mostReadings {
@@ -138,6 +141,6 @@ struct Interview {
       return Terminal.say("\(level) is too near the end of the range to tell day from night, so the threshold stays.")
     }
     Terminal.say("The threshold will be \(level).")
-    answers.append(("light.threshold", "\(level)"))
+    answers.append(Setting("light.threshold", "\(level)"))
   }
 }

@@ -72,7 +72,7 @@ struct SecretChecks {
     leaks.append(("notify.\(key) is in the config, which every service of the door can read", repair))
   }
 
-  private static func give(_ path: String, to group: String) throws {
+  static func give(_ path: String, to group: String) throws {
     guard let id = getgrnam(group)?.pointee.gr_gid, chown(path, uid_t.max, id) == 0, chmod(path, 0o640) == 0 else {
       throw InputError("\(path) cannot be given to the group \(group)")
     }

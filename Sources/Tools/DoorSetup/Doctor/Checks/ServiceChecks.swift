@@ -52,7 +52,7 @@ struct ServiceChecks {
     guard startsAtBoot else {
       return .warning(
         "petdoord", "is not running",
-        cure: .advise("Once nothing here fails, calibrate the door, which also starts it:", "sudo petdoorctl calibrate")
+        cure: .advise("Set the door up, which also starts it:", "sudo petdoorctl setup")
       )
     }
     return .failure(
