@@ -42,12 +42,15 @@ struct RightsTests {
     ("watch", "x - - - - x x - x x - x"),
     ("sim jam", "x - - - - - - - - - - -"),
     ("pair", "x - - - - - - - - - - -"),
-    ("invite Zoe", "x - - - - - - - - - - -"),
+    ("invite Zoe", "x - - - - - - - x - - -"),
     ("alerts", "x - - - - - - - - - - x"),
     ("alerts press code", "- - - - - - - - - - - -"),
     (#"report {"passesAlertsOn":true}"#, "x - - - - - - - - - - x"),
-    ("phones", "x - - - - - - - - - - -"),
-    ("forget all", "x - - - - - - - - - - -"),
+    ("phones", "x - - - - - - - x - - -"),
+    ("forget Zoe", "x - - - - - - - x - - -"),
+    ("me", "x x x - - - - x x x - x"),
+    ("pets add Leo", "x x x - - - x - x - - -"),
+    ("unlock off", "x x x - - - x - x - - -"),
     ("pause", "x - - - - - - - - - - -"),
     ("jog 90", "x - - - - - - - - - - -"),
     ("reload", "x - - - - - - - - - - -"),
@@ -95,7 +98,7 @@ struct RightsTests {
 
   @Test func theTableHasEveryVerb() {
     let verbs = Self.table.compactMap { try? Command($0.line).verb }
-    #expect(Verb.allCases.filter { !verbs.contains($0) } == [.replay, .backup, .restore, .doctor, .calibrate])
+    #expect(Verb.allCases.filter { !verbs.contains($0) } == [.replay, .setup, .backup, .restore, .doctor, .calibrate])
   }
 
   @Test func mqttMayAskForAutoWhenThatLiftsNothing() throws {
