@@ -16,7 +16,7 @@ FLAP = "[flap]\nout_gpio = 23\nin_gpio = 24\nsettle_time = 100ms\n"
 MAY_UNLOCK = "allow_unlock = yes"
 FORBIDDEN = "error: mqtt.allow_unlock is off"
 RETAINED = "error: a retained command is never obeyed"
-DEFAULT_THRESHOLDS = {"light": 700, "low": 2, "high": 33}
+DEFAULT_THRESHOLDS = {"light": 700, "low": 2, "high": 33, "dark_below": 670, "light_above": 730}
 
 
 @pytest.fixture
@@ -236,7 +236,8 @@ class TestCommands:
         assert seen.command("lock", "AUTO") == "ok"
         for name, payload in ("light", "650.0"), ("low", "-2.7777777777777777"), ("high", "30,5"):
             assert seen.command(name, payload) == "ok"
-        seen.wait_for_status(mode="auto", thresholds={"light": 650, "low": -2.78, "high": 30.5})
+        limits = {"light": 650, "low": -2.78, "high": 30.5, "dark_below": 620, "light_above": 680}
+        seen.wait_for_status(mode="auto", thresholds=limits)
         assert door.ctl("get", "light.threshold").strip() == "650"
 
     def test_a_pets_whereabouts_can_be_corrected_only_when_allowed(self, broker, online):

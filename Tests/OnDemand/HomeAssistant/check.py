@@ -123,7 +123,7 @@ async def check_commands(home: Home, door: Door) -> None:
     for name, value in ("light_threshold", 650), ("lock_below", -1.5), ("lock_above", 30):
         await home.call("set_value", f"number.petdoor_{name}", value=value)
         await home.expect(f"number.petdoor_{name}", str(value))
-    assert door.status()["thresholds"] == {"light": 650, "low": -1.5, "high": 30}
+    assert door.status()["thresholds"].items() >= {"light": 650, "low": -1.5, "high": 30}.items()
 
 
 async def check_house_rules(home: Home, door: Door) -> None:
