@@ -92,7 +92,8 @@ def test_the_demo_shows_a_day_and_ends_by_itself():
 @pytest.mark.parametrize("words", ["help lock", "lock --help"])
 def test_help_about_one_command_needs_no_daemon(programs, words):
     result = programs.run("petdoorctl", "--socket", "/no/such", *words.split())
-    assert result.stdout.startswith("Usage: petdoorctl lock [DURATION|until TIME]\n") and "unlock" not in result.stdout
+    assert result.stdout.startswith("Usage: petdoorctl lock [off|DURATION|until TIME]\n")
+    assert "unlock" not in result.stdout
 
 
 def test_history_since_a_day(start_door):

@@ -18,7 +18,7 @@ printf '%s\\n' "${COMPREPLY[@]}"
     ("typed", "offered"),
     [
         ("p", "pair pet pets phones"),
-        ("lock ", "10m 12h 1h until"),
+        ("lock ", "10m 12h 1h off until"),
         ("keep-in ", "10m 12h 1h off until"),
         ("keep-in until s", "sunrise sunset"),
         ("pair Sam ", "--guest"),
