@@ -79,10 +79,8 @@ def test_the_token_decides_the_rights_whoever_runs_the_server(serve):
         **dict.fromkeys(
             ["status", "history --since 7d --json", "get light.margin", "keep-in off\r\n", "auto"], (200, 200)
         ),
-        **dict.fromkeys(["set light.margin 5", "pet Mia outdoor"], (200, 403)),
-        **dict.fromkeys(
-            ["invite X", "pair", "forget all", "sim jam", "reload", "pause", "alerts", "via mqtt"], (403, 403)
-        ),
+        **dict.fromkeys(["set light.margin 5", "pet Mia outdoor", "invite X", "phones", "forget X"], (200, 403)),
+        **dict.fromkeys(["pair", "alerts press x", "sim jam", "reload", "pause", "alerts", "via mqtt"], (403, 403)),
         **dict.fromkeys(
             ["get web.listen", "get notify.url", "set notify.command /bin/sh", f"via token {owner}"], (403, 403)
         ),
