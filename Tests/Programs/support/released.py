@@ -85,6 +85,9 @@ def programs_and_socket(programs: Programs, door: Door) -> dict[str, list[str]]:
     seen = {"keys": door.ctl("get").splitlines()}
     for program in "petdoord", "petdoorctl", "petdoor-mqtt", "petdoor-notify", "petdoor-web":
         seen[f"{program} flags"] = re.findall(r"--[a-z-]+", programs.run(program, "--help").stdout)
+    # The overview shows examples, and each command's own help has all its flags.
+    for verb in sorted(set(re.findall(r"^  ([a-z-]+)", programs.run("petdoorctl", "--help").stdout, re.MULTILINE))):
+        seen["petdoorctl flags"] += re.findall(r"--[a-z-]+", programs.run("petdoorctl", "help", verb).stdout)
     seen["commands"] = ask_each(door, COMMANDS)
     # The press is debounced, so it could otherwise come after the lock.
     door.wait_for_log("Command from the button")
