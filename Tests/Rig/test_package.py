@@ -1,5 +1,6 @@
 """The package's life on a Pi: install, upgrade, reboot, power-off, removal and purge, and what the bolt does."""
 
+import re
 import shlex
 
 import pytest
@@ -36,8 +37,7 @@ def test_first_install_leaves_the_servo_still_and_says_what_comes_next(guest, do
 
     shown = guest.install(package).stdout
 
-    steps = [shown.index(step) for step in ("petdoorctl doctor --fix", "reboot", "petdoorctl calibrate", "ctl pair")]
-    assert steps == sorted(steps)
+    assert re.findall(r"petdoorctl \S+", shown) == ["petdoorctl setup"]
     for unit in ("petdoord", "petdoor-mqtt", "petdoor-notify", "petdoor-web"):
         assert guest.run(f"systemctl is-enabled {unit}", check=False).stdout.strip() == "disabled"
         assert guest.run(f"systemctl is-active {unit}", check=False).stdout.strip() == "inactive"
@@ -96,7 +96,7 @@ def test_upgrade_keeps_settings_and_state_and_does_not_move_the_latch(guest, doo
     assert daemon != old_daemon
     assert guest.output(f"readlink /proc/{daemon}/exe") == "/usr/sbin/petdoord"
     assert guest.output("systemctl is-enabled petdoord") == "enabled"
-    assert "calibrate" not in shown
+    assert "petdoorctl setup" not in shown
     assert guest.read(CONFIG) == settings
     assert door.ctl("get", "light.threshold").stdout.strip() == "650"
     assert history and all(event in door.history() for event in history)
