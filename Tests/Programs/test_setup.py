@@ -11,7 +11,7 @@ from support.screen import Screen
 from support.waiting import wait_until
 from support.web import Web
 
-OWN = "# Back door\n[light]\nmargin = 25  # the hedge shades it\n[latch]\ntravel_time = 100ms\n[bluetooth]\nenabled = no\n"
+OWN = "# Back door\n[light]\nmargin = 25  # the hedge\n[latch]\ntravel_time = 100ms\n[bluetooth]\nenabled = no\n"
 DONE = OWN.replace("[latch]\n", "[latch]\nblocks = exit\n")
 ENDS = [("go to 90", "170"), ("is locked", ""), ("go to 90", "60"), ("is unlocked", "")]
 NOTHING_MORE = [("no more", ""), ("a number", ""), ("an alert", "n"), ("Serve the door's page", "n")]

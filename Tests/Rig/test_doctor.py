@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import pytest
 from harness.door import CONFIG
 from harness.hardware import DRAWN, LOCK_PULSE_US, THROWN, UNLOCK_PULSE_US, Adc, Pin, Probe
+from harness.questions import Questions
 from harness.waiting import wait_for
 
 slow = pytest.mark.slow
@@ -329,29 +330,10 @@ def test_a_journal_in_ram(guest, doctor, afterwards):
     assert guest.output("journalctl -q -o cat -D /var/log/journal -t doctor-test").endswith("kept")
 
 
-class Calibration:
-    """`petdoorctl calibrate`, answered one prompt at a time."""
-
-    def __init__(self, guest):
-        self._guest = guest
-        self._answered = 0
-        guest.run("rm -f /run/answers; mkfifo /run/answers")
-        self.job = guest.spawn("petdoorctl calibrate <>/run/answers")
-
-    def wait_for(self, prompt):
-        __tracebackhide__ = True
-        shown = wait_for(self.job.output, repr(prompt), lambda seen: prompt in seen[self._answered :])
-        return shown.index(prompt, self._answered) + len(prompt)
-
-    def answer(self, prompt, text=""):
-        self._answered = self.wait_for(prompt)
-        self._guest.write("/run/answers", text + "\n")
-
-
 def test_the_first_calibration_ends_with_a_running_door(guest, door, hardware):
     guest.write(CONFIG, "# Back door\n[latch]\nswitch_open = low  # a guess\n")
     hardware.set(light=412)
-    session = Calibration(guest)
+    session = Questions(guest, "calibrate")
     session.wait_for("Enter to go to 90°")
     assert hardware.pulses() == []
     for prompt, typed in ("go to 90°", ""), ("At 90°", "180"), ("At 180°, switch low", ""), ("go to 90°", "65"):
@@ -375,7 +357,7 @@ def test_the_first_calibration_ends_with_a_running_door(guest, door, hardware):
 @slow
 def test_an_interrupted_jog_leaves_the_servo_at_rest(guest, door, hardware):
     door.configure({"latch.travel_time": "5s"})
-    session = Calibration(guest)
+    session = Questions(guest, "calibrate")
     session.answer("go to 90°")
     wait_for(lambda: hardware.servo_is_driven, "pulses")
     guest.run("kill -HUP $(pidof petdoorctl)")
@@ -386,7 +368,7 @@ def test_an_interrupted_jog_leaves_the_servo_at_rest(guest, door, hardware):
 @slow
 def test_a_running_door_resumes_when_the_terminal_is_killed(guest, door, hardware):
     door.start()
-    session = Calibration(guest)
+    session = Questions(guest, "calibrate")
     session.answer("go to 180°")
     session.wait_for("At 180°, switch low")
     assert (door.status()["paused"], door.status()["wanted"], hardware.bolt) == (True, "unlocked", THROWN)

@@ -150,7 +150,8 @@ public enum Verb: String, CaseIterable, Sendable {
         detail: "It writes them to the settings. A running door's rules pause meanwhile.", tool: .calibrate)
     case .help:
       Declaration("[COMMAND]", "this list, or more about one command", for: .people.union([.stranger])) {
-        .help($0.words.first.flatMap(Verb.init(typed:)))
+        // "help me" is a plea, and not about the command me.
+        .help($0.only == "me" ? nil : $0.words.first.flatMap(Verb.init(typed:)))
       }
     case .pause:
       Declaration(
