@@ -1,11 +1,52 @@
 // swift-tools-version:6.0
 import PackageDescription
 
-// The files of docs/phone, which petdoor-web has compiled in.
+// The files of docs/phone, which petdoor-web has compiled in. Scripts/list-page-files writes this list.
 let page: [String] = [
-  "index.html", "style.css", "icon.svg", "icon.png", "charts.js", "conversation.js", "dialogs.js", "days.js", "door.js",
-  "gauges.js",
-  "history.js", "link.js", "main.js", "view.js", "weblink.js",
+  "activity.js",
+  "alerts.js",
+  "avatar.js",
+  "bluetooth-link.js",
+  "charts.js",
+  "colours.css",
+  "connect.js",
+  "conversation.js",
+  "curfew-form.js",
+  "dom.js",
+  "door-words.js",
+  "door.js",
+  "icon.png",
+  "icon.svg",
+  "icons.js",
+  "index.html",
+  "limit-forms.js",
+  "main.js",
+  "memory.js",
+  "notices.js",
+  "orders.js",
+  "people.js",
+  "period.js",
+  "pet-forms.js",
+  "pet-words.js",
+  "pets.js",
+  "picture.js",
+  "place-form.js",
+  "plot.js",
+  "reply.js",
+  "screens.css",
+  "settings.js",
+  "share.js",
+  "sheet.js",
+  "style.css",
+  "timeline.js",
+  "toast.js",
+  "today.js",
+  "trouble-words.js",
+  "types.js",
+  "web-conversation.js",
+  "web-link.js",
+  "widgets.js",
+  "words.js",
 ]
 
 /// The folders of Sources, from the bottom up. A target imports only from its own layer and those below it.
@@ -128,7 +169,9 @@ let programs: [Target] = [
     ]),
   program(
     "petdoor-web",
-    imports: ["DoorClient", "DoorConfig", "DoorProtocol", "HTTPServer", "LinuxSystem", "PlainText", "Timekeeping"],
+    imports: [
+      "DoorClient", "DoorConfig", "DoorProtocol", "HTTPServer", "LinuxSystem", "PlainText", "QRCode", "Timekeeping",
+    ],
     resources: page.map { .embedInCode("Page/\($0)") }),
   program(
     "generate-docs",

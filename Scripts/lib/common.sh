@@ -47,16 +47,31 @@ need_python() {
   PATH=$venv/bin:$PATH
 }
 
-# Puts conda-forge's build of the ntfy server on PATH; Debian 12 has none. A .conda file is a zip of two archives.
+# Unpacks one package of conda-forge, such as linux-64/NAME-VERSION-BUILD, into $cache/NAME-VERSION-BUILD.
+# Usage: need_conda_package PACKAGE SHA256. A .conda file is a zip of two archives.
+need_conda_package() {
+  local name=${1#*/} sum=$2
+  [ ! -d "$cache/$name" ] || return 0
+  need_packages curl ca-certificates unzip zstd
+  mkdir -p "$cache/$name.new"
+  curl -fsSL --retry 3 -o "$cache/$name.conda" "https://conda.anaconda.org/conda-forge/$1.conda"
+  sha256sum --quiet --check <<<"$sum  $cache/$name.conda"
+  unzip -p "$cache/$name.conda" "pkg-$name.tar.zst" | tar --zstd -x -C "$cache/$name.new"
+  mv "$cache/$name.new" "$cache/$name"
+}
+
+# Puts conda-forge's build of the ntfy server on PATH; Debian 12 has none.
 need_ntfy() {
-  local name=ntfy-2.21.0-h280c20c_0 sum=c88c565cafd9e4b8071235e84c0bd3b2eef76eb709e036fb71cc5ffc5a8f2b85
-  if [ ! -d "$cache/$name" ]; then
-    need_packages curl ca-certificates unzip zstd
-    mkdir -p "$cache/$name.new"
-    curl -fsSL --retry 3 -o "$cache/$name.conda" "https://conda.anaconda.org/conda-forge/linux-64/$name.conda"
-    sha256sum --quiet --check <<<"$sum  $cache/$name.conda"
-    unzip -p "$cache/$name.conda" "pkg-$name.tar.zst" | tar --zstd -x -C "$cache/$name.new" bin/ntfy
-    mv "$cache/$name.new" "$cache/$name"
-  fi
+  local name=ntfy-2.21.0-h280c20c_0
+  need_conda_package "linux-64/$name" c88c565cafd9e4b8071235e84c0bd3b2eef76eb709e036fb71cc5ffc5a8f2b85
   PATH=$cache/$name/bin:$PATH
+}
+
+# Puts biome and tsc on PATH. Debian 12's ESLint cannot parse private fields, and its TypeScript is from 2022.
+need_page_linters() {
+  local biome=biome-2.4.10-hb17b654_0 typescript=typescript-5.9.3-h4fc9b5d_0
+  command -v node >/dev/null || need_packages nodejs
+  need_conda_package "linux-64/$biome" 0458ee4dd1ba5b25fba05b00f41222fd4537f24c09bacba898c0cfabc0a5fe92
+  need_conda_package "noarch/$typescript" c475bd26480eaf4551a219f66f60eba515ecc54d119439bedd49ae0288dc8fcd
+  PATH=$cache/$biome/bin:$cache/$typescript/lib/node_modules/typescript/bin:$PATH
 }

@@ -1,68 +1,150 @@
-// Draws readings and periods as SVG, on one axis of time.
+// The charts of the Activity screen.
 "use strict";
 
-const CHART_WIDTH = 1000;
-const CHART_HEIGHT = 100;
+// The most that the light sensor can read. It is never shown; the scale says only dark and bright.
+const BRIGHTEST = 1023;
 
-function shape(tag, attributes, ...children) {
-  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
-  made.append(...children);
-  return made;
+/** @param {Totals} totals */
+const tripsWords = ({ trips, outside_seconds }) => `${counted(trips, "trip")}, ${duration(outside_seconds)} outside`;
+
+/** @param {string} title @param {string} summary @param {string} look @param {...Child} content */
+function figure(title, summary, look, ...content) {
+  return html(
+    "figure",
+    { class: look, "data-key": title },
+    html("figcaption", {}, html("b", {}, title), " ", html("span", {}, summary)),
+    ...content,
+  );
 }
 
-class Charts {
-  #start;
-  #end;
-  #ticks = [];
+/** Every pet's bars are on one scale, so that they can be compared. @param {Stats} stats @param {Status} status @param {Period} period @param {TimeRange} range */
+function petCharts({ pets }, status, period, range) {
+  const longestDay = Math.max(
+    3600,
+    ...pets.flatMap((pet) => pet.days.map((day) => day.outside_seconds + day.doubt_seconds)),
+  );
+  const hours = roundScale(0, longestDay / 3600);
+  const figures = pets.map((pet) => {
+    const known = status.pets.find(({ name }) => name === pet.name);
+    const chart = period.isByDay ? dayBars(pet, range, hours) : outingsLane(pet, range);
+    const usual = pet.usual && hint(`Usually ${tripsWords(pet.usual)}`);
+    return figure(known ? petName(known) : pet.name, tripsWords(pet.total), coatOf(pet.name, status), chart, usual);
+  });
+  /** @param {string} look @param {string} label */
+  const key = (look, label) => html("li", { class: look }, label);
+  const legend = html(
+    "ul",
+    { class: "legend" },
+    key("outside", "Outside"),
+    pets.some(({ total }) => total.doubt_seconds > 0) && key("doubt", "May have been outside"),
+    period.isByDay && pets.some(({ total }) => total.away_seconds > 0) && key("away", "Away with you"),
+  );
+  return [...figures, legend];
+}
 
-  /** Marks every sixth hour of a day, and each midnight of a week. */
-  constructor(start, end) {
-    this.#start = start;
-    this.#end = end;
-    const isDay = end - start < 2 * 86400000;
-    for (const time = new Date(new Date(start).setHours(0, 0, 0, 0)); time < end; time.setHours(time.getHours() + (isDay ? 6 : 24))) {
-      const label = isDay ? `${time.getHours()}:00` : time.toLocaleDateString([], { weekday: "short" });
-      if (time > start) this.#ticks.push({ x: this.#x(time), label });
-    }
-  }
+/** @param {PetStats} pet @param {TimeRange} range @param {number[]} hours */
+function dayBars(pet, range, hours) {
+  const top = hours[hours.length - 1];
+  const plot = new Plot(range, 72, 0, top);
+  const bars = pet.days.flatMap((day) => {
+    const midnight = range.start + Date.parse(day.date) - Date.parse(range.since);
+    const [from, to] = [midnight + DAY_MS * 0.2, midnight + DAY_MS * 0.8];
+    const [sure, doubt] = [day.outside_seconds / 3600, day.doubt_seconds / 3600];
+    return [
+      day.away_seconds > 0 && plot.box("away", midnight, midnight + DAY_MS, 0, top),
+      sure > 0 && plot.box("outside", from, to, 0, sure),
+      doubt > 0 && plot.box("doubt", from, to, sure, sure + doubt),
+    ];
+  });
+  const description = pet.days
+    .map((day) => `${dateWords(day.date, { weekday: "long" })}: ${tripsWords(day)}`)
+    .join(". ");
+  return plot.draw(
+    description || "No days yet",
+    hours.map((hour) => [hour, `${hour} h`]),
+    ...bars,
+  );
+}
 
-  /** `points` have `from`, `to` and `value`. The line breaks where there is no reading. */
-  line(title, points, unit) {
-    const known = points.filter(({ value }) => value !== null);
-    if (known.length === 0) return this.#figure(title, "No readings", "lane");
-    const [low, high] = [Math.min, Math.max].map((pick) => pick(...known.map(({ value }) => value)));
-    const y = (value) => CHART_HEIGHT * (high === low ? 0.5 : 0.92 - (0.84 * (value - low)) / (high - low));
-    const steps = known.map(({ from, to, value }, index) => {
-      const joins = index > 0 && from - known[index - 1].to < to - from;
-      return `${joins ? "L" : "M"}${this.#x((from + to) / 2)},${y(value)}${joins ? "" : "h0.1"}`;
-    });
-    const range = [...new Set([low, high].map(oneDecimal))].join(" to ") + unit;
-    return this.#figure(title, range, "plot", shape("path", { class: "curve", d: steps.join("") }));
-  }
+/** @param {PetStats} pet @param {TimeRange} range */
+function outingsLane({ outings }, range) {
+  const plot = new Plot(range, 22);
+  const boxes = outings.map(({ from, to, doubt }) =>
+    plot.box(doubt ? "doubt" : "outside", Date.parse(from), Date.parse(to), 0, 1),
+  );
+  const description = outings.map(({ from, to }) => `Out from ${clockOf(from)} to ${clockOf(to)}`).join(". ");
+  return plot.draw(description || "No outings", [], plot.box("track", range.start, range.end, 0, 1), ...boxes);
+}
 
-  /** `periods` have `from`, `to` and `isGuess`. */
-  lane(title, summary, periods, kind) {
-    const bars = periods.map(({ from, to, isGuess }) => {
-      const width = Math.max(this.#x(to) - this.#x(from), 3);
-      const x = Math.min(this.#x(from), CHART_WIDTH - width);
-      return shape("rect", { class: isGuess ? `${kind} guess` : kind, x, width, height: CHART_HEIGHT });
-    });
-    return this.#figure(title, summary, "lane", ...bars);
+/** Parts the readings wherever there is a gap, or one that is not wanted. @param {Mean[]} means @param {(mean: Mean) => boolean} isWanted */
+function unbrokenRuns(means, isWanted) {
+  /** @type {Mean[][]} */
+  const runs = [];
+  let previousEnd = 0;
+  for (const mean of means.filter(isWanted)) {
+    if (Date.parse(mean.time) > previousEnd + 2000) runs.push([]);
+    runs[runs.length - 1].push(mean);
+    previousEnd = endOf(mean);
   }
+  return runs;
+}
 
-  axis() {
-    const labels = this.#ticks.filter(({ x }) => x < CHART_WIDTH * 0.9).map(({ x, label }) => shape("text", { x: `${x / 10}%`, y: 12 }, label));
-    return shape("svg", { class: "axis", "aria-hidden": true }, ...labels);
-  }
+/** @param {Mean} mean */
+const endOf = (mean) => Date.parse(mean.time) + mean.seconds * 1000;
 
-  #x(time) {
-    return Math.round(Math.min(1, Math.max(0, (time - this.#start) / (this.#end - this.#start))) * CHART_WIDTH);
-  }
+/** @param {Stats} stats @param {Mean[]} means @param {TimeRange} range */
+function lockedChart(stats, means, range) {
+  const plot = new Plot(range, 22);
+  const seconds = Object.values(stats.locked_seconds).reduce((sum, each) => sum + each, 0);
+  const boxes = unbrokenRuns(means, (mean) => mean.locked).map((run) =>
+    plot.box("locked", Date.parse(run[0].time), endOf(run[run.length - 1]), 0, 1),
+  );
+  const chart = plot.draw("When the door was locked", [], plot.box("track", range.start, range.end, 0, 1), ...boxes);
+  return figure("Locked", seconds > 0 ? duration(seconds) : "Not at all", "", chart);
+}
 
-  #figure(title, summary, kind, ...marks) {
-    const grid = shape("path", { class: "grid", d: this.#ticks.map(({ x }) => `M${x},0v${CHART_HEIGHT}`).join("") });
-    const box = { class: kind, viewBox: `0 0 ${CHART_WIDTH} ${CHART_HEIGHT}`, preserveAspectRatio: "none", "aria-hidden": true };
-    return element("figure", element("figcaption", element("b", title), " ", element("span", summary)), shape("svg", box, grid, ...marks));
-  }
+/** @param {Plot} plot @param {Mean[]} means @param {(mean: Mean) => number | null} reading */
+function curve(plot, means, reading) {
+  const strokes = unbrokenRuns(means, (mean) => reading(mean) !== null).map(
+    (run) => `M${run.map((mean) => `${plot.x(Date.parse(mean.time))} ${plot.y(reading(mean) ?? 0)}`).join("L")}h0`,
+  );
+  return svg("path", { class: "curve", d: strokes.join("") });
+}
+
+/** @param {Mean[]} means @param {Status} status @param {TimeRange} range */
+function temperatureChart(means, status, range) {
+  const readings = means.flatMap(({ temperature }) => temperature ?? []);
+  if (readings.length === 0) return figure("Temperature", "No readings yet", "");
+  const unit = unitOf(status);
+  const { low, high } = status.thresholds;
+  const [least, most] = [Math.min(...readings), Math.max(...readings)];
+  // The margin leaves room for the words beside each limit.
+  const scale = roundScale(inUnit(Math.min(least, low - 7), unit), inUnit(Math.max(most, high + 7), unit));
+  const plot = new Plot(range, 130, scale[0], scale[scale.length - 1]);
+  const summary = least === most ? degrees(least, status) : `${degrees(least, status)} to ${degrees(most, status)}`;
+  const chart = plot.draw(
+    `Temperature: ${summary}`,
+    scale.map((value) => [value, `${value}°`.replace("-", "−")]),
+    curve(plot, means, ({ temperature }) => (temperature === null ? null : inUnit(temperature, unit))),
+    plot.limit(inUnit(low, unit), `Locks below ${degrees(low, status)}`, "below"),
+    plot.limit(inUnit(high, unit), `Locks above ${degrees(high, status)}`, "above"),
+  );
+  return figure("Temperature", summary, "heat", chart);
+}
+
+/** @param {Mean[]} means @param {Status} status @param {TimeRange} range */
+function lightChart(means, { thresholds }, range) {
+  if (means.every(({ light }) => light === null)) return figure("Daylight", "No readings yet", "");
+  const plot = new Plot(range, 84, 0, BRIGHTEST);
+  const limit = thresholds.dark_below > 0 && plot.limit(thresholds.dark_below, "Locks when darker", "below");
+  const chart = plot.draw(
+    "Daylight, and the level at which the door locks",
+    [
+      [0, "Dark"],
+      [BRIGHTEST, "Bright"],
+    ],
+    curve(plot, means, ({ light }) => light),
+    limit,
+  );
+  return figure("Daylight", "", "daylight", chart);
 }

@@ -6,44 +6,40 @@ const SMALLEST_FRAME = 20;
 const SHORTEST_SPLIT_FRAME = SMALLEST_FRAME - 3;
 const CONTINUATION_WAIT_MS = 250;
 const REPLY_WAIT_MS = 4000;
-const LONGEST_REPLY = 200;
+// Other phones' replies are heard too, and must not keep a command waiting for ever.
+const MOST_FRAMES_AWAITED = 2000;
 // The door allows a burst of 40 commands, then two a second. Staying below that, the page is never refused.
 const BURST = 30;
 const COMMAND_INTERVAL_MS = 550;
 
-/** The door answered `error:`. */
-class Refusal extends Error {}
-
-/** The door did not answer. */
-class Silence extends Error {}
-
-class Reply {
-  constructor(lines, text) {
-    this.lines = lines;
-    this.text = text;
-  }
-
-  all(key) {
-    return this.lines.filter((line) => line.key === key).map((line) => line.value);
-  }
-
-  one(key) {
-    return this.all(key).at(-1) ?? "";
-  }
-}
+/**
+ * @typedef {object} AwaitedReply
+ * @property {{key: string, value: string}[]} lines
+ * @property {string} [closing]
+ * @property {(reply: Reply) => void} resolve
+ * @property {(error: Error) => void} reject
+ */
 
 class Conversation {
-  /** Called with the key and value of each line that comes unasked: `m`, `s` and `alert`. */
-  onNews = () => {};
+  /** Called when the door announces a change. Bluetooth does not carry the new status, so it has to be asked for. */
+  onChange = () => {};
 
   #write;
+  /** @type {{key: string, value: string} | null} */
   #line = null;
-  #lineTimer;
+  #lineTimer = 0;
+  /** @type {AwaitedReply | null} */
   #waiting = null;
+  #replyTimer = 0;
+  #framesAwaited = 0;
+  /** @type {Record<string, string>} */
+  #announced = {};
+  /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
   #paidUntil = 0;
   #closed = false;
 
+  /** @param {(bytes: Uint8Array) => Promise<void>} write */
   constructor(write) {
     this.#write = write;
   }
@@ -51,34 +47,44 @@ class Conversation {
   /**
    * Resolves with the reply. Every subscriber hears every reply, so where the closing `ok:` is known,
    * pass it as `closing` and replies to other phones are skipped.
+   * @param {string} command @param {string} [closing] @returns {Promise<Reply>}
    */
   ask(command, closing) {
     return this.#inTurn(async () => {
       const reply = new Promise((resolve, reject) => {
         this.#waiting = { lines: [], closing, resolve, reject };
       });
+      this.#framesAwaited = 0;
       this.#expectMore();
       try {
         return (await Promise.all([reply, this.#send(command)]))[0];
       } finally {
-        clearTimeout(this.#waiting.timer);
+        clearTimeout(this.#replyTimer);
         this.#waiting = null;
       }
     });
   }
 
-  /** For `1` and `0`, which have no reply. */
+  /** For a command that answers in JSON. @param {string} command @returns {Promise<any[]>} */
+  async objects(command) {
+    const reply = await this.ask(command, command.split(" ")[0]);
+    return reply.all("json").map((text) => JSON.parse(text));
+  }
+
+  /** For `1` and `0`, which have no reply. @param {string} command */
   tell(command) {
     return this.#inTurn(() => this.#send(command));
   }
 
+  /** @param {DataView} frame */
   receive(frame) {
     const text = new TextDecoder().decode(frame).replace(/\r?\n$/, "");
     const colon = text.indexOf(":");
     if (colon < 0) return;
     const key = text.slice(0, colon);
     const value = text.slice(colon + 1);
-    if (key === "m" || key === "s") return this.onNews(key, value);
+    if (key === "m" || key === "s") return this.#hearAnnouncement(key, value);
+    if (this.#waiting && ++this.#framesAwaited < MOST_FRAMES_AWAITED) this.#expectMore();
 
     if (key !== "+") {
       this.#endLine();
@@ -89,7 +95,7 @@ class Conversation {
     // Nothing marks a line's last frame, so a full one is held in case more follows.
     clearTimeout(this.#lineTimer);
     if (frame.byteLength < SHORTEST_SPLIT_FRAME) this.#endLine();
-    else if (["ok", "error", "alert"].includes(this.#line?.key)) {
+    else if (["ok", "error", "alert"].includes(this.#line?.key ?? "")) {
       this.#lineTimer = setTimeout(() => this.#endLine(), CONTINUATION_WAIT_MS);
     }
   }
@@ -99,26 +105,33 @@ class Conversation {
     this.#waiting?.reject(new Silence());
   }
 
+  /** The door repeats these, and adds a temperature that is never still. @param {string} key @param {string} value */
+  #hearAnnouncement(key, value) {
+    const [state] = value.split(";");
+    const isNew = this.#announced[key] !== state;
+    this.#announced[key] = state;
+    if (isNew) this.onChange();
+  }
+
   #endLine() {
     const line = this.#line;
     const waiting = this.#waiting;
     this.#line = null;
-    if (line?.key === "alert") return this.onNews(line.key, line.value);
+    if (line?.key === "alert") return this.onChange();
     if (!line || !waiting) return;
 
     if (line.key === "error") waiting.reject(new Refusal(line.value));
-    else if (line.key !== "ok") {
-      if (waiting.lines.push(line) < LONGEST_REPLY) this.#expectMore();
-    } else if (!waiting.closing || line.value === waiting.closing) waiting.resolve(new Reply(waiting.lines, line.value));
+    else if (line.key !== "ok") waiting.lines.push(line);
+    else if (!waiting.closing || line.value === waiting.closing) waiting.resolve(new Reply(waiting.lines, line.value));
     else waiting.lines = [];
   }
 
   #expectMore() {
-    const waiting = this.#waiting;
-    clearTimeout(waiting.timer);
-    waiting.timer = setTimeout(() => waiting.reject(new Silence()), REPLY_WAIT_MS);
+    clearTimeout(this.#replyTimer);
+    this.#replyTimer = setTimeout(() => this.#waiting?.reject(new Silence()), REPLY_WAIT_MS);
   }
 
+  /** @template T @param {() => Promise<T>} work */
   #inTurn(work) {
     const result = this.#queue.then(async () => {
       const now = performance.now();
@@ -132,6 +145,7 @@ class Conversation {
     return result;
   }
 
+  /** @param {string} command */
   async #send(command) {
     // A page cannot learn the link's MTU.
     const bytes = new TextEncoder().encode(`${command}\n`);

@@ -1,51 +1,68 @@
-// What the page knows of the door, and the commands that keep it up to date or change it.
+// What the page knows of the door, and how it stays up to date: pushed over the network, asked for over Bluetooth.
 "use strict";
 
-const SETTINGS = ["light.threshold", "light.margin", "temperature.low", "temperature.high", "curfew.latitude", "curfew.window"];
-// The door announces its latch and temperature, but neither the light nor a new reason.
-const POLL_MS = 5000;
-const POLLS_PER_FULL_READ = 6;
-const ALERTS_KEPT = 20;
-
-function numberOrNull(text) {
-  const number = parseFloat(text);
-  return Number.isFinite(number) ? number : null;
-}
-
-const toCelsius = (degrees, unit) => (unit === "F" ? ((degrees - 32) * 5) / 9 : degrees);
+// Over Bluetooth the door announces only its latch and its alerts. A status is a hundred frames, so polls are rare.
+const POLL_MS = 15000;
 
 class Door {
+  /** @type {Status | null} */
   status = null;
-  /** Temperatures are in °C. Empty while the door keeps its settings from this phone. */
-  settings = {};
-  pets = [];
-  alerts = [];
-  events = [];
-  /** Until a phone is paired, a guarded door takes only `1`, `0`, `status` and `help`. */
-  isUnpaired = false;
+  /** @type {Me | null} */
+  me = null;
+  /** All that a guarded door tells a phone that is not paired. @type {{latch: string, mode: string} | null} */
+  glimpse = null;
 
   #handlers;
+  /** @type {AnyConversation | null} */
   #conversation = null;
-  #pollTimer;
-  #polls = 0;
-  #followsHistory = false;
-  #refreshing = false;
+  #pollTimer = 0;
+  #isRefreshing = false;
   #refreshAgain = false;
 
-  /** `change()` follows every field, `alert(text)` passes one on, `event()` says that history has grown,
-   * and `silence()` says that the door stopped answering. */
+  /**
+   * @param {object} handlers
+   * @param {() => void} handlers.change Follows the fields above.
+   * @param {() => void} handlers.news Says that history may have grown.
+   * @param {() => void} handlers.silence Says that the door has stopped answering.
+   */
   constructor(handlers) {
     this.#handlers = handlers;
   }
 
+  get isOwner() {
+    return this.me?.role === "owner";
+  }
+
+  /** Null over Bluetooth, which is too slow for charts and may not invite anyone. */
+  get web() {
+    return this.#conversation instanceof WebConversation ? this.#conversation : null;
+  }
+
+  /** Whether the door would take this order from this phone now. @param {string} order Such as `keep-in off`. */
+  allows(order) {
+    return Boolean(this.me?.verbs.includes(order.split(" ")[0]) && !this.me.refused?.includes(order));
+  }
+
+  /** @param {AnyConversation} conversation */
   async open(conversation) {
     this.#conversation = conversation;
-    this.isUnpaired = false;
-    conversation.onNews = (key, value) => this.#hear(key, value);
-    await this.#readStatus();
-    await this.#readPets();
-    await this.#readSettings();
-    this.#pollLater();
+    if (conversation instanceof WebConversation) {
+      conversation.onStatus = (status) => {
+        this.status = status;
+        this.#handlers.change();
+        if (!this.isOwner) this.#refresh();
+      };
+      conversation.onEvent = () => {
+        this.#handlers.news();
+        if (!this.isOwner) this.#refresh();
+      };
+    }
+    await this.#readMe(conversation);
+    await this.#readStatus(conversation);
+    if (conversation instanceof Conversation) {
+      conversation.onChange = () => this.#refresh().then(this.#handlers.news);
+      this.#pollLater();
+    }
   }
 
   close() {
@@ -53,132 +70,78 @@ class Door {
     this.#conversation = null;
   }
 
-  async setMode(mode) {
-    if (!this.isUnpaired) return this.#command({ locked: "lock", auto: "auto", unlocked: "unlock 10m" }[mode]);
-    await this.#conversation.tell({ locked: "1", auto: "0" }[mode]);
-    this.#refresh();
-  }
-
-  /** `value` is text as an owner would type it, such as `700` or `36F`. */
-  async set(key, value) {
-    await this.#command(`set ${key} ${value}`);
-    await this.#readSettings([key]);
-  }
-
-  /** `what` is `home`, `out`, `outdoor`, or `indoor` with its end. */
-  tellOfPet(name, what) {
-    return this.#command(`pet ${name} ${what}`.trim());
-  }
-
-  /** `verb` is `keep-in`, `away`, `lock` or `unlock`, and `end` such as `1h`, `until 07:00` or nothing. */
-  override(verb, end) {
-    return this.#command(`${verb} ${end}`.trim());
-  }
-
-  letOut() {
-    return this.#command(this.status.keepIn ? "keep-in off" : "unlock 10m");
-  }
-
-  /** History is the longest reply, so it is read only while someone looks at it. */
-  followHistory(follows) {
-    this.#followsHistory = follows;
-    if (follows) this.#refresh();
-  }
-
-  async #command(text) {
-    const reply = await this.#conversation.ask(text);
-    this.#refresh();
+  /** Gives a command that changes something. @param {string} text */
+  async command(text) {
+    const reply = await this.#connected().ask(text);
+    if (!this.web) this.#refresh().then(this.#handlers.news);
     return reply;
   }
 
-  #hear(key, value) {
-    if (key === "alert" || key === "event") this.#handlers.event();
-    if (key === "alert") {
-      this.alerts = [{ text: value, time: new Date() }, ...this.alerts].slice(0, ALERTS_KEPT);
-      this.#handlers.alert(value);
-      this.#handlers.change();
-    }
-    this.#refresh();
+  /** A phone that is not paired has only the Arduino app's two digits. @param {boolean} locks */
+  async lockAsStranger(locks) {
+    if (this.#conversation instanceof Conversation) await this.#conversation.tell(locks ? "1" : "0");
+    await this.#refresh();
   }
 
-  /** News that arrives during a refresh costs one more, however much of it there is. */
+  /** @param {string} key */
+  async setting(key) {
+    return (await this.#connected().ask(`get ${key}`, key)).one("value");
+  }
+
+  /** @param {string} command One that answers in JSON. */
+  async objects(command) {
+    return this.#connected().objects(command);
+  }
+
+  #connected() {
+    if (!this.#conversation) throw new Silence();
+    return this.#conversation;
+  }
+
+  /** Asks for what is not pushed. News that arrives meanwhile costs one more round, however much of it there is. */
   async #refresh() {
-    this.#refreshAgain = this.#refreshing;
+    this.#refreshAgain = this.#isRefreshing;
     const conversation = this.#conversation;
-    if (this.#refreshing || !conversation) return;
-    this.#refreshing = true;
+    if (this.#isRefreshing || !conversation) return;
+    this.#isRefreshing = true;
     try {
-      await this.#readStatus();
-      await this.#readPets();
-      if (this.#followsHistory && !this.isUnpaired) await this.#readHistory();
-      if (this.#polls >= POLLS_PER_FULL_READ) await this.#readSettings();
+      // What a guest may do depends on who has ordered what, and a stranger may have paired.
+      if (!this.isOwner) await this.#readMe(conversation);
+      if (!this.web) await this.#readStatus(conversation);
+      this.#handlers.change();
     } catch (error) {
       // A refusal here is passing, and may have been meant for another phone.
       if (!(error instanceof Refusal) && conversation === this.#conversation) this.#handlers.silence();
     }
-    this.#refreshing = false;
+    this.#isRefreshing = false;
     if (this.#refreshAgain) this.#refresh();
     else this.#pollLater();
   }
 
   #pollLater() {
     clearTimeout(this.#pollTimer);
-    this.#pollTimer = setTimeout(() => {
-      this.#polls += 1;
-      this.#refresh();
-    }, POLL_MS);
+    if (this.#conversation instanceof Conversation) this.#pollTimer = setTimeout(() => this.#refresh(), POLL_MS);
   }
 
-  async #readStatus() {
-    const reply = await this.#conversation.ask("status", "status");
-    const temperature = numberOrNull(reply.one("temperature"));
-    const unit = reply.one("temperature").at(-1);
-    this.status = {
-      ...Object.fromEntries(["latch", "mode", "reason", "why", "since", "next"].map((key) => [key, reply.one(key)])),
-      light: numberOrNull(reply.one("light")),
-      temperature: toCelsius(temperature, unit),
-      unit: temperature === null ? this.status?.unit : unit === "F" ? "F" : "C",
-      keepIn: reply.one("keep-in"),
-      away: reply.one("away"),
-      entry: reply.one("entry"),
-      guest: reply.one("guest"),
-      unused: reply.all("unused"),
-      faults: reply.all("fault"),
-      warnings: reply.all("warning"),
-    };
-    this.#handlers.change();
-  }
-
-  async #readPets() {
-    if (this.isUnpaired) return;
-    const pets = [];
+  /** @param {AnyConversation} conversation */
+  async #readMe(conversation) {
     try {
-      for (const { key, value } of (await this.#conversation.ask("pets", "pets")).lines) {
-        if (key === "pet") pets.push({ name: value });
-        else if (pets.length && ["where", "since", "certain", "indoor", "curfew"].includes(key)) pets.at(-1)[key] = value;
-      }
+      [this.me = null] = await conversation.objects("me");
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      this.isUnpaired = /\bpair/i.test(error.message);
+      // The door refuses a phone that is not paired.
+      if (!(error instanceof Refusal) || this.me || this.web) throw error;
     }
-    this.pets = pets;
-    this.#handlers.change();
   }
 
-  async #readHistory() {
-    this.events = (await this.#conversation.ask("history", "history")).all("event");
-    this.#handlers.change();
-  }
-
-  async #readSettings(keys = SETTINGS) {
-    if (keys === SETTINGS) this.#polls = 0;
-    const fresh = {};
-    for (const key of this.isUnpaired ? [] : keys) {
-      if (key === "curfew.latitude" && this.status.guest) continue; // The home's position is for its owners.
-      const value = (await this.#conversation.ask(`get ${key}`, key)).one("value");
-      fresh[key] = key === "curfew.window" ? value : numberOrNull(value);
+  /** @param {AnyConversation} conversation */
+  async #readStatus(conversation) {
+    if (this.me && this.me.role !== "stranger") {
+      [this.status = this.status] = await conversation.objects("status --json");
+      this.glimpse = null;
+    } else {
+      const reply = await conversation.ask("status", "status");
+      this.status = null;
+      this.glimpse = { latch: reply.one("latch"), mode: reply.one("mode") };
     }
-    this.settings = this.isUnpaired ? {} : { ...this.settings, ...fresh };
-    this.#handlers.change();
   }
 }

@@ -1,103 +1,117 @@
-// Connects the link, the door and the view, and turns taps into commands.
+// Joins the link, the door and the screens. This is the only file that does anything as it loads.
 "use strict";
 
+/** @type {Record<LinkState, string>} */
+const LINK_WORDS = {
+  none: "Not connected",
+  connecting: "Connecting…",
+  connected: "Connected",
+  "turned-away": "Not paired",
+  paused: "Paused",
+  unreachable: "Cannot be reached",
+  uninvited: "Not invited",
+};
+// Events come in bursts, so a screen waits for a pause before it loads again.
+const NEWS_PAUSE_MS = 400;
+
+/** @typedef {{name: string, icon: IconName, draw(status: Status): Child[], load?(): void}} Tab */
+
 function start() {
-  let unit = memory.get("unit");
+  const handlers = {
+    open: (/** @type {AnyConversation} */ conversation) => door.open(conversation),
+    change: followLink,
+    notADoor,
+  };
+  const link = SERVED_BY ? new WebLink(handlers) : new BluetoothLink(handlers);
   let door = newDoor();
-  const view = new View({
-    set: (key, value) => perform(() => door.set(key, value).then(() => view.toast("Saved"))),
-    tellOfPet: (name, what) => perform(() => door.tellOfPet(name, what)),
-    keepIndoors: (name) => performFor(`Keep ${name} indoors`, (end) => door.tellOfPet(name, `indoor ${end}`)),
-  });
-  const past = SERVED_BY && new HistoryView();
-  const link = new (SERVED_BY ? WebLink : Link)({
-    async open(conversation) {
-      await door.open(conversation);
-      past?.follow(conversation);
+  let activity = new Activity(draw);
+  let people = new People(draw);
+  let newsTimer = 0;
+  /** @type {Tab[]} */
+  const tabs = [
+    { name: "Today", icon: "door", draw: (status) => todayScreen(door, status, draw) },
+    { name: "Pets", icon: "paw", draw: (status) => petsScreen(door, status, draw) },
+    { name: "Activity", icon: "chart", draw: (status) => activity.draw(door, status), load: () => activity.load(door) },
+    {
+      name: "Settings",
+      icon: "settings",
+      draw: (status) => settingsScreen(door, status, people, draw),
+      load: () => people.load(door),
     },
-    notADoor: (name) => view.toast(`${name ?? "That device"} did not answer as a pet door. Choose another.`, true),
-    change() {
-      if (link.state !== "connected") {
-        door.close();
-        past?.follow(null);
-      }
-      if (link.state === "none" || link.state === "uninvited") door = newDoor();
-      draw();
-    },
-  });
+  ];
+  let tab = tabs[0];
 
   function newDoor() {
-    return new Door({ change: draw, alert: (text) => view.toast(text), event: () => past?.loadSoon(), silence: () => link.lose() });
+    return new Door({ change: draw, news: loadSoon, silence: () => link.lose() });
+  }
+
+  /** @param {string} [name] */
+  function notADoor(name) {
+    toast(`${name ?? "That device"} did not answer as a pet door. Choose another.`, "bad");
+  }
+
+  function followLink() {
+    if (link.state === "connected") tab.load?.();
+    else door.close();
+    // Nothing of the house stays on a phone that has lost its access.
+    if (["none", "uninvited", "turned-away"].includes(link.state)) {
+      [door, activity, people, tab] = [newDoor(), new Activity(draw), new People(draw), tabs[0]];
+      closeSheet();
+    }
+    draw();
+  }
+
+  function loadSoon() {
+    clearTimeout(newsTimer);
+    newsTimer = setTimeout(() => link.state === "connected" && tab.load?.(), NEWS_PAUSE_MS);
+  }
+
+  /** @param {Tab} chosen */
+  function show(chosen) {
+    tab = chosen;
+    draw();
+    scrollTo(0, 0);
+    byId("screen").focus({ preventScroll: true });
+    if (link.state === "connected") tab.load?.();
   }
 
   function draw() {
-    const shown = unit ?? door.status?.unit ?? "C";
-    view.draw(link, door, shown);
-    past?.showAs(shown, door.status?.unused ?? []);
+    const status = link.state === "unreachable" ? null : door.status;
+    const isStale = Boolean(status) && link.state !== "connected";
+    const offersAnother =
+      link instanceof BluetoothLink && link.device && (!status || isStale || tab.name === "Settings");
+    document.body.dataset.link = link.state;
+    update(byId("door-name"), [link.device?.name]);
+    update(byId("link"), [LINK_WORDS[link.state]]);
+    const content = status ? tab.draw(status) : connectScreen(link, door);
+    update(byId("screen"), [
+      isStale && html("p", { id: "stale" }, "Not connected, so this may be out of date."),
+      html("fieldset", { "data-key": status ? tab.name : "connect", disabled: isStale }, ...content),
+      offersAnother && button("Use another door", () => link.forget(), "plain"),
+    ]);
+    byId("tabs").hidden = !status;
+    update(
+      byId("tabs"),
+      tabs.map((each) =>
+        html(
+          "button",
+          { "aria-current": each === tab && "page", onclick: () => show(each) },
+          icon(each.icon),
+          each.name,
+        ),
+      ),
+    );
   }
 
-  async function perform(command) {
-    try {
-      const reply = await command();
-      const warnings = reply?.all("warning") ?? [];
-      if (reply) view.toast([reply.text, ...warnings].map(sentence).join("\n"), warnings.length > 0);
-    } catch (error) {
-      view.toast(error instanceof Refusal ? sentence(error.message) : "The door did not confirm that.", true);
-    }
-  }
-
-  async function performFor(title, command) {
-    const end = await askHowLong(title, Number.isFinite(door.settings["curfew.latitude"]));
-    if (end !== null) await perform(() => command(end));
-  }
-
-  byId("keep-in").addEventListener("click", () => performFor("Keep everyone in", (end) => door.override("keep-in", end)));
-  byId("away").addEventListener("click", () =>
-    door.status.away
-      ? perform(() => door.override("away", "off"))
-      : performFor("The pets are away with you", (end) => door.override("away", end)),
-  );
-  byId("let-out").addEventListener("click", () => perform(() => door.letOut()));
-  byId("edit-curfew").addEventListener("click", async () => {
-    const times = await askCurfew(door.settings["curfew.window"]);
-    if (times) await perform(() => door.set("curfew.window", times).then(() => view.toast("Saved")));
-  });
-  for (const button of byId("until").children) {
-    const { verb } = button.dataset;
-    button.addEventListener("click", () => performFor(`${sentence(verb)} by hand`, (end) => door.override(verb, end)));
-  }
-  byId("find").addEventListener("click", () =>
-    link.choose().catch((error) => {
-      // Closing the list is no failure, though it has the same error name as a missing adapter.
-      if (!/cancel/i.test(error.message)) view.toast(`Bluetooth is not available. ${error.message}`, true);
-    }),
-  );
-  // An icon that opens as an app of its own cannot be reached by scanning a code.
-  byId("new-invitation").addEventListener("submit", (event) => {
-    event.preventDefault();
-    const token = event.target.address.value.trim().match(/(?:^|#)(\w+)$/)?.[1];
-    if (!token) return view.toast("That is not the address of an invitation.", true);
-    event.target.reset();
-    location.hash = token;
-  });
-  byId("retry").addEventListener("click", () => link.restart());
-  byId("forget").addEventListener("click", () => link.forget());
-  byId("earlier").addEventListener("toggle", ({ target }) => door.followHistory(target.open));
-  byId("units").addEventListener("change", ({ target }) => {
-    unit = target.value;
-    memory.set("unit", unit);
+  // "Tomorrow" becomes "today", and the charts move on, even when the door has no news.
+  setInterval(() => {
     draw();
-  });
-  for (const button of byId("modes").querySelectorAll("button")) {
-    button.addEventListener("click", () => perform(() => door.setMode(button.dataset.mode)));
-  }
+    if (door.web) loadSoon();
+  }, MINUTE_MS);
   link.recall();
 }
 
 // A page that is opened from a file may not ask for a manifest.
-if (SERVED_BY) document.head.append(Object.assign(element("link"), { rel: "manifest", href: "manifest.json" }));
-if (SERVED_BY || navigator.bluetooth) start();
-else {
-  byId("unsupported").hidden = false;
-  byId("insecure").hidden = isSecureContext;
-}
+if (SERVED_BY) document.head.append(html("link", { rel: "manifest", href: "manifest.json" }));
+if (SERVED_BY || radio) start();
+else update(byId("screen"), [html("fieldset", {}, ...unsupportedScreen())]);

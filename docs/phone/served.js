@@ -1,2 +1,4 @@
 // petdoor-web answers this file with the door's name. Anywhere else, the page talks Bluetooth.
-const SERVED_BY = null;
+"use strict";
+
+const SERVED_BY = /** @type {{name: string} | null} */ (null);

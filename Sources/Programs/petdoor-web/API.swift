@@ -2,6 +2,7 @@ import DoorProtocol
 import HTTPServer
 import LinuxSystem
 import PlainText
+import QRCode
 import Timekeeping
 
 /// Everything under /api. The daemon judges each token and each command; this only carries them.
@@ -17,8 +18,12 @@ final class API {
   private var penalties: [String: any Alarm] = [:]
   private var complaints: TokenBucket = TokenBucket(burst: 3, thenEvery: .minutes(10))
 
-  private static let methods: [String: String] = ["/api/status": "GET", "/api/events": "GET", "/api/command": "POST"]
+  private static let methods: [String: String] = [
+    "/api/status": "GET", "/api/events": "GET", "/api/command": "POST", "/api/qr": "POST",
+  ]
   private static let penalty: Span = .milliseconds(200)
+  /// The daemon waits for up to 25 s to hear whether a test alert was delivered.
+  private static let patienceForTestAlert: Span = .seconds(30)
 
   init(socket: String, loop: EventLoop, journal: Journal) {
     self.loop = loop
@@ -47,7 +52,9 @@ final class API {
 
   private func serve(_ exchange: Exchange, with token: Token) {
     let request = Self.command(for: exchange)
-    let call = DoorCall(token: token, command: try? request.get(), loop: loop)
+    let line = try? request.get()
+    let command = line.flatMap { try? Command($0) }
+    let call = DoorCall(token: token, command: line, loop: loop)
     let answer = CommandAnswer(to: exchange, call: call)
     exchange.onClose = call.cancel
     call.onLine = answer.add
@@ -55,6 +62,8 @@ final class API {
       wrongTokens.noteRight(token)
       exchange.isTrusted = true
       if case .failure(let mistake) = request { return exchange.respond(mistake.status, mistake.text) }
+      if command == .testAlerts { call.patience = Self.patienceForTestAlert }
+      if exchange.path == "/api/qr" { Self.answerWithQRCode(exchange) }
       if exchange.path == "/api/events" { streams.add(exchange, call: call, token: token) }
     }
     call.onEnd = { [self] ending in
@@ -64,8 +73,17 @@ final class API {
       case .answered(let status): answer.finish(status)
       }
     }
-    let verb = try? Command(request.get()).verb
-    (verb == .history || verb == .stats ? downloads : queue).add(call, isUrgent: wrongTokens.wasRight(token))
+    let isSlow = command?.verb == .history || command?.verb == .stats || command == .testAlerts
+    (isSlow ? downloads : queue).add(call, isUrgent: wrongTokens.wasRight(token))
+  }
+
+  /// A line for each row of the code, with 1 for a dark square and 0 for a light one.
+  private static func answerWithQRCode(_ exchange: Exchange) {
+    guard !exchange.body.isEmpty, let code = QRCode(String(decoding: exchange.body, as: UTF8.self)) else {
+      return exchange.respond(400, "give the text of the code as the body")
+    }
+    let rows = (0..<code.size).map { y in String((0..<code.size).map { x in code.isDark(x, y) ? "1" : "0" }) }
+    exchange.respond(200, rows.joined(separator: "\n"))
   }
 
   private struct Mistake: Error {
@@ -73,11 +91,13 @@ final class API {
     let text: String
   }
 
-  private static func command(for exchange: Exchange) -> Result<String, Mistake> {
+  /// Nil for a request that needs the daemon only to check its token.
+  private static func command(for exchange: Exchange) -> Result<String?, Mistake> {
     guard let method = methods[exchange.path] else {
       return .failure(Mistake(status: 404, text: "there is no such request"))
     }
     guard method == exchange.method else { return .failure(Mistake(status: 405, text: "use \(method)")) }
+    guard exchange.path != "/api/qr" else { return .success(nil) }
     guard method == "POST" else { return .success(exchange.path == "/api/status" ? "status --json" : "watch --json") }
     let line = String(decoding: exchange.body, as: UTF8.self).trimmed
     guard !line.hasControlCharacters else {

@@ -17,6 +17,8 @@ final class DoorCall {
   var onDone: () -> Void = {}
   /// For a `watch`, or a client that is slow: the daemon's silence is then no failure.
   var isPatient: Bool = false { didSet { expectMore() } }
+  /// How long the daemon may be silent. At first that is a little longer than it waits for its disk.
+  var patience: Span = .seconds(8)
   private(set) var isOver: Bool = false
 
   let token: Token
@@ -25,9 +27,6 @@ final class DoorCall {
   private var connection: DoorConnection?
   private var isAdmitted: Bool = false
   private lazy var alarm: any Alarm = loop.makeAlarm { [weak self] in self?.end(.unreachable) }
-
-  /// Longer than the daemon waits for its disk.
-  private static let patience: Span = .seconds(8)
 
   /// Without a command it only checks the token.
   init(token: Token, command: String?, loop: EventLoop) {
@@ -60,7 +59,7 @@ final class DoorCall {
     done()
   }
 
-  private func expectMore() { alarm.set(isPatient || isOver ? nil : loop.now + Self.patience) }
+  private func expectMore() { alarm.set(isPatient || isOver ? nil : loop.now + patience) }
 
   private func read(_ line: ControlLine) {
     expectMore()
@@ -69,6 +68,7 @@ final class DoorCall {
     guard status == .done else { return end(.wrongToken) }
     isAdmitted = true
     onAdmitted()
+    expectMore()
     if let command { connection?.send(command) } else { end(.answered(.done)) }
   }
 

@@ -19,7 +19,8 @@ final class EventStreams {
 
   private static let mostStreams: Int = 12
   private static let mostUnread: Int = 64 * 1024
-  private static let checkEvery: Span = .seconds(10)
+  /// The page does not poll, so this decides how soon it learns of a frozen door.
+  private static let checkEvery: Span = .seconds(4)
 
   init(queue: CallQueue, loop: EventLoop) {
     self.queue = queue

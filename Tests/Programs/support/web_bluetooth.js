@@ -54,7 +54,8 @@
 
   const bluetooth = {
     async requestDevice(options) {
-      if (!navigator.userActivation.isActive) throw new DOMException("Must be handling a user gesture.", "SecurityError");
+      if (!navigator.userActivation.isActive)
+        throw new DOMException("Must be handling a user gesture.", "SecurityError");
       return Object.assign(device, { name: await call("choose", options.filters[0].services[0]) });
     },
     getDevices: async () => (await call("recall")).map((name) => Object.assign(device, { name })),

@@ -1,0 +1,1 @@
+../../../../docs/phone/bluetooth-link.js

@@ -1,1 +1,0 @@
-../../../../docs/phone/gauges.js

@@ -1,0 +1,1 @@
+../../../../docs/phone/place-form.js

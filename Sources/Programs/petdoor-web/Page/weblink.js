@@ -1,1 +1,0 @@
-../../../../docs/phone/weblink.js

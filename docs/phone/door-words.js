@@ -1,0 +1,101 @@
+// Says how the door stands and what will change that, from the fields of its status.
+"use strict";
+
+/** @type {Record<string, string>} */
+const LATCH_WORDS = { locked: "Locked", unlocked: "Unlocked", moving: "Moving…", jammed: "Jammed" };
+
+/** Whether a lock by hand would keep a pet from coming home. @param {Status} status */
+const canBarWayIn = (status) => status.parts.blocks === "both" || Boolean(status.entry);
+
+/** @param {Status} status */
+const indoorPetsAtHome = (status) => status.pets.filter((pet) => pet.kept_in && (pet.where !== "out" || !pet.certain));
+
+/** A door whose bolt is not where it should be never passes for locked or unlocked. @param {Status} status */
+function doorTitle(status) {
+  if (status.latch === "jammed") return "Jammed";
+  if (status.faults.includes("latch")) return "Check the latch";
+  if (status.latch !== status.wanted) return status.wanted === "locked" ? "Locking…" : "Unlocking…";
+  return LATCH_WORDS[status.latch];
+}
+
+/** @param {Status} status */
+function doorLine(status) {
+  if (status.latch === "jammed" || status.faults.includes("latch"))
+    return `It should be ${status.wanted}, but may not be.`;
+  if (status.paused && status.reason !== "release") return "The rules are paused while the latch is being adjusted.";
+  const awaited = status.pets.filter((pet) => pet.waited_for).map(petName);
+  const indoors = indoorPetsAtHome(status).map(petName);
+  switch (status.reason) {
+    case "release":
+      return "The emergency release is holding it open.";
+    case "manual":
+      return `By hand, ${untilWords(status.until)}.${orderUnderneath(status)}`;
+    case "away":
+      return status.away?.until
+        ? `You are away ${untilWords(status.away.until)}.`
+        : "You are away until you say you are back.";
+    case "let-in":
+      return `Letting ${status.at_door ?? "a pet"} in.`;
+    case "let-out":
+      return `Letting ${status.at_door ?? "a pet"} out.`;
+    case "keep-in":
+      return `Keeping everyone in ${untilWords(status.keep_in?.until ?? null)}.`;
+    case "indoor-pet":
+      return `Keeping ${listed(indoors) || "an indoor pet"} in.`;
+    case "pet-outside":
+      return `Staying open until ${listed(awaited) || "everyone"} ${awaited.length > 1 ? "are" : "is"} home.`;
+    case "sensor":
+      return "It stays locked until its sensor works again.";
+    case "selective":
+      return "It opens only for your pets’ tags.";
+    case "clear":
+      return whenItLocks(status);
+    default:
+      return whenItUnlocks(status);
+  }
+}
+
+/** @param {Status} status */
+function orderUnderneath({ until, away, keep_in }) {
+  /** @param {Order | null} order */
+  const outlasts = (order) => order && (!order.until || (until && Date.parse(order.until) > Date.parse(until)));
+  if (!until) return "";
+  return outlasts(away) ? " You are still set as away." : outlasts(keep_in) ? " Keep-in goes on afterwards." : "";
+}
+
+/** "Locks at 16:35, or earlier if it gets dark." @param {Status} status */
+function whenItLocks({ curfew, parts, faults, thresholds }) {
+  const seesDusk = parts.light && !faults.includes("light") && thresholds.dark_below > 0;
+  if (curfew.changes_at) return `Locks at ${when(curfew.changes_at)}${seesDusk ? ", or earlier if it gets dark" : ""}.`;
+  if (seesDusk) return "Locks when it gets dark.";
+  return parts.temperature && !faults.includes("temperature")
+    ? "Locks if it gets too cold or too hot."
+    : "Nothing is set to lock it.";
+}
+
+/** "Unlocks at 07:00, once it is light." @param {Status} status */
+function whenItUnlocks({ curfew, conditions, reason }) {
+  const needs = [conditions.dark && "light", conditions.cold && "warmer", conditions.hot && "cooler"];
+  const weather = listed(needs.filter((need) => need !== false));
+  if (reason !== "curfew" && !curfew.active) return `Unlocks when it is ${weather || "safe to go out"}.`;
+  const end = curfew.changes_at ? `at ${when(curfew.changes_at)}` : "when the curfew ends";
+  return `Unlocks ${end}${weather ? `, once it is ${weather}` : ""}.`;
+}
+
+/** With two latches the title is about the way out, and this is about the other. @param {Status} status */
+function wayInLine({ entry, faults, at_door }) {
+  if (!entry) return "";
+  if (entry.latch === "jammed") return "The way in is jammed";
+  if (faults.includes("entry-latch")) return "The way in needs a look";
+  if (entry.reason === "let-in") return `The way in is open for ${at_door ?? "a pet"}`;
+  if (entry.wanted === "unlocked") return "The way in is open";
+  return entry.reason === "selective" ? "Only your pets can come in" : "The way in is locked";
+}
+
+/** What this build cannot do for a pet that is out while the others are kept in. @param {Status} status */
+function keepInCaveat({ parts }) {
+  if (parts.blocks === "exit") return "";
+  if (parts.reader || parts.outside) return "A pet can slip out while another is being let in.";
+  if (parts.flap) return "While a pet is still out, the door stays open for it, and the others can leave.";
+  return "This door cannot let a pet in while it is locked. Check first that everyone is home.";
+}

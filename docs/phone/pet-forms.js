@@ -1,0 +1,119 @@
+// The questions about one pet.
+"use strict";
+
+/** In `pets add`, `rename` and `remove` a name is a JSON string, so that it can hold spaces and quotes. @param {string} name */
+const quoted = (name) => JSON.stringify(name.trim());
+
+/** With a tag, it can also go to a pet that has a new collar. @param {Door} door @param {Status} status @param {string} [tag] */
+function askNewPet(door, status, tag = "") {
+  const name = nameInput();
+  /** @param {string} owner @param {string} done */
+  const add = async (owner, done) => withWarnings(done, await door.command(`pets add ${quoted(owner)} ${tag}`.trim()));
+  const known = tag ? status.pets.filter((pet) => pet.named) : [];
+  const others = known.map((pet) => choice(pet.name, () => add(pet.name, `${pet.name} has the new tag.`)));
+  const content = [
+    hint(
+      tag
+        ? `The door will open for tag ${tag}.`
+        : status.parts.reader && "If this pet wears a tag, hold that to the reader afterwards.",
+    ),
+    others.length > 0 && hint("If it is a new tag for one of these, it replaces their old one:"),
+    others.length > 0 && html("div", { class: "choices" }, ...others),
+    field(others.length > 0 ? "Or a new pet’s name" : "Name", name),
+  ];
+  openSheet(tag ? "Whose tag is it?" : "Add a pet", content, {
+    label: "Add pet",
+    work: () => add(name.value, `${name.value.trim()} was added.`),
+  });
+}
+
+/** @param {Door} door @param {Pet} pet */
+function askRename(door, pet) {
+  const name = nameInput(pet.name);
+  const work = async () => {
+    if (name.value.trim() !== pet.name) await door.command(`pets rename ${quoted(pet.name)} ${quoted(name.value)}`);
+    return "Saved.";
+  };
+  openSheet(pet.name, [field("Name", name), button("Remove this pet", () => askRemove(door, pet), "plain")], {
+    label: "Save",
+    work,
+  });
+}
+
+/** @param {Door} door @param {Pet} pet */
+function askRemove(door, pet) {
+  const work = async () =>
+    withWarnings(`${pet.name} was removed.`, await door.command(`pets remove ${quoted(pet.name)}`));
+  const content = [
+    hint(`The door will no longer ${pet.has_tag ? "open for this tag, or " : ""}wait for ${pet.name}.`),
+    caveat(whoIsOut([pet]) && `${whoIsOut([pet])} now.`),
+  ];
+  openSheet(`Remove ${pet.name}?`, content, { label: "Remove", look: "danger", work });
+}
+
+/** A guess can be settled either way. A guest may not overrule an exit that the door saw. @param {Door} door @param {Pet} pet */
+function corrections(door, pet) {
+  if (!pet.where || !door.allows("pet")) return [];
+  const places = door.me?.cannot_call_home?.includes(pet.name) ? ["out"] : ["home", "out"];
+  return places.filter((place) => !pet.certain || place !== pet.where);
+}
+
+/** @param {Door} door @param {Status} status @param {Pet} pet */
+function askWhere(door, status, pet) {
+  const name = petName(pet);
+  const choices = corrections(door, pet).map((place) =>
+    choice(`${name} is ${place}`, giving(door, `pet ${pet.name} ${place}`, `Noted: ${name} is ${place}.`)),
+  );
+  openSheet(`Where is ${name}?`, [
+    hint(`${placeWords(pet, status)}, as far as the door knows. It cannot see a pet that uses another door.`),
+    ...choices,
+  ]);
+}
+
+/** @param {Status} status */
+function othersKeptInToo({ parts, pets }) {
+  return (
+    !parts.inside_reader &&
+    pets.length > 1 &&
+    caveat("This door cannot tell who wants to go out, so the other pets are kept in too.")
+  );
+}
+
+/** @param {Door} door @param {Status} status @param {Pet} pet */
+function askIndoor(door, status, pet) {
+  const name = petName(pet);
+  if (pet.kept_in?.by === "order") {
+    const work = giving(door, `pet ${pet.name} outdoor`, `${name} may go out again.`);
+    return openSheet(`Let ${name} go out again?`, [hint(`${indoorWords(pet)}, as things stand.`)], {
+      label: "Allow out",
+      work,
+    });
+  }
+  askHowLong(door, status, {
+    title: `Keep ${name} indoors`,
+    notes: [othersKeptInToo(status), caveat(keepInCaveat(status))],
+    command: `pet ${pet.name} indoor`,
+    ends: usualEnds(door, status),
+    done: `${name} stays in.`,
+  });
+}
+
+/** @param {Door} door @param {Status} status @param {Pet} pet */
+function askPetCurfew(door, status, pet) {
+  const notes = [hint(`${petName(pet)} stays in between these times.`), othersKeptInToo(status)];
+  askCurfew(door, status, {
+    title: `${petName(pet)}’s curfew`,
+    notes,
+    windows: pet.curfew ?? null,
+    command: `pet ${pet.name} curfew`,
+  });
+}
+
+/** @param {Door} door @param {Pet} pet */
+function askFreshRecord(door, pet) {
+  const text = `Do this once you have mended the cause. The door will count on seeing ${petName(pet)} again, and may lock while this pet is out.`;
+  openSheet("Start the count afresh?", [hint(text)], {
+    label: "Start afresh",
+    work: giving(door, `pet ${pet.name} reset`, "The count starts afresh."),
+  });
+}
