@@ -72,6 +72,15 @@ def test_the_page_is_the_one_in_docs(serve):
     assert json.loads(web.request("/manifest.json")[1])["display"] == "browser"
 
 
+def test_a_qr_code_is_drawn_only_for_an_invited_phone(serve):
+    web = serve()
+    token = web.token("Me")
+    status, text = web.request("/api/qr", token, "hello")
+    rows = text.split()
+    assert status == 200 and [len(row) for row in rows] == [21] * 21 and rows[0].startswith("11111110")
+    assert [web.request("/api/qr", *rest)[0] for rest in [(WRONG, "hello"), (token, ""), (token,)]] == [401, 400, 405]
+
+
 def test_the_token_decides_the_rights_whoever_runs_the_server(serve):
     web = serve("[pet Mia]\n")
     owner, guest = web.token("Me"), web.token("Sam", "--guest")

@@ -1,152 +1,449 @@
-"""The page as petdoor-web serves it, in Chromium and in WebKit, at the size of a phone."""
+"""A household's tasks on the page as petdoor-web serves it, in Chromium and in WebKit, at the size of a phone."""
 
+import json
 import signal
-import sqlite3
-import time
-from contextlib import closing
-from datetime import date, timedelta
+import subprocess
+from datetime import UTC, datetime, timedelta
 
 import pytest
-from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver import Keys
 from support.browser import Page, start_chromium, start_webkit
+from support.companion import Companion
 from support.door import NO_DELAYS
 from support.network import free_port
+from support.receivers import Ntfy
 from support.waiting import wait_until
 from support.web import Web, web_config
+from support.week import AFTERNOON, HOURS_AHEAD, add_a_week
 
-NAME = "<b>Żółć</b>"
-PETS = f"[flap]\nout_gpio = 23\nin_gpio = 24\nsettle_time = 100ms\n[pet {NAME}]\n"
-HOUR = 3_600_000
+MIA, TOM, NEW = "0F00A1B2C3", "0F00A1B2C4", "0F00A1B2FF"
+BOLT = "[latch]\ntravel_time = 200ms\nretries = 0\n"
+FLAP = "[flap]\nout_gpio = 23\nin_gpio = 24\nsettle_time = 100ms\n"
+PETS = f"[pet Mia]\ntag = {MIA}\n[pet Tom]\ntag = {TOM}\n"
+HOUSE = BOLT + FLAP + "[rfid]\ndevice = /dev/serial0\n" + PETS
+TWO_LATCHES = (
+    f"{BOLT}blocks = exit\n[entry_latch]\ndriver = servo\n{FLAP}[rfid]\ndevice = /dev/serial0\nselective = yes\n{PETS}"
+)
+
+only_in_chromium = pytest.mark.parametrize("page", ["chromium"], indirect=True)
 
 
 @pytest.fixture(scope="module", params=["chromium", "webkit"])
 def page(request):
     with start_chromium() if request.param == "chromium" else start_webkit() as driver:
+        shown = Page(driver)
         if request.param == "chromium":
-            metrics = {"width": 360, "height": 740, "deviceScaleFactor": 1, "mobile": False}
-            driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
+            shown.set_screen(360, 740)
         else:
             driver.set_window_size(360, 800)
-        yield Page(driver)
+        yield shown
 
 
 @pytest.fixture
-def web(programs, start_door):
-    port = free_port()
-    return Web(programs, start_door(web_config(port) + NO_DELAYS + PETS), port)
+def visit(page, programs, start_door):
+    """Starts a door, and opens its page with an invitation."""
+
+    def join(config=HOUSE, *invitation):
+        port = free_port()
+        web = Web(programs, start_door(web_config(port) + NO_DELAYS + config, AFTERNOON), port)
+        page.driver.get(web.invite(*invitation or ["Me"]))
+        page.wait_for("#link", "Connected")
+        return web, web.door
+
+    yield join
+    page.driver.get("about:blank")
 
 
-def join(page, web):
-    page.driver.get(web.invite("Me"))
-    page.wait_for("#link", "Connected")
+def date_at_door(days):
+    return (datetime.now(UTC) + timedelta(days=days, hours=HOURS_AHEAD)).date().isoformat()
 
 
-def add_a_week(door):
-    """Dark and locked for half of each day, with an outing of two hours."""
-    door.stop()
-    now = int(time.time() * 1000)
-    with closing(sqlite3.connect(door.state_dir / "history.db")) as database, database:
-        for ago in range(1, 7 * 24 * 60):
-            is_night = ago // 720 % 2
-            row = (now - ago * 60_000, 100 if is_night else 900, 5 + abs(ago % 1440 - 1080) / 108, is_night)
-            database.execute("INSERT OR IGNORE INTO readings VALUES (?, ?, ?, ?)", row)
-        for day in range(7):
-            for hours, alert in (5, "went-out"), (3, "came-in"):
-                row = (now - (24 * day + hours) * HOUR, f"{NAME} {alert}", alert, NAME)
-                database.execute(
-                    "INSERT INTO events (time, kind, text, alert, pet) VALUES (?, 'passage', ?, ?, ?)", row
-                )
-    door.start()
+def pet(door, name):
+    return next(each for each in door.status()["pets"] if each["name"] == name)
 
 
-def test_an_invited_phone_follows_the_door_and_is_remembered(page, web):
-    join(page, web)
-    assert (page.text("h1"), page.text("#latch")) == ("PetDoor", "Unlocked") and "#" not in page.driver.current_url
-    assert page.text("#unsupported") == page.text("#welcome") == page.text("#pairing") == ""
-    web.door.sim("light 40")
-    page.wait_for("#reason", "It is dark")
+def card(name):
+    return f".pet[aria-label={json.dumps(name, ensure_ascii=False)}]"
+
+
+def scan(page, tmp_path):
+    """Reads the QR code off the screen."""
+    picture = tmp_path / "code.png"
+    picture.write_bytes(page.find(".qr").screenshot_as_png)
+    return subprocess.run(
+        ["zbarimg", "-q", "--raw", "--nodbus", picture], capture_output=True, text=True
+    ).stdout.strip()
+
+
+# Today
+
+
+def test_today_follows_what_the_door_pushes_and_the_phone_is_remembered(page, visit):
+    web, door = visit(HOUSE + "[curfew]\nwindow = 21:00 to 07:00\n")
+    assert page.text("h1") == "Everyone is home" and "#" not in page.driver.current_url
+    page.wait_for("#door", "Unlocked Locks at 21:00, or earlier if it gets dark.")
+    assert page.buttons("#controls") == ["Keep in", "Unlock", "Lock"]
+    page.driver.execute_script("window.asked = 0; const real = fetch; fetch = (...all) => (asked++, real(...all))")
+    door.sim("light 412")
+    page.wait_for("#door", "Locked Unlocks when it is light.")
+    door.ctl("pet", "Tom", "out")
+    page.wait_for("h1", "Tom is out")
+    assert page.driver.execute_script("return asked") <= 1, "only the stream of events itself"
+    assert "412" not in page.text() and page.audit() == []
+
+    page.driver.get(f"{page.driver.current_url}#{'x' * 43}")  # An old link does not cost it its invitation.
     page.driver.refresh()
-    page.wait_for("#latch", "Locked")
-    page.driver.get(f"{page.driver.current_url}#{'x' * 43}")
+    page.wait_for("#door", "Locked")
+    door.ctl("forget", "Me")
+    page.wait_for("#uninvited", "needs an invitation")
+    assert "Tom" not in page.text() and page.buttons() == ["Use it"] and page.audit() == []
+
+
+def test_by_keyboard_an_unlock_that_is_ended_early_goes_back_to_keep_in(page, visit):
+    _, door = visit()
+    page.press_by_keyboard("Keep in", "For an hour")
+    page.wait_for("#door", "Locked Keeping everyone in until")
+    assert page.driver.switch_to.active_element == page.control("button", "End keep-in")
+    page.press_by_keyboard("Unlock")
+    page.wait_for("#sheet", "Everyone can get out meanwhile")
+    page.press_by_keyboard("For 10 minutes")
+    page.wait_for("#door", "Keep-in goes on afterwards")
+    page.press_by_keyboard("End unlock")
+    door.wait_for(reason="keep-in", mode="auto")
+    page.press_by_keyboard("Lock")
+    page.type(Keys.ESCAPE)
+    wait_until(lambda: page.text("#sheet") == "", "Escape to close the sheet")
+    page.press("End keep-in")
+    door.wait_for(reason="clear")
+
+
+def test_a_lock_with_a_pet_out_asks_first_and_offers_keep_in(page, visit):
+    _, door = visit()
+    door.ctl("pet", "Tom", "out")
+    page.wait_for("h1", "Tom is out")
+    page.press("Lock")
+    page.wait_for("#sheet", "Tom is out A lock shuts out")
+    assert door.status()["mode"] == "auto" and page.audit() == []
+    page.press("Keep in instead")
+    page.fill("Or until", "06:15")
+    page.press("Set this time")
+    assert "T06:15:00" in door.wait_for(reason="keep-in", mode="auto")["keep_in"]["until"]
+    page.wait_for("#door", "until 06:15 tomorrow")
+
+    page.press("Lock", "Lock anyway", "Until I end it")
+    page.wait_for("#notices", "Tom may be shut out")
+    assert page.audit() == []
+    page.press("End lock")
+    door.wait_for(reason="keep-in", mode="auto")
+
+
+def test_a_standing_caveat_comes_before_keep_in_and_success_looks_like_success(page, visit):
+    _, door = visit(BOLT)
+    page.press("Keep in")
+    page.wait_for("#sheet", "may not be able to get in")
+    assert page.audit() == []
+    page.press("Until I end it")
+    page.wait_for_success("Keep-in is on.")
+    door.wait_for(reason="keep-in")
+
+
+def test_a_fault_says_what_it_means_and_what_to_do(page, visit):
+    _, door = visit(BOLT + "[light]\ntimeout = 1s\n")
+    door.ctl("lock")
+    door.wait_for(latch="locked")
+    for event in ("light fail", "jam"):
+        door.sim(event)
+    door.ctl("auto")
+    page.wait_for("#door", "Jammed It should be unlocked")
+    page.wait_for(
+        "#notices", "The light sensor is not working The door will not lock at dusk. See whether it is covered"
+    )
+    assert page.text("#notices").startswith("The latch is not working A pet may be shut out")
+    assert "Light No reading" in page.text("#outlook") and page.audit() == []
+
+
+def test_with_two_latches_the_pets_go_away_until_a_date_and_come_back(page, visit):
+    _, door = visit(TWO_LATCHES)
+    page.wait_for("#door", "Way in: your pets only")
+    page.press("Settings", "Going away with the pets")
+    page.fill("On", date_at_door(9))
+    page.press("Set this time")
+    page.wait_for_success("Have a good trip")
+    assert door.status()["away"]["until"].startswith(f"{date_at_door(9)}T18:00")
+    page.press("Today")
+    page.wait_for("#door", "Way in: locked")
+    assert page.text("h1") == "The pets are with you" and page.buttons("#controls") == ["We are back", "Unlock"]
+    page.press("We are back")
+    page.wait_for("h1", "Everyone is home")
+
+
+# Pets
+
+
+def test_a_new_tag_is_named_renamed_and_removed_and_names_stay_text(page, visit):
+    name = '<img src=x> "Żółć"'
+    _, door = visit()
+    door.sim(f"tag {NEW}")
+    page.press("Name it")
+    page.type("tom", Keys.ENTER)
+    page.wait_for("#sheet-problem", "already a pet called tom")
+    page.fill("Name", "Kit")
+    page.press("Save")
+    page.wait_for_success("Kit was added")
+    assert pet(door, "Kit")["has_tag"]
+    wait_until(lambda: "new tag" not in page.text("main"), "the notice to go")
+
+    page.press("Pets", "Rename or remove Kit")
+    page.fill("Name", name)
+    page.press("Save")
+    page.wait_for(card(name), name)
+    assert page.driver.execute_script("return document.images.length") == 0 and page.audit() == []
+    furs = page.driver.execute_script(
+        "return [...document.querySelectorAll('.fur')].map(e => getComputedStyle(e).fill)"
+    )
+    assert len(set(furs)) == 3
+    page.press(f"Rename or remove {name}", "Remove this pet", "Remove")
+    page.wait_for_success("was removed")
+    assert [each["name"] for each in door.status()["pets"]] == ["Mia", "Tom"]
+
+
+def test_a_new_collar_goes_to_its_pet_and_a_neighbours_tag_is_waved_away(page, visit):
+    _, door = visit()
+    door.sim("tag 0F00000001")
+    page.press("Not mine")
+    assert "new tag" not in page.text("main")
+    door.sim(f"tag {NEW}")
+    page.press("Name it")
+    page.fill("It belongs to", "Mia")
+    page.wait_for("#sheet", "no longer open for the tag")
+    page.press("Save")
+    page.wait_for_success("Mia has the new tag")
+    assert [each["tag"] for each in door.status()["unknown_tags"]] == ["0F00000001"]
+
+
+def test_a_pet_is_kept_indoors_given_a_curfew_and_a_guess_is_settled(page, visit):
+    _, door = visit()
+    door.wait_for(latch="unlocked")
+    door.sim("out")
+    page.wait_for("h1", "Mia and Tom may be out")
+    page.press("Tom")
+    assert page.buttons() == ["Close", "Tom is home", "Tom is out"]
+    page.press("Tom is home")
+    page.wait_for("h1", "Mia is out")
+
+    page.press("Pets")
+    assert "Comes in by its tag" in page.text(card("Tom"))
+    page.press("Keep indoors", within=card("Tom"))
+    page.wait_for("#sheet", "the other pets are kept in too")
+    page.press("Until I end it")
+    page.wait_for(card("Tom"), "Keep indoors On")
+    page.press("Keep indoors", within=card("Tom"))
+    page.press("Allow out")
+    page.wait_for_success("Tom may go out again")
+    page.press("Own curfew", within=card("Tom"))
+    page.fill("From time", "18:00")
+    page.press("Save")
+    page.wait_for(card("Tom"), "Own curfew 18:00 to 07:00")
+    assert pet(door, "Tom")["kept_in"] is None
+
+
+# Activity
+
+
+def test_activity_has_one_period_one_scale_axes_and_the_limits(page, visit):
+    _, door = visit()
+    add_a_week(door, {"Mia": [[(13, 50)]] * 7, "Tom": [[(8, 200)]] * 7})
     page.driver.refresh()
-    page.wait_for("#latch", "Locked")
-    web.door.ctl("forget", "Me")
-    page.wait_for("#uninvited", "petdoorctl invite")
-    assert page.text("#daily") == "" and "Locked" not in page.text("#hero")
+    page.press("Activity")
+    page.wait_for("main", "Mia came in after 50 min 13:50")
+    assert "1 trip, 50 min outside" in page.text("[data-key=Mia]") and "12:00" in page.text("[data-key=Mia]")
+    page.press_by_keyboard("7 days")
+    page.wait_for("[data-key=Mia]", "7 trips, 5 h 50 min outside")
+    assert page.text("main").count("trip") == 2, "one total for each pet"
+
+    def drawn(figure, selector, value):
+        script = f"return [...document.querySelectorAll(arguments[0])].map(e => {value})"
+        return page.driver.execute_script(script, f"[data-key={figure}] {selector}")
+
+    scales = [drawn(name, ".scale", "e.textContent") for name in ("Mia", "Tom")]
+    assert scales == [["0 h", "1 h", "2 h", "3 h", "4 h"]] * 2
+    mia, tom = (drawn(name, ".outside", "e.height.baseVal.value") for name in ("Mia", "Tom"))
+    assert len(mia) == 7 and tom == pytest.approx([4 * height for height in mia], rel=0.02)
+    assert drawn("Temperature", ".limit text", "e.textContent") == ["Locks below 2\xa0°C", "Locks above 33\xa0°C"]
+    assert drawn("Daylight", ".scale", "e.textContent") == ["Dark", "Bright"]
+    page.press("Show earlier")
+    page.wait_for("main", "Locked as it got dark 19:00")
+    assert "412" not in page.text() and page.audit() == []
+    door.ctl("pet", "Mia", "out")
+    page.wait_for("main", "Mia was marked as out")
 
 
-def test_the_pets_go_away_until_a_date_and_come_back(page, web):
-    join(page, web)
-    day = (date.today() + timedelta(days=9)).isoformat()
-    page.find("#away").click()
-    page.driver.execute_script("document.getElementById('end-date').value = arguments[0]", day)
-    page.find("#how-long .primary").click()
-    page.wait_for("#reason", "The pets are away")
-    assert web.door.status()["away"]["until"].startswith(f"{day}T07:00")
-    page.wait_for("#away", "We are back")
-    page.find("#away").send_keys(Keys.ENTER)
-    page.wait_for("#reason", "All clear")
+# Settings
 
 
-def test_keep_in_works_by_keyboard(page, web):
-    def tab_to(name):
-        for _ in range(12):
-            ActionChains(page.driver).send_keys(Keys.TAB).perform()
-            if page.driver.switch_to.active_element.text.strip().startswith(name):
-                return ActionChains(page.driver).send_keys(Keys.ENTER).perform()
-        pytest.fail(f"Tab never reaches {name}")
+def test_a_refused_curfew_keeps_its_text_and_the_sun_asks_for_the_place(page, visit):
+    _, door = visit()
+    page.press("Settings", "Curfew", "Different times on some days")
+    page.type(Keys.END, " and sun noon to teatime", Keys.ENTER)
+    page.wait_for("#sheet-problem", "teatime")
+    assert page.value("Times") == "21:00 to 07:00 and sun noon to teatime" and page.audit() == []
+    page.fill("Times", "21:00 to 07:00 and sun noon to 1pm")
+    page.press("Save")
+    page.wait_for("main", "21:00 to 07:00 and Sun 12:00 to 13:00")
+    page.press("Curfew", "Remove the curfew")
+    page.wait_for("main", "Curfew None")
 
-    join(page, web)
-    page.find("h1").click()
-    tab_to("Keep in")
-    tab_to("For an hour")
-    page.wait_for("#reason", "Keeping them in")
-    tab_to("Let out")
-    page.wait_for("#reason", "All clear")
-    assert "Command from web Me: keep-in 1h" in web.door.log
-
-
-@pytest.mark.parametrize("trouble", ["frozen daemon", "no server"])
-def test_stale_state_is_never_shown_as_live(page, web, trouble):
-    join(page, web)
-    if trouble == "no server":
-        web.stop()
-    else:
-        web.door.process.send_signal(signal.SIGSTOP)
-    wait_until(lambda: "cannot be reached" in page.text("#next"), "the page to notice", 30)
-    assert page.text("#latch") == "Not known" and page.controls("#keep-in:disabled")
-    if trouble == "no server":
-        web.start()
-    else:
-        web.door.process.send_signal(signal.SIGCONT)
-    wait_until(lambda: page.text("#latch") == "Unlocked", "the page to come back", 30)
+    page.press("Curfew")
+    page.fill("From", "sunset")
+    page.fill("Latitude", "-12.5")
+    page.fill("Longitude", str(15 * HOURS_AHEAD))
+    assert page.audit() == []
+    page.press("Save")
+    page.wait_for_success("The curfew is set")
+    assert door.status()["curfew"]["window"] == "sunset to 07:00"
+    page.wait_for("main", "Place Set")
+    page.press("Place")
+    assert page.value("Latitude") == "-12.5"
 
 
-def test_the_charts_show_the_day_and_the_week_and_fit_the_screen(page, web):
-    add_a_week(web.door)
-    join(page, web)
-    page.wait_for("#charts", f"{NAME} 1 trip, 2 h 0 min outside")
-    assert "Light 100 to 900" in page.text("#charts") and "Locked about 1" in page.text("#charts")
-    page.driver.execute_script("document.querySelector('#spans input').focus()")
-    ActionChains(page.driver).send_keys(Keys.RIGHT).perform()
-    page.wait_for("#charts", "7 trips, 14 h 0 min outside")
-    page.driver.execute_script("document.querySelector('#history details').open = true")
-    web.door.sim("out")
-    page.wait_for("#log", f"{NAME} went out")
-    page.wait_for("#charts", "8 trips")
-    assert all(part in page.text("#days") for part in (NAME, "Longest", "2:00", "Locked"))
-    width, needed = page.driver.execute_script("return [innerWidth, document.documentElement.scrollWidth]")
-    assert needed <= width <= 450
+def test_the_limits_are_set_in_either_unit_and_a_door_that_locked_too_early_opens(page, visit):
+    _, door = visit(BOLT + "[temperature]\nunit = F\n")
+    page.press("Settings", "Cold and heat")
+    assert page.value("Lock below (°F)") == "35.6"
+    page.fill("Lock below (°F)", "95")
+    page.press("Save")
+    page.wait_for("#sheet-problem", "has to be below")
+    page.fill("Lock below (°F)", "23")
+    page.fill("Lock above (°F)", "86")
+    page.press("Save")
+    page.wait_for_success("The limits are set")
+    page.press("°C")
+    page.wait_for("main", "Below −5 °C and above 30 °C")
+
+    door.sim("light 600")
+    page.wait_for("main", "Too early?")
+    page.press("Dusk", "It locked too early")
+    door.wait_for(reason="clear")
+    page.driver.refresh()
+    page.wait_for("#outlook", "20 °C")
 
 
-def test_an_icon_whose_invitation_has_ended_takes_a_new_one(page, web):
+def test_a_sitter_is_invited_by_a_code_that_scans_and_is_removed(page, visit, tmp_path):
+    web, _ = visit()
+    page.press("Settings", "Invite someone")
+    page.fill("Name", "Sam <b>")
+    page.fill("Last day (optional)", date_at_door(3))
+    page.press("Make invitation")
+    address = page.value("Address")
+    assert scan(page, tmp_path) == address and address.startswith(page.driver.current_url) and page.audit() == []
+    token = address.partition("#")[2]
+    me = json.loads(web.request("/api/command", token, "me")[1])
+    assert (me["role"], me["until"][:16]) == ("guest", f"{date_at_door(3)}T23:59")
+    page.press("Done", "Sam <b>", "Remove")
+    page.wait_for_success("can no longer use the door")
+    assert web.command(token, "status") == 401
+    wait_until(lambda: "Sam" not in page.text("main"), "the list to follow")
+
+
+def test_alerts_are_subscribed_to_and_tested(page, visit, programs, tmp_path, request):
+    ntfy = Ntfy(tmp_path)
+    request.addfinalizer(ntfy.stop)
+    ntfy.start()
+    _, door = visit(f"[notify]\nurl = {ntfy.url}\n")
+    Companion(programs, door, "petdoor-notify", "--state-dir", tmp_path / "notify")
+    page.press("Settings")
+    page.wait_for("main", "With the free ntfy app")
+    page.press("Get alerts on a phone")
+    assert page.value("Address") == scan(page, tmp_path) == ntfy.url
+    page.press("Done", "Send a test alert", "Send")
+    page.wait_for_success("The test was sent")
+    assert ntfy.wait_for(1)[0]["priority"] == 5
+    ntfy.stop()
+    page.press("Send a test alert", "Send")
+    page.wait_for("#sheet-problem", "could not be delivered")
+
+
+# Guests, and doors that cannot be reached
+
+
+def test_a_guest_is_offered_nothing_that_would_be_refused(page, visit):
+    _, door = visit(HOUSE, "Sam", "--guest", "7d")
+    assert page.buttons("#controls") == ["Keep in", "Unlock"]
+    page.press("Keep in", "For a day", "End keep-in")
+    door.wait_for(reason="clear")
+
+    door.sim(f"tag {NEW}")
+    door.ctl("pet", "Tom", "out")
+    door.ctl("keep-in")
+    page.wait_for("#door", "Keeping everyone in")
+    wait_until(lambda: page.buttons("main") == ["Mia"], lambda: f"only a correction; not {page.buttons('main')}")
+    assert "you end it" not in page.text()
+    page.press("Pets")
+    assert page.buttons("main") == ["Not home?"]
+    page.press("Settings")
+    assert page.buttons("main") == ["°C", "°F"] and "You are a guest here Until" in page.text("main")
+
+
+def test_a_returning_guests_icon_takes_a_new_invitation(page, visit):
+    web, door = visit(BOLT)
     icon = web.invite("Sam", "--guest")
     page.driver.get(icon)
-    page.wait_for("#link", "Connected")
-    web.door.ctl("forget", "Sam")
-    page.wait_for("#link", "Not invited")
-    page.find("#new-invitation input").send_keys(f" {web.invite('Sam', '--guest')} ", Keys.ENTER)
+    page.press("Settings")
+    page.wait_for("main", "You are a guest")
+    door.ctl("forget", "Sam")
+    page.fill("Or paste its address", f" {web.invite('Sam', '--guest')} ")
+    page.press("Use it")
     page.wait_for("#link", "Connected")
     page.driver.get("about:blank")
     page.driver.get(icon)
     page.wait_for("#link", "Connected")
+
+
+def test_a_door_that_is_down_is_grey_and_says_what_to_do_even_after_a_reload(page, visit):
+    _, door = visit(BOLT)
+    door.stop()
+    page.wait_for("#door.unknown", "Not known The door cannot be reached. It was last seen")
+    page.driver.refresh()
+    page.wait_for("#door.unknown", "Not known")
+    assert "has power" in page.text("#unreachable") and page.buttons() == [] and page.audit() == []
+    door.start()
+    page.wait_for("#door", "Unlocked")
+
+
+@only_in_chromium
+@pytest.mark.parametrize("frozen", ["daemon", "server"])
+def test_stale_state_is_never_shown_as_live(page, visit, frozen):
+    web, door = visit(BOLT)
+    process = door.process if frozen == "daemon" else web.process
+    process.send_signal(signal.SIGSTOP)
+    page.wait_for("#door", "Not known")
+    process.send_signal(signal.SIGCONT)
+    page.wait_for("#door", "Unlocked")
+
+
+@only_in_chromium
+def test_every_screen_works_without_what_safari_15_lacks_on_a_small_phone_in_light_and_dark(page, visit, request):
+    source = """
+        delete AbortSignal.timeout; delete AbortSignal.any; delete HTMLFormElement.prototype.requestSubmit;
+        for (const name of ['toReversed', 'toSorted', 'with']) delete Array.prototype[name];
+        delete Object.groupBy;
+    """
+    script = page.driver.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", {"source": source})
+    request.addfinalizer(lambda: page.driver.execute_cdp_cmd("Page.removeScriptToEvaluateOnNewDocument", script))
+    request.addfinalizer(lambda: page.set_screen(360, 740))
+    _, door = visit(TWO_LATCHES + "[pet Bartholomew-Wigglesworth-III]\n[curfew]\nwindow = 21:00 to 07:00\n")
+    page.driver.get_log("browser")
+    door.sim(f"tag {NEW}")
+    backgrounds = set()
+    for scheme, light, latch in ("light", 900, "Unlocked"), ("dark", 900, "Unlocked"), ("dark", 100, "Locked"):
+        page.set_screen(320, 568, scheme)
+        door.sim(f"light {light}")
+        backgrounds.add(page.find("body").value_of_css_property("background-color"))
+        for tab, text in {"Today": latch, "Pets": "new tag", "Activity": "Daylight", "Settings": "this phone"}.items():
+            page.press(tab)
+            page.wait_for("main", text)
+            assert page.audit() == [], (scheme, tab)
+        page.press("Going away with the pets")
+        assert page.audit() == [], scheme
+        page.press("Close")
+    assert len(backgrounds) == 2 and page.driver.get_log("browser") == []

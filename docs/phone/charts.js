@@ -39,7 +39,7 @@ function petCharts({ pets }, status, period, range) {
     pets.some(({ total }) => total.doubt_seconds > 0) && key("doubt", "May have been outside"),
     period.isByDay && pets.some(({ total }) => total.away_seconds > 0) && key("away", "Away with you"),
   );
-  return [...figures, legend];
+  return [...figures, legend.children.length > 1 && legend];
 }
 
 /** @param {PetStats} pet @param {TimeRange} range @param {number[]} hours */
@@ -136,7 +136,7 @@ function temperatureChart(means, status, range) {
 function lightChart(means, { thresholds }, range) {
   if (means.every(({ light }) => light === null)) return figure("Daylight", "No readings yet", "");
   const plot = new Plot(range, 84, 0, BRIGHTEST);
-  const limit = thresholds.dark_below > 0 && plot.limit(thresholds.dark_below, "Locks when darker", "below");
+  const limit = thresholds.dark_below > 0 && plot.limit(thresholds.dark_below, "", "below");
   const chart = plot.draw(
     "Daylight, and the level at which the door locks",
     [
@@ -146,5 +146,5 @@ function lightChart(means, { thresholds }, range) {
     curve(plot, means, ({ light }) => light),
     limit,
   );
-  return figure("Daylight", "", "daylight", chart);
+  return figure("Daylight", limit ? "Locks below the dashed line" : "", "daylight", chart);
 }

@@ -29,11 +29,6 @@ function curfewEdge(label, sun, value, usualTime) {
   };
 }
 
-/** Shows a part of a form. What is hidden is also disabled, or it would still have to be filled in. @param {HTMLFieldSetElement} part @param {boolean} isShown */
-function showPart(part, isShown) {
-  part.hidden = part.disabled = !isShown;
-}
-
 /** @param {Door} door @param {Status} status @param {{title: string, notes: Child[], windows: string | null, command: string}} question */
 function askCurfew(door, status, { title, notes, windows, command }) {
   const simple = (windows ?? "21:00 to 07:00").match(SIMPLE_CURFEW);

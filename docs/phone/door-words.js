@@ -31,9 +31,7 @@ function doorLine(status) {
     case "manual":
       return `By hand, ${untilWords(status.until)}.${orderUnderneath(status)}`;
     case "away":
-      return status.away?.until
-        ? `You are away ${untilWords(status.away.until)}.`
-        : "You are away until you say you are back.";
+      return `Away ${untilWords(status.away?.until ?? null)}.`;
     case "let-in":
       return `Letting ${status.at_door ?? "a pet"} in.`;
     case "let-out":
@@ -60,7 +58,7 @@ function orderUnderneath({ until, away, keep_in }) {
   /** @param {Order | null} order */
   const outlasts = (order) => order && (!order.until || (until && Date.parse(order.until) > Date.parse(until)));
   if (!until) return "";
-  return outlasts(away) ? " You are still set as away." : outlasts(keep_in) ? " Keep-in goes on afterwards." : "";
+  return outlasts(away) ? " Away goes on afterwards." : outlasts(keep_in) ? " Keep-in goes on afterwards." : "";
 }
 
 /** "Locks at 16:35, or earlier if it gets dark." @param {Status} status */
@@ -82,20 +80,28 @@ function whenItUnlocks({ curfew, conditions, reason }) {
   return `Unlocks ${end}${weather ? `, once it is ${weather}` : ""}.`;
 }
 
-/** With two latches the title is about the way out, and this is about the other. @param {Status} status */
-function wayInLine({ entry, faults, at_door }) {
-  if (!entry) return "";
-  if (entry.latch === "jammed") return "The way in is jammed";
-  if (faults.includes("entry-latch")) return "The way in needs a look";
-  if (entry.reason === "let-in") return `The way in is open for ${at_door ?? "a pet"}`;
-  if (entry.wanted === "unlocked") return "The way in is open";
-  return entry.reason === "selective" ? "Only your pets can come in" : "The way in is locked";
+/** With a one-way catch the title is about the way out, and this is about the other. @param {Status} status */
+function wayInLine({ entry, faults, at_door, parts, wanted }) {
+  if (!entry) return parts.blocks === "exit" && wanted === "locked" ? "Way in: always open" : "";
+  if (entry.latch === "jammed") return "Way in: jammed";
+  if (faults.includes("entry-latch")) return "Way in: needs a look";
+  if (entry.reason === "let-in") return `Way in: open for ${at_door ?? "a pet"}`;
+  if (entry.wanted === "unlocked") return "Way in: open";
+  return entry.reason === "selective" ? "Way in: your pets only" : "Way in: locked";
 }
 
+/** A lock by hand does not count against a way in, since the next order ends it. @param {Pet} pet */
+const canAskIn = (pet) => pet.ways_in.some(({ trusted, state }) => trusted || state === "locked");
+
+/** Whether a pet that is outside gets home while the rules have the door locked. @param {Status} status */
+const letsPetsHome = ({ parts, pets }) =>
+  parts.blocks === "exit" || parts.flap || (pets.length > 0 && pets.every(canAskIn));
+
 /** What this build cannot do for a pet that is out while the others are kept in. @param {Status} status */
-function keepInCaveat({ parts }) {
-  if (parts.blocks === "exit") return "";
-  if (parts.reader || parts.outside) return "A pet can slip out while another is being let in.";
-  if (parts.flap) return "While a pet is still out, the door stays open for it, and the others can leave.";
-  return "This door cannot let a pet in while it is locked. Check first that everyone is home.";
+function keepInCaveat(status) {
+  if (status.parts.blocks === "exit") return "";
+  if (!letsPetsHome(status))
+    return "A pet that is outside may not be able to get in. Check first that everyone is home.";
+  if (status.pets.every(canAskIn)) return "A pet can slip out while another is being let in.";
+  return "While a pet is still out, the door may stay open for it, and the others can leave.";
 }

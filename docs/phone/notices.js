@@ -13,7 +13,9 @@ function troubleNotices(door, status) {
   const alerts = status.open_alerts.flatMap(({ alert, priority, fault, pet }) => {
     const named = status.pets.find((each) => each.name === pet);
     const isToldAsFault = alert !== "shut-out" && fault && status.faults.includes(fault);
-    const trouble = !isToldAsFault && alertWords(alert, named ? petName(named) : pet);
+    const isToldAsShutOut =
+      alert === "still-out" && status.open_alerts.some((each) => each.alert === "shut-out" && each.pet === pet);
+    const trouble = !isToldAsFault && !isToldAsShutOut && alertWords(alert, named ? petName(named) : pet);
     const canUnlock = alert === "shut-out" && status.mode !== "unlocked" && door.allows("unlock");
     const unlock =
       canUnlock &&

@@ -51,12 +51,10 @@ const replacesManual = ({ mode }) =>
 
 /** @param {Door} door @param {Status} status */
 function askKeepIn(door, status) {
-  const { parts } = status;
-  const letsIn = parts.blocks === "exit" || parts.reader || parts.outside || parts.flap;
   askHowLong(door, status, {
     title: "Keep everyone in",
     notes: [
-      hint(letsIn ? "Nobody goes out. A pet that is outside can still come home." : "Nobody goes out."),
+      hint(letsPetsHome(status) ? "Nobody goes out. A pet that is outside can still come home." : "Nobody goes out."),
       caveat(keepInCaveat(status)),
       replacesManual(status),
     ],
@@ -96,8 +94,7 @@ function askLock(door, status) {
     });
   const doubt = status.parts.flap ? whoIsOut(status.pets) : "Is everyone home?";
   if (!doubt) return lock();
-  const keepInLetsIn =
-    status.parts.blocks === "exit" || status.pets.some((pet) => pet.ways_in.length > 0) || status.parts.flap;
+  const keepInLetsIn = letsPetsHome(status);
   const isKeptIn = status.keep_in && status.mode === "auto";
   openSheet(doubt, [
     hint(

@@ -6,25 +6,45 @@ const quoted = (name) => JSON.stringify(name.trim());
 
 /** With a tag, it can also go to a pet that has a new collar. @param {Door} door @param {Status} status @param {string} [tag] */
 function askNewPet(door, status, tag = "") {
-  const name = nameInput();
-  /** @param {string} owner @param {string} done */
-  const add = async (owner, done) => withWarnings(done, await door.command(`pets add ${quoted(owner)} ${tag}`.trim()));
   const known = tag ? status.pets.filter((pet) => pet.named) : [];
-  const others = known.map((pet) => choice(pet.name, () => add(pet.name, `${pet.name} has the new tag.`)));
+  const owner = menu(
+    [["", "A new pet"], ...known.map(({ name }) => /** @type {[string, string]} */ ([name, name]))],
+    "",
+  );
+  const name = nameInput();
+  const namePart = html("fieldset", {}, field("Name", name));
+  const oldTagPart = html(
+    "fieldset",
+    { hidden: true },
+    caveat("The door will no longer open for the tag that this pet had before."),
+  );
+  owner.onchange = () => {
+    showPart(namePart, !owner.value);
+    showPart(
+      oldTagPart,
+      known.some((pet) => pet.name === owner.value && pet.has_tag),
+    );
+  };
+  async function work() {
+    const typed = name.value.trim();
+    // The door would take a name that it knows to mean that pet, and replace its tag.
+    const isTaken =
+      !owner.value && status.pets.some((pet) => pet.named && pet.name.toLowerCase() === typed.toLowerCase());
+    if (isTaken) throw new Refusal(`there is already a pet called ${typed}`);
+    const reply = await door.command(`pets add ${quoted(owner.value || typed)} ${tag}`.trim());
+    return withWarnings(owner.value ? `${owner.value} has the new tag.` : `${typed} was added.`, reply);
+  }
   const content = [
     hint(
       tag
         ? `The door will open for tag ${tag}.`
         : status.parts.reader && "If this pet wears a tag, hold that to the reader afterwards.",
     ),
-    others.length > 0 && hint("If it is a new tag for one of these, it replaces their old one:"),
-    others.length > 0 && html("div", { class: "choices" }, ...others),
-    field(others.length > 0 ? "Or a new pet’s name" : "Name", name),
+    known.length > 0 && field("It belongs to", owner),
+    namePart,
+    oldTagPart,
   ];
-  openSheet(tag ? "Whose tag is it?" : "Add a pet", content, {
-    label: "Add pet",
-    work: () => add(name.value, `${name.value.trim()} was added.`),
-  });
+  openSheet(tag ? "Whose tag is it?" : "Add a pet", content, { label: "Save", work });
 }
 
 /** @param {Door} door @param {Pet} pet */
@@ -84,7 +104,7 @@ function askIndoor(door, status, pet) {
   const name = petName(pet);
   if (pet.kept_in?.by === "order") {
     const work = giving(door, `pet ${pet.name} outdoor`, `${name} may go out again.`);
-    return openSheet(`Let ${name} go out again?`, [hint(`${indoorWords(pet)}, as things stand.`)], {
+    return openSheet(`Let ${name} go out again?`, [hint(`${name} is kept in ${untilWords(pet.kept_in.until)}.`)], {
       label: "Allow out",
       work,
     });

@@ -32,10 +32,18 @@ function placeWords(pet, status) {
   return pet.certain ? `${capitalised(pet.where)} since ${when(pet.since)}` : "May be out";
 }
 
+/** What fits under a face. @param {Pet} pet @param {Status} status */
+function briefPlace(pet, status) {
+  if (!mayBeOut(pet)) return status.away ? "Away" : pet.where && "Home";
+  if (!pet.certain) return "May be out";
+  const minutes = Math.floor((Date.now() - Date.parse(pet.since)) / MINUTE_MS);
+  return minutes < 1 ? "Just left" : minutes < 120 ? `Out ${minutes} min` : `Out ${Math.floor(minutes / 60)} h`;
+}
+
 /** @param {Pet} pet */
 function indoorWords({ kept_in }) {
-  if (kept_in?.by !== "order") return "May go out";
-  return kept_in.until ? `Stays in ${untilWords(kept_in.until)}` : "Always stays in";
+  if (kept_in?.by !== "order") return "Off";
+  return kept_in.until ? `On, ${untilWords(kept_in.until)}` : "On";
 }
 
 /** @param {WayIn} way */

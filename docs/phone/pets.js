@@ -39,7 +39,7 @@ function petCard(door, status, pet) {
     "section",
     { class: "card pet", "data-key": pet.name, "aria-label": name },
     header,
-    row("home", "Indoors", indoorWords(pet), isOwner && (() => askIndoor(door, status, pet))),
+    row("home", "Keep indoors", indoorWords(pet), isOwner && (() => askIndoor(door, status, pet))),
     (isOwner || Boolean(pet.curfew)) &&
       row("clock", "Own curfew", curfew, isOwner && (() => askPetCurfew(door, status, pet))),
     ...waysInRows(door, status, pet),

@@ -29,9 +29,13 @@ function openSheet(title, content, submit) {
   );
   const dialog = sheetDialog();
   dialog.replaceChildren(form);
-  dialog.onclick = (event) => event.target === dialog && closeSheet();
+  // Only a tap on the backdrop has the dialog itself as its target.
+  dialog.onclick = (event) => {
+    if (event.target === dialog) closeSheet();
+  };
   if (!dialog.open) dialog.showModal();
-  (form.querySelector("input[autofocus]") instanceof HTMLElement ? form.querySelector("input") : heading)?.focus();
+  const name = /** @type {HTMLElement | null} */ (form.querySelector("[autofocus]"));
+  (name ?? heading).focus();
 }
 
 function closeSheet() {

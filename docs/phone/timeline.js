@@ -3,7 +3,7 @@
 
 /** @typedef {{time: string, icon: IconName, text: string, pet?: string}} Moment */
 
-/** Empty for a reason that needs no words. @type {Partial<Record<Reason, string>>} */
+/** Why the door locked or unlocked, where that needs saying. @type {Partial<Record<Reason, string>>} */
 const BECAUSE = {
   release: "by the emergency release",
   manual: "by hand",

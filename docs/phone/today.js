@@ -17,13 +17,7 @@ function todayScreen(door, status, redraw) {
 
 /** @param {Door} door @param {Status} status @param {Pet} pet */
 function petFace(door, status, pet) {
-  const place =
-    mayBeOut(pet) && !pet.certain
-      ? "May be out"
-      : status.away && !mayBeOut(pet)
-        ? "Away"
-        : capitalised(pet.where ?? "");
-  const content = [avatar(pet, status), html("b", {}, petName(pet)), " ", html("span", {}, place)];
+  const content = [avatar(pet, status), html("b", {}, petName(pet)), " ", html("span", {}, briefPlace(pet, status))];
   if (corrections(door, pet).length === 0) return html("div", { "data-key": pet.name }, ...content);
   return html("button", { "data-key": pet.name, onclick: () => askWhere(door, status, pet) }, ...content);
 }

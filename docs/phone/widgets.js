@@ -22,7 +22,7 @@ const hint = (text) => text && html("p", { class: "hint" }, text);
 /** A line of a list. With an action, all of it is a button. @param {IconName} name @param {string} title @param {Child} detail @param {(() => unknown) | false} [action] */
 function row(name, title, detail, action) {
   const content = [
-    html("span", { class: "badge" }, icon(name)),
+    html("span", { class: name === "alert" ? "badge warning" : "badge" }, icon(name)),
     html("span", { class: "words" }, html("b", {}, title), " ", detail && html("span", {}, detail)),
   ];
   if (!action) return html("div", { class: "row", "data-key": title }, ...content);
@@ -31,6 +31,11 @@ function row(name, title, detail, action) {
 
 /** @param {string} label @param {HTMLElement} control */
 const field = (label, control) => html("label", { class: "field" }, html("span", {}, label), control);
+
+/** Shows a part of a form. What is hidden is also disabled, or it would still have to be filled in. @param {HTMLFieldSetElement} part @param {boolean} isShown */
+function showPart(part, isShown) {
+  part.hidden = part.disabled = !isShown;
+}
 
 /** A field for a name, which has to be more than spaces. @param {string} value */
 function nameInput(value = "") {

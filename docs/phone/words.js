@@ -56,7 +56,7 @@ function when(time) {
 }
 
 /** @param {string | null} time */
-const untilWords = (time) => (time ? `until ${when(time)}` : "until you end it");
+const untilWords = (time) => (time ? `until ${when(time)}` : "until further notice");
 
 /** This phone's choice, or else the door's. @param {Status} status */
 const unitOf = (status) => /** @type {Unit} */ (memory.get("unit") ?? status.unit);

@@ -11,17 +11,23 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from selenium import webdriver
-from selenium.common.exceptions import StaleElementReferenceException
+from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 from selenium.webdriver.remote.webdriver import WebDriver
 from selenium.webdriver.remote.webelement import WebElement
 
 from support.door import PROJECT
-from support.waiting import wait_until
+from support.waiting import PATIENCE, wait_until
 
 PAGE = PROJECT / "docs/phone"
-# Asking the browser for an element's role and name is slow, so only likely ones are asked about.
-CANDIDATES = {"button": "button", "slider": "[type=range]", "radio": "[type=radio]", "meter": "[role=meter]"}
+AUDIT = Path(__file__).with_name("audit.js").read_text()
+# While a sheet is open, nothing behind it can be reached.
+FIND = """
+    const [selector] = arguments;
+    const nameOf = e => e.getAttribute('aria-label') ?? (e.labels?.[0]?.firstChild ?? e.querySelector('b') ?? e).textContent;
+    return [...(document.querySelector('dialog[open]') ?? document).querySelectorAll(selector)]
+        .filter(e => e.checkVisibility() && !e.matches(':disabled')).map(e => [nameOf(e), e]);
+"""
 NO_BUS = {"DBUS_SYSTEM_BUS_ADDRESS": "unix:path=/nonexistent", "DBUS_SESSION_BUS_ADDRESS": "unix:path=/nonexistent"}
 
 
@@ -81,7 +87,7 @@ def start_webkit() -> Iterator[webdriver.WebKitGTK]:
 
 
 class Page:
-    """What a test does to a page, in any browser."""
+    """What a test does to a page, in any browser. Controls are found by the names that a person reads."""
 
     def __init__(self, driver: WebDriver) -> None:
         self.driver = driver
@@ -92,31 +98,75 @@ class Page:
     def text(self, selector: str = "body") -> str:
         """What is on show in the element; nothing if it is hidden."""
         script = "const e = document.querySelector(arguments[0]); return e?.checkVisibility() ? e.innerText : ''"
-        return self.driver.execute_script(script, selector)
+        return " ".join(self.driver.execute_script(script, selector).split())
 
-    def wait_for(self, selector: str, text: str) -> None:
-        wait_until(lambda: text in self.text(selector), lambda: f"{text!r} in {selector}; the page is:\n{self.text()}")
+    def wait_for(self, selector: str, text: str, timeout: float = PATIENCE) -> None:
+        wait_until(
+            lambda: text in self.text(selector), lambda: f"{text!r} in {selector}; the page is:\n{self.text()}", timeout
+        )
 
-    def controls(self, selector: str) -> list[WebElement]:
-        script = "return [...document.querySelectorAll(arguments[0])].filter(e => e.checkVisibility())"
-        return self.driver.execute_script(script, selector)
+    def buttons(self, within: str = "") -> list[str]:
+        """The names of those that can be pressed."""
+        return [name for name, _ in self.driver.execute_script(FIND, f"{within} button")]
 
-    def control(self, role: str, name: str) -> WebElement:
+    def control(self, selector: str, name: str) -> WebElement:
         def search() -> WebElement | None:
-            with contextlib.suppress(StaleElementReferenceException):
-                for element in self.controls(CANDIDATES[role]):
-                    if element.accessible_name == name and element.aria_role == role:
-                        return element
-            return None
+            return dict(reversed(self.driver.execute_script(FIND, selector))).get(name)
 
-        return wait_until(search, lambda: f"the {role} {name!r}; the page is:\n{self.text()}")
+        return wait_until(search, lambda: f"the {selector} {name!r}; the page is:\n{self.text()}")
 
-    def press(self, name: str) -> None:
-        self.control("button", name).click()
+    def press(self, *names: str, within: str = "") -> None:
+        for name in names:
+            button = self.control(f"{within} button", name)
+            # As a person would, so that it is not under the row of tabs.
+            self.driver.execute_script("arguments[0].scrollIntoView({block: 'center'})", button)
+            button.click()
+
+    def fill(self, label: str, value: str) -> None:
+        """Each browser has its own picker for a time, a date or a menu, so this puts the value straight in."""
+        script = """
+            arguments[0].value = arguments[1];
+            for (const type of ['input', 'change']) arguments[0].dispatchEvent(new Event(type, {bubbles: true}));
+        """
+        self.driver.execute_script(script, self.control("input, select", label), value)
+
+    def value(self, label: str) -> str:
+        return self.control("input, select", label).get_property("value")
+
+    def type(self, *keys: str) -> None:
+        ActionChains(self.driver).send_keys(*keys).perform()
+
+    def press_by_keyboard(self, *names: str) -> None:
+        for name in names:
+            button = self.control("button", name)
+            for _ in range(30):
+                if self.driver.switch_to.active_element == button:
+                    break
+                self.type(Keys.TAB)
+            else:
+                raise AssertionError(f"Tab never reaches {name}")
+            self.type(Keys.ENTER)
+
+    def wait_for_success(self, text: str) -> None:
+        self.wait_for("#toast.good", text)
+        assert self.text("#sheet") == ""
+
+    def set_screen(self, width: int, height: int, scheme: str = "light", scale: int = 1) -> None:
+        """Only in Chromium."""
+        metrics = {"width": width, "height": height, "deviceScaleFactor": scale, "mobile": False}
+        media = {"prefers-color-scheme": scheme, "prefers-reduced-motion": "reduce"}
+        features = [{"name": name, "value": value} for name, value in media.items()]
+        self.driver.execute_cdp_cmd("Emulation.setScrollbarsHidden", {"hidden": True})
+        self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
+        self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
+
+    def audit(self) -> list[str]:
+        """What is wrong with the contrast, the labels, the sizes and the words of what is on show."""
+        return self.driver.execute_script(f"return (\n{AUDIT.rstrip().rstrip(';')})")
 
 
 class Tab(Page):
-    """A new tab. Controls are found as a screen reader finds them: by role and name."""
+    """A new tab in Chromium."""
 
     def __init__(self, driver: webdriver.Chrome, url: str) -> None:
         super().__init__(driver)
@@ -142,23 +192,6 @@ class Tab(Page):
 
     def show(self) -> None:
         self.driver.switch_to.window(self._handle)
-
-    def set_screen(self, width: int, height: int, scheme: str = "light", scale: int = 1) -> None:
-        metrics = {"width": width, "height": height, "deviceScaleFactor": scale, "mobile": False}
-        media = {"prefers-color-scheme": scheme, "prefers-reduced-motion": "reduce"}
-        features = [{"name": name, "value": value} for name, value in media.items()]
-        self.driver.execute_cdp_cmd("Emulation.setScrollbarsHidden", {"hidden": True})
-        self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
-        self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
-
-    def swipe(self, element: WebElement, across: int, down: int) -> None:
-        """Drags a finger from the middle of the element."""
-        script = "arguments[0].scrollIntoView({block: 'center'}); return arguments[0].getBoundingClientRect().toJSON()"
-        box = self.driver.execute_script(script, element)
-        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-        path = [[{"x": x + across * share, "y": y + down * share}] for share in (0, 0.5, 1)]
-        for kind, points in zip(("touchStart", "touchMove", "touchMove", "touchEnd"), [*path, []], strict=True):
-            self.driver.execute_cdp_cmd("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
 
     def errors(self) -> list[str]:
         """Uncaught exceptions, failed requests and breaches of the page's security policy since the last call."""
