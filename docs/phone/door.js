@@ -3,6 +3,8 @@
 
 // Over Bluetooth the door announces only its latch and its alerts. A status is a hundred frames, so polls are rare.
 const POLL_MS = 15000;
+// It announces that the latch has begun to move, but not that it has arrived.
+const POLL_WHILE_MOVING_MS = 1500;
 
 class Door {
   /** @type {Status | null} */
@@ -120,7 +122,9 @@ class Door {
 
   #pollLater() {
     clearTimeout(this.#pollTimer);
-    if (this.#conversation instanceof Conversation) this.#pollTimer = setTimeout(() => this.#refresh(), POLL_MS);
+    if (!(this.#conversation instanceof Conversation)) return;
+    const isMoving = [this.status, this.status?.entry, this.glimpse].some((each) => each?.latch === "moving");
+    this.#pollTimer = setTimeout(() => this.#refresh(), isMoving ? POLL_WHILE_MOVING_MS : POLL_MS);
   }
 
   /** @param {AnyConversation} conversation */

@@ -24,7 +24,8 @@ AUDIT = Path(__file__).with_name("audit.js").read_text()
 # While a sheet is open, nothing behind it can be reached.
 FIND = """
     const [selector] = arguments;
-    const nameOf = e => e.getAttribute('aria-label') ?? (e.labels?.[0]?.firstChild ?? e.querySelector('b') ?? e).textContent;
+    const nameOf = e =>
+        e.getAttribute('aria-label') ?? (e.labels?.[0]?.firstChild ?? e.querySelector('b') ?? e).textContent;
     return [...(document.querySelector('dialog[open]') ?? document).querySelectorAll(selector)]
         .filter(e => e.checkVisibility() && !e.matches(':disabled')).map(e => [nameOf(e), e]);
 """
