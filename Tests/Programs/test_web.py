@@ -17,6 +17,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 from support.browser import PAGE
+from support.companion import Companion
 from support.door import BINARIES, PROJECT
 from support.network import LOOPBACK, free_port, make_certificate, wait_for_port
 from support.waiting import PATIENCE
@@ -206,6 +207,16 @@ def test_slow_downloads_hold_up_no_command_and_end_when_their_phone_is_forgotten
         with pytest.raises(http.client.IncompleteRead):
             downloads[0].read()
         assert downloads[1].read().count(b'"Event ') == 60_000
+
+
+def test_a_test_alert_may_take_longer_than_other_commands(serve, programs, tmp_path):
+    slow = tmp_path / "slow-receiver"
+    slow.write_text("#!/bin/sh\nexec sleep 9\n")
+    slow.chmod(0o755)
+    web = serve(f"[notify]\ncommand = {slow}\n")
+    Companion(programs, web.door, "petdoor-notify", "--state-dir", tmp_path / "notify")
+    web.door.wait_for(alerts=lambda alerts: alerts["via"] == ["petdoor-notify"])
+    assert web.command(web.token("Me"), "alerts test") == 200
 
 
 def test_a_long_history_arrives_whole(serve):
