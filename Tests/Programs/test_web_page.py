@@ -232,7 +232,8 @@ def test_a_pet_is_kept_indoors_given_a_curfew_and_a_guess_is_settled(page, visit
     page.wait_for("h1", "Mia is out")
 
     page.press("Pets")
-    assert "Comes in by its tag" in page.text(card("Tom"))
+    door.sim(f"tag {MIA}")
+    door.sim("in")
     page.press("Keep indoors", within=card("Tom"))
     page.wait_for("#sheet", "the other pets are kept in too")
     page.press("Until I end it")
@@ -245,6 +246,15 @@ def test_a_pet_is_kept_indoors_given_a_curfew_and_a_guess_is_settled(page, visit
     page.press("Save")
     page.wait_for(card("Tom"), "Own curfew 18:00 to 07:00")
     assert pet(door, "Tom")["kept_in"] is None
+    page.wait_for(card("Mia"), "Comes in by its tag Tag read on 1 of 1 way in")
+
+
+def test_a_pet_that_was_only_counted_is_given_its_name(page, visit):
+    _, door = visit(BOLT + FLAP)
+    page.press("Pets", "Name Pet")
+    page.type("Mia", Keys.ENTER)
+    page.wait_for_success("Mia was added")
+    assert [each["name"] for each in door.status()["pets"]] == ["Mia"]
 
 
 # Activity
@@ -447,3 +457,11 @@ def test_every_screen_works_without_what_safari_15_lacks_on_a_small_phone_in_lig
         assert page.audit() == [], scheme
         page.press("Close")
     assert len(backgrounds) == 2 and page.driver.get_log("browser") == []
+
+    spoil = """
+        document.querySelector('h1').style.color = '#444';
+        document.querySelector('main').append(document.createElement('button'));
+    """
+    page.driver.execute_script(spoil)
+    problems = " ".join(page.audit())
+    assert "contrast" in problems and "has no name" in problems, "the audit has to be able to fail"

@@ -5,7 +5,8 @@
 const BRIGHTEST = 1023;
 
 /** @param {Totals} totals */
-const tripsWords = ({ trips, outside_seconds }) => `${counted(trips, "trip")}, ${duration(outside_seconds)} outside`;
+const tripsWords = ({ trips, outside_seconds }) =>
+  trips + outside_seconds === 0 ? "no trips" : `${counted(trips, "trip")}, ${duration(outside_seconds)} outside`;
 
 /** @param {string} title @param {string} summary @param {string} look @param {...Child} content */
 function figure(title, summary, look, ...content) {
@@ -28,7 +29,13 @@ function petCharts({ pets }, status, period, range) {
     const known = status.pets.find(({ name }) => name === pet.name);
     const chart = period.isByDay ? dayBars(pet, range, hours) : outingsLane(pet, range);
     const usual = pet.usual && hint(`Usually ${tripsWords(pet.usual)}`);
-    return figure(known ? petName(known) : pet.name, tripsWords(pet.total), coatOf(pet.name, status), chart, usual);
+    return figure(
+      known ? petName(known) : pet.name,
+      capitalised(tripsWords(pet.total)),
+      coatOf(pet.name, status),
+      chart,
+      usual,
+    );
   });
   /** @param {string} look @param {string} label */
   const key = (look, label) => html("li", { class: look }, label);

@@ -62,11 +62,11 @@ function askRename(door, pet) {
 
 /** @param {Door} door @param {Pet} pet */
 function askRemove(door, pet) {
-  const work = async () =>
-    withWarnings(`${pet.name} was removed.`, await door.command(`pets remove ${quoted(pet.name)}`));
+  const work = giving(door, `pets remove ${quoted(pet.name)}`, `${pet.name} was removed.`);
   const content = [
     hint(`The door will no longer ${pet.has_tag ? "open for this tag, or " : ""}wait for ${pet.name}.`),
-    caveat(whoIsOut([pet]) && `${whoIsOut([pet])} now.`),
+    caveat(mayBeOut(pet) && `${whoIsOut([pet])} now, and could be shut out without an alert.`),
+    caveat(pet.kept_in && `The door will no longer keep ${pet.name} in.`),
   ];
   openSheet(`Remove ${pet.name}?`, content, { label: "Remove", look: "danger", work });
 }

@@ -53,7 +53,7 @@ const isMissed = ({ state }) => state === "missed-often" || state === "missed-la
 function wayInWords({ way, state, announced, entries }) {
   const part = way === "tag" ? "tag reader" : "outside sensor";
   const verb = way === "tag" ? "Tag read" : "Seen";
-  const record = `${verb} on ${announced} of the last ${counted(entries, "way")} in`;
+  const record = `${verb} on ${announced} of ${entries === 1 ? "1 way in so far" : `the last ${entries} ways in`}`;
   const cure = way === "tag" ? "Check the collar." : "Check where the sensor points.";
   if (state === "locked") return ["Cannot come in now", "The door is locked by hand"];
   if (state === "jammed") return ["Cannot come in now", "The latch is jammed"];

@@ -63,7 +63,7 @@ function phoneRows({ me, isOwner }, status, redraw) {
     memory.set("unit", unit);
     redraw();
   };
-  const units = row("thermometer", "Temperatures", "");
+  const units = row("thermometer", "Units", "");
   units.append(
     segments(
       "Temperature unit",

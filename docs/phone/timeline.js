@@ -31,7 +31,8 @@ function moments(events, pets) {
     const outings = pets.find(({ name }) => name === pet)?.outings ?? [];
     const left = leftAt.get(pet) ?? outings.find(({ to, doubt }) => !doubt && to === time)?.from;
     leftAt.delete(pet);
-    return pet && left ? ` after ${duration((Date.parse(time) - Date.parse(left)) / 1000)}` : "";
+    const seconds = pet && left ? (Date.parse(time) - Date.parse(left)) / 1000 : 0;
+    return seconds >= 60 ? ` after ${duration(seconds)}` : "";
   }
 
   /** @param {DoorEvent} event @returns {[IconName, string] | undefined} */
