@@ -43,10 +43,19 @@ extension Configuration {
   /// Takes those changes that still fit the file, and explains each of the others.
   mutating func adopt(_ changes: [PetChange], dropped: inout [String]) {
     let inFile = file.settings.namedPets.map(PetIdentity.init)
-    petChanges = changes.filter { change in
-      guard let before = change.inFile, !inFile.contains(before) else { return true }
-      dropped.append("\(before.name) was edited in the file, so the file replaces what pets add, rename or remove did")
-      return false
+    var unclaimed = inFile.filter { pet in !changes.contains { $0.inFile == pet } }
+    petChanges = changes.compactMap { change in
+      if let before = change.inFile, inFile.contains(before) { return change }
+      let known = [change.inFile, change.now].compactMap { $0 }
+      guard
+        let index = unclaimed.firstIndex(where: { pet in known.contains { $0.hasName(of: pet) || $0.hasTag(of: pet) } })
+      else { return change.inFile == nil ? change : nil }
+      let merged = change.following(unclaimed.remove(at: index))
+      if merged.now != change.now, let pet = merged.now {
+        let tag = pet.tag.map { "the tag \($0)" } ?? "no tag"
+        dropped.append("\(known[known.count - 1].name) was edited in the file, and is now \(pet.name), with \(tag)")
+      }
+      return merged.now == merged.inFile ? nil : merged
     }
     // Undoing one change brings back a pet of the file, which may clash with the next.
     while let index = petChanges.firstIndex(where: clashesWithFile), let pet = petChanges.remove(at: index).now {
@@ -75,8 +84,7 @@ extension Configuration {
   private func clashesWithFile(_ change: PetChange) -> Bool {
     guard let now = change.now else { return false }
     return file.settings.namedPets.map(PetIdentity.init).contains { other in
-      let sharesTag = other.tag.map { theirs in now.tag.map { Tag.isSame($0, theirs) } == true } == true
-      return !petChanges.contains { $0.inFile == other } && (other.hasName(of: now) || sharesTag)
+      !petChanges.contains { $0.inFile == other } && (other.hasName(of: now) || other.hasTag(of: now))
     }
   }
 
@@ -95,10 +103,22 @@ extension Configuration {
       let inFile = file.settings.namedPets.first { $0.name == name }.map(PetIdentity.init)
       let now = make(inFile)
       // A pet of the file that is added again gets its other settings back.
-      let removed = petChanges.firstIndex { name == nil && $0.now == nil && $0.inFile?.name == now?.name }
+      let removed = petChanges.firstIndex {
+        name == nil && $0.now == nil && $0.inFile?.name.lowercased() == now?.name.lowercased()
+      }
       if let removed { petChanges[removed].now = now } else { petChanges.append(PetChange(inFile: inFile, now: now)) }
     }
     petChanges.removeAll { $0.inFile == $0.now }
     _ = rebuild()
+  }
+}
+
+extension PetChange {
+  /// After the file's pet has been edited. The file wins for the name or the tag, whichever was edited there.
+  fileprivate func following(_ edited: PetIdentity) -> PetChange {
+    guard let now else { return PetChange(inFile: edited, now: edited) }
+    let name = edited.name == inFile?.name ? now.name : edited.name
+    return PetChange(
+      inFile: edited, now: PetIdentity(name: name, tag: edited.tag == inFile?.tag ? now.tag : edited.tag))
   }
 }

@@ -48,6 +48,9 @@ extension Door {
     case .manual(let position, let term):
       manual.command(position, for: term, at: now)
       changeLatches { $0.retryNow() }
+    case .endManual(let position, let setter):
+      manual.end(position, by: setter)
+      changeLatches { $0.retryNow() }
     case .keepIn(let term):
       if let term { manual.command(nil, for: term, at: now) }
       keepIn = term.map { Period($0, from: now) }

@@ -26,6 +26,8 @@ public enum Event: Equatable, Sendable {
   case button
   /// `lock`, `unlock` or, with nil, `auto`.
   case manual(Position?, Term)
+  /// `lock off` or `unlock off`.
+  case endManual(Position, by: Setter)
   /// Nil ends it.
   case keepIn(Term?)
   /// Nil ends it.

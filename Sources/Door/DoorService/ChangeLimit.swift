@@ -19,7 +19,7 @@ struct ChangeLimit {
       return door.manual.position == .locked
         || ((door.keepIn != nil || door.away != nil) && command != .digit(locks: false))
     }
-    if command == .endManual { return door.manual.position == .locked }
+    if command == .endManual(.locked) { return door.manual.position == .locked }
     if command == .endKeepIn { return door.keepIn != nil }
     if command == .endAway { return door.away != nil }
     let isLocked = door.decision?.position == .locked || door.wayInDecision?.position == .locked

@@ -10,8 +10,9 @@ extension DoorService {
   public func reload(then finish: @escaping (Reply) -> Void = { _ in }) {
     guard shutdown == nil else { return finish(Reply(refused: Shutdown.refusal, as: .badConfiguration)) }
     readConfig { [self] loaded in
-      if let loaded { adopt(loaded, changesIn: store.state) } else { refresh() }
-      finish(configProblem.map { Reply(refused: $0, as: .badConfiguration) } ?? Reply(ok: "reloaded"))
+      var reply = Reply(ok: "reloaded")
+      if let loaded { reply.lines += adopt(loaded, changesIn: store.state).map { "Note: \($0)" } } else { refresh() }
+      finish(configProblem.map { Reply(refused: $0, as: .badConfiguration) } ?? reply)
     }
   }
 
@@ -50,8 +51,9 @@ extension DoorService {
   }
 
   /// `news` reaches the door together with the settings, so that the latch moves for neither alone. Without
-  /// `loaded`, the file's settings stay as they are.
-  func adopt(_ loaded: ConfigSource.Loaded?, changesIn state: StoredState, with news: [Event] = []) {
+  /// `loaded`, the file's settings stay as they are. Returns what has become of any commands that the file overrules.
+  @discardableResult
+  func adopt(_ loaded: ConfigSource.Loaded?, changesIn state: StoredState, with news: [Event] = []) -> [String] {
     var dropped: [String] = []
     configuration = Configuration(
       file: loaded?.file ?? configuration.file, overrides: state.overrides, petChanges: state.petChanges ?? [],
@@ -65,5 +67,6 @@ extension DoorService {
     if !settings.notify.passesAlertsOn { outbox.closeIfUnread() }
     apply(configuration, with: news)
     store.flush()
+    return dropped
   }
 }

@@ -31,6 +31,8 @@ public final class DoorService {
   var access: Access
   /// The connections that have shown a token, each with its phone's id.
   var webClients: [(client: any Client, id: String)] = []
+  /// When the tag was read that `pets add NAME last` has named most recently.
+  var lastNamedRead: Uptime?
   var shutdown: Shutdown?
   /// The `petdoorctl` that is making or restoring a backup.
   var archiveClient: (any Client)?

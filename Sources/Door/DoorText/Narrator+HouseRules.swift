@@ -16,6 +16,8 @@ extension Narrator {
     case .petCurfew(let name, _): reply = curfewReply(for: name)
     case .away: reply = awayReply(petsInDoubt: override.petsInDoubt)
     case .endAway: reply = Reply(ok: "away is off: \(outcome)")
+    case .endManual where door.manual.position == nil:
+      reply = Reply(ok: "\(override.command.verb.rawValue) is off: \(outcome)")
     case .digit: return manualReply(isDigit: true)
     default: reply = manualReply()
     }

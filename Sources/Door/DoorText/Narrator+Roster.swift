@@ -20,10 +20,12 @@ extension Narrator {
     var reply = Reply(ok: summary)
     guard let member = door.doorway.household.member(name) else { return reply }
     if door.waysIn(of: member.pet).isEmpty { reply.warn("\(name) \(Status.WayInStatus.noWay)") }
+    if let old = before.rules.pets.first(where: { $0.name == name })?.tag, old != tag {
+      reply.warn("\(name)'s old tag, \(old), no longer opens the door")
+    }
     if rules.flap.isFitted, !wasKnown {
-      reply.lines.append(
-        "The door counts \(name) as \(member.mayBeOutside ? "outside" : "home"). If that is wrong, correct it with pet NAME home or out."
-      )
+      let belief = member.isCertain ? "counts \(name) as \(member.place.rawValue)" : "is not sure where \(name) is"
+      reply.lines.append("The door \(belief). To tell it, use pet NAME home or pet NAME out.")
     }
     return reply
   }
@@ -31,7 +33,12 @@ extension Narrator {
   private func replyToRemoving(_ name: String, after before: Door) -> Reply {
     var reply = Reply(ok: "removed \(name)")
     let member = before.doorway.household.member(name)
-    if rules.flap.isFitted, member?.mayBeOutside == true {
+    let standIn = rules.pets.first { !before.rules.pets.contains($0) }
+    if let standIn {
+      let count = rules.pets.count.counting("pet")
+      reply.warn(
+        "the flap switches still count \(count), so \(standIn.name.quoted) stands in for \(name) until you add another")
+    } else if rules.flap.isFitted, member?.mayBeOutside == true {
       reply.warn(
         "\(name) may be outside, and the door no longer waits for \(name), or tells you if \(name) is shut out")
     }
@@ -39,10 +46,6 @@ extension Narrator {
       reply.warn("\(name)'s tag no longer opens the door")
     }
     if before.indoor.contains(name) { reply.warn("the door no longer stays locked to keep \(name) in") }
-    if rules.pets.count == before.rules.pets.count {
-      reply.warn(
-        "flap.pets in the config still counts \(rules.pets.count.counting("pet")), so one with no name takes its place")
-    }
     return reply
   }
 }

@@ -89,6 +89,43 @@ struct RosterCommandTests {
     #expect(try names(door) == ["Mimi", "Mr Tibbs", "Leon"])
   }
 
+  @Test func anEditOfTheFileChangesOnlyWhatWasEdited() throws {
+    let door = try RunningDoor(Self.house)
+    for line in ["pets add Kit 0F00A1B2C7", "pets rename Mia Mimi", "pet Mimi indoor"] { try door.ask(line) }
+    try door.write(Self.house.replacing("B2C3", with: "B2C9") + "[pet Kit]\nout_alert = 6h\n")
+    #expect(
+      try door.ask("reload").lines.last == "Note: Mimi was edited in the file, and is now Mimi, with the tag 0F00A1B2C9"
+    )
+    #expect(
+      try door.status.pets.map { "\($0.name) \($0.hasTag) \($0.indoor)" } == [
+        "Mimi true true", "Mr Tibbs false false", "Kit true false",
+      ])
+  }
+
+  @Test func theNextPetDoesNotInheritTheOrdersOfOneThatWasRemoved() throws {
+    let door = try RunningDoor(withFlap + "[pet Mia]\n")
+    for line in ["pet Mia indoor", "pet Mia curfew 00:00 to 23:00", "pets remove Mia", "pets add Rex"] {
+      try door.ask(line)
+    }
+    #expect(try door.status.pets.map { "\($0.name) \($0.indoor) \($0.curfew ?? "none")" } == ["Rex false none"])
+  }
+
+  @Test func namingTheNewestTagTwiceDoesNotTakeAnOlderOne() throws {
+    let door = try RunningDoor(Self.house)
+    for line in ["sim tag 0F00A1B2C8", "sim tag 0F00A1B2C9", "pets add Bo last"] { try door.ask(line) }
+    #expect(try door.ask("pets add Bo last").outcome == .failed)
+  }
+
+  @Test func offEndsOnlyItsOwnKindOfOrder() throws {
+    let door = try RunningDoor(Self.house)
+    for line in ["lock", "unlock 10m", "unlock off", "unlock off"] { try door.ask(line) }
+    #expect(try door.status.mode == .locked)
+    try door.ask("lock off")
+    let guest = try door.logIn(with: door.ask("invite Sam --guest").lines[0])
+    for line in ["lock", "lock off"] { try door.ask(line, from: guest) }
+    #expect(try door.status.reason == .clear)
+  }
+
   @Test func aPetOutlivesAReaderThatCannotReadItsTag() throws {
     let door = try RunningDoor(withFlap + "[rfid]\ndevice = /dev/serial0\n")
     try door.ask("pets add Leo 0F00A1B2C9")

@@ -79,6 +79,13 @@ public struct Manual: Equatable, Sendable {
     commanded.removeAll { isEnded($0.period.setter) }
   }
 
+  /// Ends the orders for one position, and leaves any for the other in force.
+  mutating func end(_ position: Position, by setter: Setter) {
+    if setter == .owner, position == .unlocked { button = nil }
+    if standing == position, setter.mayEnd(whatWasSetBy: standingSetter) { standing = nil }
+    commanded.removeAll { $0.position == position && setter.mayEnd(whatWasSetBy: $0.period.setter) }
+  }
+
   /// Returns whether this press began an unlock, rather than ended one.
   mutating func pressButton(at now: Moment) -> Bool {
     let unlock = Timed(position: .unlocked, period: Period(Term(length: Self.buttonUnlock), from: now))

@@ -11,7 +11,10 @@ public struct PetIdentity: Equatable, Codable, Sendable {
   public init(_ pet: Pet) { self.init(name: pet.name, tag: pet.tag) }
 
   public func hasName(of other: PetIdentity) -> Bool { name.lowercased() == other.name.lowercased() }
-  fileprivate func hasTag(of other: PetIdentity) -> Bool { tag != nil && tag == other.tag }
+  public func hasTag(of other: PetIdentity) -> Bool {
+    guard let tag, let theirs = other.tag else { return false }
+    return Tag.isSame(tag, theirs)
+  }
 }
 
 /// What `pets add`, `rename` and `remove` have made of one pet, on top of the config. It is stored.

@@ -10,7 +10,8 @@ struct OthersOrders {
     self.setter = setter
   }
 
-  var manual: String? { lock ?? order(to: .unlocked).map { "\($0) unlock" } }
+  var manual: String? { lock ?? unlock }
+  var unlock: String? { order(to: .unlocked).map { "\($0) unlock" } }
   var lock: String? { order(to: .locked).map { "\($0) lock" } }
   var keepIn: String? { door.keepIn.flatMap { whose($0.setter) }.map { "\($0) keep-in" } }
 

@@ -34,7 +34,8 @@ extension Sender {
       return only(.owners.union([.guest]))
         ?? keeping(others.manual ?? others.away ?? others.keepIn ?? others.indoorPetAtHome)
     case .manual(nil, _): return others.hasOwnToo ? nil : keeping(others.manual ?? others.away ?? others.keepIn)
-    case .digit(locks: false), .endManual: return others.hasOwnToo ? nil : keeping(others.manual)
+    case .digit(locks: false): return others.hasOwnToo ? nil : keeping(others.manual)
+    case .endManual(let position): return keeping(position == .locked ? others.lock : others.unlock)
     case .keepIn: return keeping(others.manual ?? others.keepIn)
     case .endKeepIn: return keeping(others.keepIn)
     case .indoor(let name, _), .outdoor(let name):

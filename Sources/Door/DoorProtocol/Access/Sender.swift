@@ -36,7 +36,7 @@ public struct Sender: Sendable {
     guard role == .guest || role == .bridge else { return command }
     if case .manual(.locked, let until) = command { return .keepIn(until) }
     if case .digit(let locks) = command { return locks ? .keepIn(nil) : .manual(nil, nil) }
-    guard command != .endManual else { return command }
+    if case .endManual(let position) = command { return position == .locked ? .endKeepIn : command }
     return command.verb == .unlock && role == .bridge && door.keepIn?.setter == .mqtt ? .endKeepIn : command
   }
 

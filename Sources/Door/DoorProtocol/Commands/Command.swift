@@ -16,8 +16,8 @@ public enum Command: Equatable, Sendable {
   case endAway
   /// The original app's `1` and `0`: `lock` and `auto`, with rights and replies of their own.
   case digit(locks: Bool)
-  /// `lock off` and `unlock off`, which leave keep-in and away in force.
-  case endManual
+  /// `lock off` and `unlock off`, which leave every other order in force.
+  case endManual(Position)
   case get(String?)
   /// Without a value, `reset`.
   case set(String, to: String?)
@@ -88,7 +88,7 @@ public enum Command: Equatable, Sendable {
     case .manual(.locked, _), .digit(locks: true): .lock
     case .manual(.unlocked, _): .unlock
     case .manual(nil, _), .digit(locks: false): .auto
-    case .endManual: .unlock
+    case .endManual(let position): position == .locked ? .lock : .unlock
     case .keepIn, .endKeepIn: .keepIn
     case .away, .endAway: .away
     case .get: .get

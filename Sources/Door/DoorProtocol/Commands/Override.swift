@@ -26,7 +26,7 @@ public struct Override {
       return term.length.map(Until.after)
     }
     switch typed {
-    case .manual(nil, _), .digit(locks: false), .endManual:
+    case .manual(nil, _), .digit(locks: false):
       let endsHouseRules = typed == .manual(nil, nil)
       let endsKeepIn = endsHouseRules && sender.setter.mayEnd(whatWasSetBy: door.keepIn?.setter ?? .owner)
       let endsAway = endsHouseRules && sender.setter == .owner
@@ -37,6 +37,10 @@ public struct Override {
       command = typed
       plain = sender.setter == .owner ? keepIn ?? away ?? .manual(nil, nil) : nil
       events = [.manual(nil, term)] + (endsKeepIn ? [.keepIn(nil)] : []) + (endsAway ? [.away(nil)] : [])
+    case .endManual(let position):
+      command = typed
+      plain = sender.setter == .owner ? typed : nil
+      events = [.endManual(position, by: sender.setter)]
     case .digit:
       command = typed
       plain = .manual(.locked, try resolve(nil))

@@ -38,12 +38,12 @@ public enum Verb: String, CaseIterable, Sendable {
         detail: "It is obeyed even with a pet outside. It succeeds once stored, without waiting for the bolt. "
           + "From a guest, and by default from MQTT, it is a keep-in.",
         for: .household
-      ) { $0.only == "off" ? .endManual : .manual(.locked, try $0.until) }
+      ) { $0.only == "off" ? .endManual(.locked) : .manual(.locked, try $0.until) }
     case .unlock:
       Declaration(
         "[off|DURATION|until TIME]", "unlock by hand, until auto or for that long",
-        detail: "unlock off ends it early, and leaves keep-in and away in force.", for: .household
-      ) { $0.only == "off" ? .endManual : .manual(.unlocked, try $0.until) }
+        detail: "unlock off ends it early, and leaves a lock, keep-in or away in force.", for: .household
+      ) { $0.only == "off" ? .endManual(.unlocked) : .manual(.unlocked, try $0.until) }
     case .auto:
       Declaration("end lock, unlock, keep-in and away", for: .household, means: .manual(nil, nil))
     case .away:

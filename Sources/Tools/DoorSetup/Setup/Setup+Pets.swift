@@ -85,6 +85,10 @@ extension Setup {
     }
     try config.write(enter)
     try door.reload()
+    // The file may have had this pet all along, hidden by pets remove.
+    if try !names.contains(where: { $0.lowercased() == name.lowercased() }) {
+      try door.client?.expect("pets add \(JSON.text(name)) \(tag ?? "")")
+    }
     Terminal.say("\(name) is added.")
     return true
   }
