@@ -80,7 +80,7 @@ class TestState:
             *("lock/lock", "button/auto", "event/event", "binary_sensor/problem", "binary_sensor/pet_mia"),
             *("button/home_mia", "button/out_mia", "switch/keep_in", "switch/away", "switch/indoor_mia"),
             *(f"sensor/{name}" for name in ("mode", "reason", "temperature", "light")),
-            *(f"number/{name}_threshold" for name in DEFAULT_THRESHOLDS),
+            *(f"number/{name}_threshold" for name in ("light", "low", "high")),
         }
         assert len({entity["unique_id"] for entity in entities.values()}) == len(entities)
         for key, entity in entities.items():

@@ -12,7 +12,7 @@ from support.waiting import wait_until
 from support.web import Web
 
 OWN = "# Back door\n[light]\nmargin = 25  # the hedge\n[latch]\ntravel_time = 100ms\n[bluetooth]\nenabled = no\n"
-DONE = OWN.replace("[latch]\n", "[latch]\nblocks = exit\n")
+DONE = OWN.replace("[latch]\n", "[latch]\nblocks = exit\nlocked_angle = 180\n")
 ENDS = [("go to 90", "170"), ("is locked", ""), ("go to 90", "60"), ("is unlocked", "")]
 NOTHING_MORE = [("no more", ""), ("a number", ""), ("an alert", "n"), ("Serve the door's page", "n")]
 
@@ -55,8 +55,10 @@ def test_from_nothing_to_named_pets_an_alert_and_a_page(start_door, programs, nt
     assert "A pet can always come in" in shown
     answer(screen, [("Light: 900", ""), ("dusk now", ""), ("in °F", "y"), ("press Enter", ""), ("press Enter", "")])
     answer(screen, [("nobody's", "Mia"), ("another pet", "y"), ("nobody's", "Zoë #2"), ("nobody's", "Zoë")])
-    answer(screen, [("another pet", ""), ("no more", "mia"), ("no more", "Kit"), ("no more", ""), ("a number", "2")])
-    answer(screen, [("[40.7 -74]", ""), ("an alert", ""), ("ntfy.sh", ntfy.url.rpartition("/")[0])])
+    answer(screen, [("another pet", ""), ("no more", "mia"), ("no more", "Kit"), ("no more", "no"), ("a number", "2")])
+    answer(
+        screen, [("[40.7 -74]", ""), ("an alert", ""), ("ntfy.sh", ntfy.url), ("ntfy.sh", ntfy.url.rpartition("/")[0])]
+    )
     wait_until(lambda: "url_file" in door.config.read_text(), "the topic")
     notify = Companion(programs, door, "petdoor-notify", "--state-dir", door.directory)
     ntfy.url = re.search(r"http://\S+/petdoor-\w{24}", screen.answer("have subscribed"))[0]
@@ -105,6 +107,24 @@ def test_a_new_part_asks_for_a_pin_when_its_usual_one_is_taken(start_door):
     shown = set_up(door, parts(flap="y") + pins + [("press Enter", "")] * 2 + NOTHING_MORE)
     assert "GPIO 23 is both" in shown and "GPIO 24 is both" in shown and "is not a whole number" in shown
     assert [door.ctl("get", key) for key in ("flap.out_gpio", "flap.in_gpio")] == ["19\n", "24\n"]
+
+
+def test_a_bolt_is_known_for_one_before_it_is_calibrated(start_door):
+    door = start_door(DONE + "[entry_latch]\ndriver = servo\n[rfid]\ndevice = /dev/serial0\nselective = yes\n")
+    screen = Screen(door, "setup")
+    answer(screen, parts(kind="3", reader="y"))
+    screen.wait_for("Angle, or Enter")
+    screen.process.send_signal(signal.SIGINT)
+    status = door.wait_for(reason="clear")
+    assert (status["parts"]["blocks"], "entry" in status) == ("both", False)
+
+
+def test_a_relay_that_a_low_level_energises_is_found_by_trying_it(start_door):
+    door = start_door(DONE)
+    relay = [("a number", ""), ("a number", "2"), ("energised", "y"), ("reed switch", "n")]
+    ends = [("locked now", "y"), ("locked now", "y"), ("What now", ""), ("locked now", "y"), ("locked now", "n")]
+    assert "It did not move" in set_up(door, relay + parts()[3:] + ends + NOTHING_MORE)
+    assert [door.ctl("get", f"latch.{key}") for key in ("driver", "relay_active")] == ["relay\n", "low\n"]
 
 
 def test_a_part_can_be_taken_out(start_door):

@@ -20,7 +20,7 @@ struct SetupTests {
 
   @Test func anUnchangedBuildKeepsTheOwnersPins() throws {
     let build = Build(try parse("[latch]\nswitch_gpio = 19\n[outside]\ngpio = 21\n").settings)
-    let change = build.steps(from: build, isNew: false, readerPort: "/dev/serial0")
+    let change = build.steps(from: build, untried: [], readerPort: "/dev/serial0")
     #expect(change.atOnce.isEmpty && change.steps.isEmpty)
   }
 

@@ -71,15 +71,16 @@ public enum Verb: String, CaseIterable, Sendable {
         "[add|rename|remove NAME] [TAG|NEW] [--json]", "who is where; add, rename or remove a pet",
         detail:
           "The forms are add NAME [TAG], rename OLD NEW and remove NAME. TAG may be last, for the newest unknown one. Adding a pet that the door has already gives it that tag. "
-          + "The changes hold on top of the file, like set.", for: .readers
+          + "The door remembers these changes, and leaves the config file as it is.", for: .readers
       ) { try $0.pets }
     case .pet:
       Declaration(
         "NAME home|out|indoor|outdoor|reset|curfew WINDOW \(Until.synopsis)",
         "correct where a pet is, or say whether it may go out",
         detail:
-          "Only indoor takes an end. It, outdoor and curfew hold on top of the file, like set; curfew none takes a pet's own curfew away. After you have mended what made a "
-          + "sensor miss the pet, reset starts the record that pets shows afresh.", for: .household
+          "indoor keeps the pet in, for a while if you say so, and outdoor ends that. curfew keeps it in at set hours, and curfew none ends that. "
+          + "After you have mended what made a sensor miss the pet, reset starts the record that pets shows afresh.",
+        for: .household
       ) { try $0.pet }
     case .history:
       Declaration(
@@ -175,7 +176,7 @@ public enum Verb: String, CaseIterable, Sendable {
       Declaration(
         "test|subscribe", "send a test alert, or show the ntfy topic that alerts go to",
         detail:
-          "For petdoor-notify, the bare word follows the alerts that it has yet to take, and press CODE presses a button.",
+          "Whoever knows the topic can read the alerts, so keep it secret.",
         for: .hosts.union([.notifier])
       ) { $0.alerts }
     case .me:

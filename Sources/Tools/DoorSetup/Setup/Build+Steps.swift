@@ -13,10 +13,18 @@ extension Build {
     }
   }
 
-  func steps(from before: Build, isNew: Bool, readerPort: String) -> (atOnce: [Setting], steps: [SetupPlan.Step]) {
+  /// `untried` are the parts that need a trial even if the config has them already.
+  func steps(from before: Build, untried: Set<SetupPlan.Task>, readerPort: String) -> (
+    atOnce: [Setting], steps: [SetupPlan.Step]
+  ) {
     var atOnce: [Setting] = []
     var steps: [SetupPlan.Step] = []
-    if kind != .twoLatches, before.kind == .twoLatches { atOnce.append(Setting("entry_latch.driver", "none")) }
+    if kind != .twoLatches, before.kind == .twoLatches {
+      // Without the entry latch, selective would keep the other latch locked all day.
+      atOnce += [Setting("entry_latch.driver", "none"), Setting("rfid.selective", "no")]
+    }
+    // A door that took a bolt for a catch would shut pets out, so this does not wait for the trial.
+    if kind == .bolt, before.kind != .bolt { atOnce.append(Setting("latch.blocks", "both")) }
     if usesBluetooth != before.usesBluetooth {
       atOnce.append(Setting("bluetooth.enabled", usesBluetooth ? "yes" : "no"))
     }
@@ -30,7 +38,7 @@ extension Build {
     if relayLocks != before.relayLocks {
       latch.append(Setting("latch.relay_energised", relayLocks ? "locked" : "unlocked"))
     }
-    if isNew || !latch.isEmpty || barsBoth != (before.kind == .bolt) {
+    if untried.contains(.latch) || !latch.isEmpty || barsBoth != (before.kind == .bolt) {
       steps.append(SetupPlan.Step(.latch, latch + [Setting("latch.blocks", barsBoth ? "both" : "exit")]))
     }
     if kind == .twoLatches {
@@ -42,7 +50,9 @@ extension Build {
     for recipe in Self.recipes(readerPort: readerPort) {
       let (had, has) = (before.parts.contains(recipe.part), parts.contains(recipe.part))
       if had, !has { atOnce += Self.removing(recipe.part) }
-      if has, isNew || !had { steps.append(SetupPlan.Step(recipe.part, had ? [] : recipe.fitting)) }
+      if has, untried.contains(recipe.part) || !had {
+        steps.append(SetupPlan.Step(recipe.part, had ? [] : recipe.fitting))
+      }
     }
     return (atOnce, steps)
   }

@@ -50,8 +50,7 @@ struct Build: Equatable {
     parts = Set(fitted.filter(\.value).keys)
   }
 
-  /// Enter keeps each answer as it is. On a new door the first one is a bolt, because taking a bolt for a catch would
-  /// shut pets out without a word.
+  /// Enter keeps each answer as it is. A new door counts as having a bolt, because that is the safe mistake.
   mutating func ask() throws {
     Terminal.heading("What is fitted")
     kind = try Terminal.choose(
@@ -68,6 +67,12 @@ struct Build: Equatable {
     hasSwitch = try Self.askForSwitch(with: drive, unlessTold: hasSwitch)
     if kind == .twoLatches {
       entryDrive = try Self.askForDrive(of: "the catch for the way in", unlessTold: entryDrive)
+      while entryDrive == .heldRelay,
+        try !Terminal.confirm("Does it bar the way in while the relay is energised?", unlessTold: true)
+      {
+        Terminal.say("That kind cannot be used for the way in, because a power cut would shut the pets out.")
+        entryDrive = try Self.askForDrive(of: "the catch for the way in", unlessTold: .servo)
+      }
       entryHasSwitch = try Self.askForSwitch(with: entryDrive, unlessTold: entryHasSwitch)
     }
     Terminal.say("", "Which of these has the door?")
@@ -133,6 +138,9 @@ struct Build: Equatable {
       !parts.contains(.flap)
         ? "It cannot know who is home, or tell you of a pet that stays out."
         : canName ? "It knows who is home." : "It knows how many pets are out, but with several it has to guess who.")
+    if drive == .heldRelay, !relayLocks, kind == .bolt {
+      lines.append("Every power cut locks it, with any pet outside. Fit a lock that opens without power.")
+    }
     if !hasSwitch { lines.append("It cannot tell when the latch has jammed.") }
     return lines
   }

@@ -11,6 +11,8 @@ extension Setup {
     try tryPart(isInside ? "The inside reader" : "The reader") { settings in
       let reader = settings.wiring.reader
       let device = (isInside ? reader.insideDevice : reader.device) ?? ""
+      // An earlier run has fitted it already, and the door holds its port.
+      if door.isInUse, try config.settings.wiring.reader.devices.contains(device) { return [] }
       Terminal.say("It is on \(device).")
       let (tag, format) = try listen(on: device, with: settings)
       Terminal.say("It reads \(format == .em4100 ? "collar tags" : "microchips"), and that was \(tag).")
@@ -62,16 +64,19 @@ extension Setup {
 
   /// Returns false if no name was typed.
   private func add(_ typed: String, tag: String?) throws -> Bool {
-    guard !typed.isEmpty else { return false }
+    // These questions follow many that take yes or no.
+    guard !["", "n", "no", "none", "nobody"].contains(typed.lowercased()) else { return false }
+    guard !["y", "yes"].contains(typed.lowercased()) else { throw InputError("type the pet's name") }
     let name = try ConfigFile.petName(typed.unquoted)
     if let known = try names.first(where: { $0.lowercased() == name.lowercased() }) {
       guard let tag else { throw InputError("the door knows \(known) already") }
       guard try Terminal.confirm("Make this \(known)'s tag, in place of any other?", unlessTold: false) else {
         throw InputError("then give this pet a name of its own")
       }
-      // The running door may have this pet by command, and then the file must not hide it.
-      if door.readsTheConfig, let client = try door.client {
-        try client.expect("pets add \(JSON.text(known)) \(tag)")
+      // A pet that the running door has only by command gets its tag in the same way.
+      if try !config.settings.rules.pets.contains(where: { $0.name == known }) {
+        try door.client?.expect("pets add \(JSON.text(known)) \(tag)")
+        Terminal.say("\(known) has that tag now.")
         return true
       }
     }
@@ -89,7 +94,7 @@ extension Setup {
     if try !names.contains(where: { $0.lowercased() == name.lowercased() }) {
       try door.client?.expect("pets add \(JSON.text(name)) \(tag ?? "")")
     }
-    Terminal.say("\(name) is added.")
+    Terminal.say(tag == nil ? "\(name) is added." : "\(name) has that tag now.")
     return true
   }
 

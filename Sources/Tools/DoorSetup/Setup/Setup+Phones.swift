@@ -36,20 +36,37 @@ extension Setup {
     } else if try !Terminal.confirm("Alerts are on. Subscribe a phone, and send a test?", unlessTold: true) {
       return
     }
+    while try !testArrives() {
+      let options: [(Remedy, String)] = [
+        (.again, "Try again"), (.elsewhere, "Use a new topic, or another server"), (.leaveOut, "Leave it for now"),
+      ]
+      switch try Terminal.choose("What now?", options, unlessTold: .again) {
+      case .again: continue
+      case .elsewhere: try makeTopic()
+      case .leaveOut: return Terminal.say("Warning: until a test arrives, do not count on alerts.")
+      }
+    }
+  }
+
+  private func testArrives() throws -> Bool {
     try door.start("petdoor-notify")
-    guard door.wait(until: { $0.alerts.via.contains("petdoor-notify") }) else {
-      return Terminal.say("Warning: petdoor-notify is not running, so no alert will be sent.")
+    let address = try config.settings.notify.urlFile.flatMap(Files.line).flatMap { try? WebAddress($0) }
+    // It takes a moment to start with new settings, and would send to the old topic meanwhile.
+    let isRunning = door.wait { status in
+      let topic = try? door.client?.expect("alerts subscribe").first
+      return status.alerts.via.contains("petdoor-notify")
+        && (topic == nil || address == nil || topic == address?.withoutLogin)
+    }
+    guard isRunning else {
+      Terminal.say("petdoor-notify is not running with these settings; see: sudo journalctl -u petdoor-notify -n 5")
+      return false
     }
     if let topic = try? door.client?.expect("alerts subscribe").first {
       Terminal.say("", "Install the ntfy app on your phone, and subscribe to this topic. Keep its address secret.")
       try Terminal.show(codeFor: topic)
       _ = try Terminal.ask("Press Enter when you have subscribed.")
     }
-    repeat {
-      let wasSent = try door.client?.show("alerts test") == .done
-      if wasSent, try Terminal.confirm("Has it arrived?", unlessTold: true) { return }
-    } while try Terminal.confirm("Send another?", unlessTold: true)
-    Terminal.say("Warning: until a test arrives, do not count on alerts. To try again: sudo petdoorctl alerts test")
+    return try door.client?.show("alerts test") == .done && Terminal.confirm("Has it arrived?", unlessTold: true)
   }
 
   func pairPhone() throws {
@@ -92,16 +109,24 @@ extension Setup {
   private func makeTopic() throws {
     Terminal.say("Alerts come through the free ntfy app. Its public server needs no account, and can read the alerts.")
     let address = try Terminal.ask("Your own ntfy server's address, or Enter for \(Self.publicServer):") { typed in
-      let server = typed.isEmpty ? Self.publicServer : typed
-      let withoutSlash = server.hasSuffix("/") ? String(server.dropLast()) : server
-      return try WebAddress("\(withoutSlash)/petdoor-\(Token.random().text.prefix(24))")
+      let parts = try WebAddress(typed.isEmpty ? Self.publicServer : typed).whole.split(separator: "/")
+      // ntfy would take the first part of a path for the topic, and that would be no secret.
+      guard parts.count == 2, !parts[1].contains("?") else {
+        throw InputError("give the server alone, with no topic after it")
+      }
+      return try WebAddress("\(parts[0])//\(parts[1])/petdoor-\(Token.random().text.prefix(24))")
     }
     let usual = "\(Files.directory(of: Files.resolve(config.path) ?? config.path))/petdoor-notify.url"
     let path = Files.exists(usual) ? Files.unusedName("\(usual)-") : usual
     try Files.createPrivately(path) { try $0.write(Array((address.whole + "\n").utf8)) }
     if door.isInstalled { try SecretChecks.give(path, to: "petdoor-notify") }
-    let isNtfy = try config.settings.notify.format == .ntfy
-    try write([Setting("notify.url_file", path)] + (isNtfy ? [] : [Setting("notify.format", "ntfy")]))
+    let before = try config.settings.notify
+    var changes = [Setting("notify.url_file", path)]
+    if before.format != .ntfy { changes.append(Setting("notify.format", "ntfy")) }
+    // The old server's token must not be sent to the new one.
+    if before.tokenFile != nil { changes.append(Setting("notify.token_file", "none")) }
+    if before.url != nil { changes.append(Setting("notify.url", "none")) }
+    try write(changes)
   }
 
   private func askForPhoneName(usually usual: String) throws -> String {

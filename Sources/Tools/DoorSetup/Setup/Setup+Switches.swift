@@ -18,6 +18,7 @@ extension Setup {
     try tryPart("The flap switches") { settings in
       let wiring = bench.wire(as: settings)
       let pins = [wiring.flap.outPin, wiring.flap.inPin].compactMap { $0 }
+      try offerToUnlock()
       _ = try Terminal.ask("They go to \(Self.places(pins)). Let the flap hang still, and press Enter.")
       let finder = try SwitchFinder(pins: pins, chip: wiring.gpioChip, on: bench)
       let letGo: (String, WorldEvent) = ("Let it go.", .propFlap(false))
@@ -47,6 +48,12 @@ extension Setup {
       _ = try Terminal.ask("It goes to \(Self.places(pins)). \(script.atRest), and press Enter.")
       let found = try SwitchFinder(pins: pins, chip: wiring.gpioChip, on: bench)
         .find(when: script.action, undoneBy: script.undoing)
+      // A motion sensor stays high for a while, and one that was still high at the start looks like a beam at rest.
+      if part == .outside, found.active == .low,
+        try Terminal.confirm("Is it a motion sensor, rather than a mat or a beam?", unlessTold: true)
+      {
+        throw InputError("it was still active when this began; keep clear of it for a few minutes")
+      }
       Terminal.say("It works.")
       return [Setting("\(script.section).active", found.active.rawValue)]
     }
@@ -64,6 +71,16 @@ extension Setup {
       }
       throw InputError("check that each colour is on its own pin")
     }
+  }
+
+  private func offerToUnlock() throws {
+    guard door.isInUse, let client = try door.client else { return }
+    let status = try client.status()
+    guard status.latch != .unlocked || (status.entry?.latch ?? .unlocked) != .unlocked,
+      try Terminal.confirm(
+        "The flap must swing for this. Unlock for 5 minutes, in which any pet can leave?", unlessTold: true)
+    else { return }
+    try client.expect("unlock 5m")
   }
 
   /// The first pin is the red one.

@@ -5,7 +5,7 @@ import PlainText
 
 /// Tries the latches and the weather's sensors, and deals with any part that fails its trial.
 extension Setup {
-  private enum Remedy { case again, elsewhere, leaveOut }
+  enum Remedy { case again, elsewhere, leaveOut }
 
   /// Repeats `trial` until it finds the part's settings, or the owner leaves the part out.
   func tryPart(_ title: String, trial: (Settings) throws -> [Setting]) throws {
@@ -59,9 +59,12 @@ extension Setup {
     try tryPart(isEntry ? "The catch for the way in" : hasTwo ? "The catch for the way out" : "The latch") { settings in
       let file = try config.load().file
       let knowsAngles = file.lines["\(section).locked_angle"] != nil || (door.isInUse && !isEntry)
-      var interview = Interview(
-        settings: isEntry ? settings.ofEntryLatch ?? settings : settings, section: section, knowsAngles: knowsAngles,
-        hardware: try hardware(for: settings, isEntry: isEntry))
+      let own = isEntry ? settings.ofEntryLatch ?? settings : settings
+      let hardware = try hardware(for: settings, isEntry: isEntry)
+      guard own.rules.latch.driver == .servo else {
+        return try RelayTrial(settings: own, section: section, bench: bench, reed: hardware).run()
+      }
+      var interview = Interview(settings: own, section: section, knowsAngles: knowsAngles, hardware: hardware)
       try interview.askAboutLatch()
       return interview.answers
     }
@@ -104,9 +107,9 @@ extension Setup {
       return DirectHardware(settings: settings, ofEntryLatch: isEntry, on: bench)
     }
     let wanted = isEntry ? settings.rules.entryLatch : settings.rules.latch
-    guard held.driver == wanted?.driver, held.hasSwitch || wanted?.hasSwitch == false else {
+    guard held.driver == .servo, wanted?.driver == .servo, held.hasSwitch || wanted?.hasSwitch == false else {
       throw Pause(
-        advice: "The door still drives the old latch. Run sudo systemctl stop petdoord, and then setup again.")
+        advice: "The door is holding that latch. Run sudo systemctl stop petdoord, and then setup again.")
     }
     try client.expect("pause")
     Terminal.say("The door's rules are paused until this step ends.")

@@ -35,10 +35,10 @@ final class Setup {
       plan.steps.isEmpty
         ? "This sets up the door by questions. Enter takes the answer in brackets." : "Carrying on where you left off.",
       "Ctrl-C is safe at any point: run this again, and it carries on.")
-    if !plan.steps.isEmpty, try !Terminal.confirm("Keep your earlier answers about what is fitted?", unlessTold: true) {
-      plan.steps = []
+    if try plan.steps.isEmpty || !Terminal.confirm("Keep your earlier answers about what is fitted?", unlessTold: true)
+    {
+      try planSteps()
     }
-    if plan.steps.isEmpty { try planSteps() }
     do {
       while let step = plan.steps.first {
         try take(step)
@@ -64,11 +64,12 @@ final class Setup {
 
   private func planSteps() throws {
     let file = try config.load().file
-    let isNew = !door.isInUse && file.lines["latch.blocks"] == nil
+    let hasLatch = file.lines["latch.locked_angle"] != nil || file.settings.rules.latch.driver == .relay
+    let untried = Set(door.isInUse || hasLatch ? plan.steps.map(\.task) : SetupPlan.Task.allCases)
     let before = Build(file.settings)
     var build = before
     try build.ask()
-    var change = build.steps(from: before, isNew: isNew, readerPort: Self.readerPort)
+    var change = build.steps(from: before, untried: untried, readerPort: Self.readerPort)
     try moveOffPinsInUse(&change.steps, after: change.atOnce)
     Terminal.heading("What this door can do")
     for line in try build.abilities(of: config.settings(with: change.atOnce + change.steps.flatMap(\.settings))) {

@@ -3,7 +3,7 @@ import LinuxSystem
 
 /// What `setup` has yet to do. It is kept beside the config until it is done, so that it outlasts a reboot and Ctrl-C.
 struct SetupPlan {
-  enum Task: String, Codable {
+  enum Task: String, CaseIterable, Codable {
     case system, latch, entryLatch, light, temperature, flap, outside, button, release, led, reader, insideReader
     case pets, curfew, start, alerts, bluetooth, page
   }
