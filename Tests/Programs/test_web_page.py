@@ -172,7 +172,7 @@ def test_with_two_latches_the_pets_go_away_until_a_date_and_come_back(page, visi
     assert door.status()["away"]["until"].startswith(f"{date_at_door(9)}T18:00")
     page.press("Today")
     page.wait_for("#door", "Way in: locked")
-    assert page.text("h1") == "The pets are with you" and page.buttons("#controls") == ["We are back", "Unlock"]
+    assert page.text("h1") == "The pets are away" and page.buttons("#controls") == ["We are back", "Unlock"]
     page.press("We are back")
     page.wait_for("h1", "Everyone is home")
 
@@ -392,6 +392,13 @@ def test_a_guest_is_offered_nothing_that_would_be_refused(page, visit):
     assert page.buttons("main") == ["Not home?"]
     page.press("Settings")
     assert page.buttons("main") == ["°C", "°F"] and "You are a guest here Until" in page.text("main")
+
+
+def test_a_guest_is_not_offered_the_end_of_an_owners_lock(page, visit):
+    _, door = visit(BOLT, "Sam", "--guest")
+    door.ctl("lock")
+    page.wait_for("#door", "Locked By hand")
+    wait_until(lambda: page.buttons("#controls") == [], lambda: f"no controls; not {page.buttons('#controls')}")
 
 
 def test_a_returning_guests_icon_takes_a_new_invitation(page, visit):

@@ -20,14 +20,14 @@ function whoIsOut(pets) {
 
 /** @param {Status} status */
 function whoIsHome({ pets, away, parts }) {
-  if (away) return whoIsOut(pets) || "The pets are with you";
+  if (away) return whoIsOut(pets) || "The pets are away";
   if (!parts.flap || pets.length === 0) return "Today";
   return whoIsOut(pets) || (pets.length === 1 ? `${petName(pets[0])} is home` : "Everyone is home");
 }
 
 /** @param {Pet} pet @param {Status} status */
 function placeWords(pet, status) {
-  if (status.away && !mayBeOut(pet)) return "Away with you";
+  if (status.away && !mayBeOut(pet)) return "Away";
   if (!pet.where) return "";
   return pet.certain ? `${capitalised(pet.where)} since ${when(pet.since)}` : "May be out";
 }

@@ -70,9 +70,10 @@ function controls(door, status) {
       : door.allows("unlock") && tile("unlock", "Unlock", "Open for a while", () => askUnlock(door, status));
   // A guest's lock is a keep-in, and so in effect is a lock on a catch that bars only the way out.
   const offersLock = door.isOwner && canBarWayIn(status) && !status.away;
+  // The door takes a guest's `lock off` for the end of a keep-in, so it agrees to it and stays locked.
   const lock =
     status.mode === "locked"
-      ? ending("lock", "lock", "End lock", status.until, "The lock has ended.")
+      ? door.isOwner && ending("lock", "lock", "End lock", status.until, "The lock has ended.")
       : offersLock && tile("lock", "Lock", "Nobody in or out", () => askLock(door, status));
   if (!status.away) return [keepIn, unlock, lock];
   return [door.isOwner && ending("away", "away", "We are back", status.away.until, "Welcome home."), unlock, lock];
