@@ -137,6 +137,56 @@ def test_a_lock_with_a_pet_out_asks_first_and_offers_keep_in(page, visit):
     door.wait_for(reason="keep-in", mode="auto")
 
 
+def test_an_unlock_over_a_lock_lets_nobody_out_and_shuts_nobody_out_unasked(page, visit):
+    _, door = visit()
+    for command in ("pet Mia indoor", "pet Tom out", "lock"):
+        door.ctl(*command.split())
+    page.press("Unlock for a while", within="#notices")
+    page.wait_for("#sheet", "Mia can get out meanwhile. If it locks again afterwards")
+    page.press("For 10 minutes", "End unlock")
+    page.wait_for("#sheet", "Tom is out If a lock was on before")
+    assert door.status()["mode"] == "unlocked" and page.audit() == []
+    page.press("End it anyway")
+    door.wait_for(mode="locked")
+    page.press("End lock")
+    door.wait_for(mode="auto")
+
+
+def test_a_pet_that_leaves_while_the_lock_is_being_chosen_is_not_shut_out(page, visit):
+    _, door = visit()
+    page.press("Lock")
+    door.ctl("pet", "Tom", "out")
+    page.wait_for("h1", "Tom is out")
+    page.press("For an hour")
+    page.wait_for("#sheet", "Tom is out A lock shuts out")
+    assert door.status()["mode"] == "auto"
+
+
+def test_a_bolt_alone_says_before_each_order_that_it_can_shut_a_pet_out(page, visit):
+    visit(BOLT + "[pet Mia]\n")
+    for buttons, warning in (
+        (["Unlock"], "a pet that is still outside is shut out"),
+        (["Pets", "Own curfew"], "may not be able to get in"),
+        (["Settings", "Cold and heat"], "may not be able to get in"),
+        (["Going away with the pets"], "no way to notice a pet that was left behind. The door cannot tell who is out"),
+    ):
+        page.press(*buttons)
+        page.wait_for("#sheet", warning)
+        page.press("Close")
+
+
+def test_a_correction_that_would_move_the_bolt_says_so_first(page, visit):
+    _, door = visit(BOLT + FLAP + "[pet Mr Tibbs]\n")
+    door.ctl("keep-in")
+    page.wait_for("#door", "Keeping everyone in")
+    page.press("Mr Tibbs")
+    page.wait_for("#sheet", "the door may open to wait")
+    page.press("Mr Tibbs is out")
+    page.wait_for("#door", "Staying open until Mr Tibbs is home")
+    page.press("Mr Tibbs")
+    page.wait_for("#sheet", "it may lock")
+
+
 def test_a_standing_caveat_comes_before_keep_in_and_success_looks_like_success(page, visit):
     _, door = visit(BOLT)
     page.press("Keep in")

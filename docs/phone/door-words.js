@@ -97,6 +97,10 @@ const canAskIn = (pet) => pet.ways_in.some(({ trusted, state }) => trusted || st
 const letsPetsHome = ({ parts, pets }) =>
   parts.blocks === "exit" || parts.flap || (pets.length > 0 && pets.every(canAskIn));
 
+/** For a rule that is about to be set. @param {Status} status */
+const shutOutCaveat = (status) =>
+  letsPetsHome(status) ? "" : "A pet that is still outside may not be able to get in.";
+
 /** What this build cannot do for a pet that is out while the others are kept in. @param {Status} status */
 function keepInCaveat(status) {
   if (status.parts.blocks === "exit") return "";

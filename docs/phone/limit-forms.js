@@ -21,7 +21,11 @@ function askTemperatures(door, status) {
   const now = status.temperature !== null && hint(`It is ${degrees(status.temperature, status)} outside now.`);
   openSheet(
     "Cold and heat",
-    [now, html("div", { class: "pair" }, field(`Lock below (°${unit})`, low), field(`Lock above (°${unit})`, high))],
+    [
+      now,
+      caveat(shutOutCaveat(status)),
+      html("div", { class: "pair" }, field(`Lock below (°${unit})`, low), field(`Lock above (°${unit})`, high)),
+    ],
     { label: "Save", work },
   );
 }

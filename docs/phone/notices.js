@@ -19,7 +19,9 @@ function troubleNotices(door, status) {
     const canUnlock = alert === "shut-out" && status.mode !== "unlocked" && door.allows("unlock");
     const unlock =
       canUnlock &&
-      button("Unlock for 10 minutes", () => perform(() => door.command("unlock 10m"), "Unlocked for 10 minutes."));
+      (whoIsKeptIn(status)
+        ? button("Unlock for a while", () => askUnlock(door, status))
+        : button("Unlock for 10 minutes", () => perform(() => door.command("unlock 10m"), "The unlock is on.")));
     return trouble ? [show(priority >= URGENT_PRIORITY, trouble, unlock)] : [];
   });
   const faults = status.faults.map((fault) => show(fault.endsWith("latch"), faultWords(fault, status)));

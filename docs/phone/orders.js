@@ -10,8 +10,18 @@
  * @param {[label: string, end: string][]} question.ends
  * @param {string} question.done
  * @param {number} [question.days] How far ahead the day is that is offered at first.
+ * @param {(door: Door, status: Status) => void} [question.askAgain] For an order that would shut out a pet that has left meanwhile.
  */
-function askHowLong(door, status, { title, notes, command, ends, done, days = 0 }) {
+function askHowLong(door, status, { title, notes, command, ends, done, days = 0, askAgain }) {
+  /** @param {string} end */
+  async function give(end) {
+    const latest = door.status ?? status;
+    const wereOut = status.pets.filter(mayBeOut).map((pet) => pet.name);
+    const hasOneLeft = latest.pets.some((pet) => mayBeOut(pet) && !wereOut.includes(pet.name));
+    if (!askAgain || !hasOneLeft) return giving(door, `${command} ${end}`, done)();
+    askAgain(door, latest);
+    return null;
+  }
   const day = html("input", {
     type: "date",
     min: dateAtDoor(status.since),
@@ -19,14 +29,10 @@ function askHowLong(door, status, { title, notes, command, ends, done, days = 0 
   });
   const time = html("input", { type: "time", value: days > 0 ? "18:00" : "07:00", required: true });
   // Without a day, the door takes the next time that its clock gets there.
-  const work = () => giving(door, `${command} until ${[day.value, time.value].filter(Boolean).join(" ")}`, done)();
+  const work = () => give(`until ${[day.value, time.value].filter(Boolean).join(" ")}`);
   const content = [
     ...notes,
-    html(
-      "div",
-      { class: "choices" },
-      ...ends.map(([label, end]) => choice(label, giving(door, `${command} ${end}`, done))),
-    ),
+    html("div", { class: "choices" }, ...ends.map(([label, end]) => choice(label, () => give(end)))),
     html(
       "div",
       { class: "pair" },
@@ -49,6 +55,16 @@ function usualEnds(door, status) {
 const replacesManual = ({ mode }) =>
   mode !== "auto" && caveat(`This ends the ${mode === "locked" ? "lock" : "unlock"} that is on now.`);
 
+/** @param {Status} status */
+const releaseWins = ({ reason }) =>
+  reason === "release" && caveat("The door stays open until the emergency release is switched off.");
+
+/** "Tom is out", or a question if the door cannot know. Empty if everyone is home. @param {Status} status */
+const whoCouldBeShutOut = ({ parts, pets }) => (parts.flap ? whoIsOut(pets) : "Is everyone home?");
+
+/** Those whom an unlock would let out against an order. Empty if there are none. @param {Status} status */
+const whoIsKeptIn = (status) => (status.keep_in ? "Everyone" : listed(indoorPetsAtHome(status).map(petName)));
+
 /** @param {Door} door @param {Status} status */
 function askKeepIn(door, status) {
   askHowLong(door, status, {
@@ -56,6 +72,7 @@ function askKeepIn(door, status) {
     notes: [
       hint(letsPetsHome(status) ? "Nobody goes out. A pet that is outside can still come home." : "Nobody goes out."),
       caveat(keepInCaveat(status)),
+      releaseWins(status),
       replacesManual(status),
     ],
     command: "keep-in",
@@ -66,12 +83,14 @@ function askKeepIn(door, status) {
 
 /** An unlock always has an end, after which the door goes back to whatever held before. @param {Door} door @param {Status} status */
 function askUnlock(door, status) {
-  const keptIn = status.keep_in ? "Everyone" : listed(indoorPetsAtHome(status).map(petName));
+  const keptIn = whoIsKeptIn(status);
+  const shutsOutAfterwards = canBarWayIn(status) && (status.mode === "locked" || status.away || !letsPetsHome(status));
   askHowLong(door, status, {
     title: "Unlock for a while",
     notes: [
       hint("Any animal can come and go. Afterwards the door carries on as before."),
       caveat(keptIn && `${keptIn} can get out meanwhile.`),
+      caveat(shutsOutAfterwards && "If it locks again afterwards, a pet that is still outside is shut out."),
     ],
     command: "unlock",
     ends: [
@@ -82,17 +101,36 @@ function askUnlock(door, status) {
   });
 }
 
+/** The status does not show a lock that lies under the unlock, so the page asks whenever a pet may be out. @param {Door} door @param {Status} status */
+function endUnlock(door, status) {
+  const done = "The unlock has ended.";
+  const doubt = canBarWayIn(status) && whoCouldBeShutOut(status);
+  if (!doubt) return perform(() => door.command("unlock off"), done);
+  const meaning =
+    status.away || !letsPetsHome(status)
+      ? "If the door locks now, it shuts out any pet that is outside."
+      : "If a lock was on before this unlock, it comes back and shuts out any pet that is outside.";
+  openSheet(doubt, [hint(meaning), choice("End it anyway", giving(door, "unlock off", done), "danger")]);
+}
+
 /** A lock shuts out whoever is outside, so the page asks first and offers keep-in. @param {Door} door @param {Status} status */
 function askLock(door, status) {
   const lock = () =>
     askHowLong(door, status, {
       title: "Lock both ways",
-      notes: [hint("Nobody goes out, and nobody can come in."), replacesManual(status)],
+      notes: [
+        hint("Nobody goes out, and nobody can come in."),
+        releaseWins(status),
+        caveat(
+          status.mode === "unlocked" && "If this lock ends before the unlock that is on now, the door opens again.",
+        ),
+      ],
       command: "lock",
       ends: usualEnds(door, status),
       done: "The lock is on.",
+      askAgain: askLock,
     });
-  const doubt = status.parts.flap ? whoIsOut(status.pets) : "Is everyone home?";
+  const doubt = whoCouldBeShutOut(status);
   if (!doubt) return lock();
   const keepInLetsIn = letsPetsHome(status);
   const isKeptIn = status.keep_in && status.mode === "auto";
@@ -107,16 +145,24 @@ function askLock(door, status) {
 
 /** @param {Door} door @param {Status} status */
 function askAway(door, status) {
+  const { flap, reader, inside_reader, outside } = status.parts;
+  const watches = flap || reader || inside_reader || outside;
   const meaning = canBarWayIn(status)
-    ? "The door locks both ways, and tells you if it notices a pet that was left behind."
+    ? `The door locks both ways, and ${watches ? "raises an alert if it notices" : "has no way to notice"} a pet that was left behind.`
     : "The door stays unlocked, because this latch would trap a stray in the empty house.";
-  const out = whoIsOut(status.pets);
+  const doubt = flap ? whoIsOut(status.pets) : "The door cannot tell who is out";
   askHowLong(door, status, {
     title: "Going away with the pets",
-    notes: [hint(meaning), caveat(out && `${out}. Make sure that every pet is with you.`), replacesManual(status)],
+    notes: [
+      hint(meaning),
+      caveat(doubt && `${doubt}. Make sure that every pet is with you.`),
+      releaseWins(status),
+      replacesManual(status),
+    ],
     command: "away",
     ends: [["Until we are back", ""]],
     done: "Have a good trip.",
     days: 7,
+    askAgain: askAway,
   });
 }

@@ -84,8 +84,17 @@ function askWhere(door, status, pet) {
   const choices = corrections(door, pet).map((place) =>
     choice(`${name} is ${place}`, giving(door, `pet ${pet.name} ${place}`, `Noted: ${name} is ${place}.`)),
   );
+  const wouldOpen =
+    status.parts.blocks === "both" &&
+    status.wanted === "locked" &&
+    status.mode === "auto" &&
+    !status.away &&
+    !mayBeOut(pet) &&
+    !canAskIn(pet);
   openSheet(`Where is ${name}?`, [
     hint(`${placeWords(pet, status)}, as far as the door knows. It cannot see a pet that uses another door.`),
+    caveat(pet.waited_for && `The door is waiting for ${name}. Once you say that ${name} is home, it may lock.`),
+    caveat(wouldOpen && `If you say that ${name} is out, the door may open to wait, and any pet can then leave.`),
     ...choices,
   ]);
 }
@@ -120,7 +129,11 @@ function askIndoor(door, status, pet) {
 
 /** @param {Door} door @param {Status} status @param {Pet} pet */
 function askPetCurfew(door, status, pet) {
-  const notes = [hint(`${petName(pet)} stays in between these times.`), othersKeptInToo(status)];
+  const notes = [
+    hint(`${petName(pet)} stays in between these times.`),
+    othersKeptInToo(status),
+    caveat(shutOutCaveat(status)),
+  ];
   askCurfew(door, status, {
     title: `${petName(pet)}’s curfew`,
     notes,

@@ -23,10 +23,7 @@ function ruleRows(door, status) {
   const editCurfew = () =>
     askCurfew(door, status, {
       title: "Curfew",
-      notes: [
-        hint("Nobody goes out between these times."),
-        caveat(!letsPetsHome(status) && "A pet that is still outside may not be able to get in."),
-      ],
+      notes: [hint("Nobody goes out between these times."), caveat(shutOutCaveat(status))],
       windows: curfew.window,
       command: "set curfew.window",
     });

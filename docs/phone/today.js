@@ -50,33 +50,29 @@ function controls(door, status) {
       " ",
       html("span", {}, detail),
     );
-  /** @param {IconName} name @param {string} verb @param {string} label @param {string | null} until @param {string} done */
-  const ending = (name, verb, label, until, done) =>
-    door.allows(`${verb} off`) &&
-    tile(
-      name,
-      label,
-      until ? `Ends at ${when(until)}` : "On now",
-      () => perform(() => door.command(`${verb} off`), done),
-      true,
-    );
+  /** @param {IconName} name @param {string} verb @param {string} label @param {string | null} until @param {() => unknown} end */
+  const ending = (name, verb, label, until, end) =>
+    door.allows(`${verb} off`) && tile(name, label, until ? `Ends at ${when(until)}` : "On now", end, true);
+  /** @param {string} command @param {string} done */
+  const atOnce = (command, done) => () => perform(() => door.command(command), done);
 
   const keepIn = status.keep_in
-    ? ending("home", "keep-in", "End keep-in", status.keep_in.until, "Keep-in has ended.")
+    ? ending("home", "keep-in", "End keep-in", status.keep_in.until, atOnce("keep-in off", "Keep-in has ended."))
     : door.allows("keep-in") && tile("home", "Keep in", "Nobody goes out", () => askKeepIn(door, status));
   const unlock =
     status.mode === "unlocked"
-      ? ending("unlock", "unlock", "End unlock", status.until, "The unlock has ended.")
+      ? ending("unlock", "unlock", "End unlock", status.until, () => endUnlock(door, status))
       : door.allows("unlock") && tile("unlock", "Unlock", "Open for a while", () => askUnlock(door, status));
   // A guest's lock is a keep-in, and so in effect is a lock on a catch that bars only the way out.
   const offersLock = door.isOwner && canBarWayIn(status) && !status.away;
   // The door takes a guest's `lock off` for the end of a keep-in, so it agrees to it and stays locked.
   const lock =
     status.mode === "locked"
-      ? door.isOwner && ending("lock", "lock", "End lock", status.until, "The lock has ended.")
+      ? door.isOwner && ending("lock", "lock", "End lock", status.until, atOnce("lock off", "The lock has ended."))
       : offersLock && tile("lock", "Lock", "Nobody in or out", () => askLock(door, status));
   if (!status.away) return [keepIn, unlock, lock];
-  return [door.isOwner && ending("away", "away", "We are back", status.away.until, "Welcome home."), unlock, lock];
+  const back = ending("away", "away", "We are back", status.away.until, atOnce("away off", "Welcome home."));
+  return [door.isOwner && back, unlock, lock];
 }
 
 /** What the rules go by. @param {Status} status */
