@@ -197,6 +197,47 @@ def test_a_standing_caveat_comes_before_keep_in_and_success_looks_like_success(p
     door.wait_for(reason="keep-in")
 
 
+def test_what_the_door_will_do_next_allows_for_each_pets_own_rules(page, visit):
+    _, door = visit(HOUSE + "[pet Kit]\n[curfew]\nwindow = 21:00 to 07:00\n")
+    door.ctl("pet", "Tom", "curfew", "18:00 to 07:00")
+    door.ctl("pet", "Kit", "out")
+    page.wait_for("#door", "at 21:00, or earlier for Tom’s curfew, or if it gets dark. It waits for Kit first.")
+    door.ctl("pet", "Kit", "home")
+    door.sim("light 100")
+    door.ctl("pet", "Mia", "indoor", "24h")
+    page.wait_for("#door", "Unlocks when it is light, unless it is still keeping Mia in.")
+    door.ctl("pet", "Mia", "indoor")
+    page.wait_for("#door", "Locked Keeping Mia in.")
+
+
+def test_a_door_that_cannot_count_does_not_promise_to_lock_when_everyone_is_home(page, visit):
+    _, door = visit(BOLT + "[rfid]\ndevice = /dev/serial0\nselective = yes\n" + PETS)
+    door.sim("light 100")
+    page.wait_for("#door", "Lets your pets out when it is light.")
+    door.sim("reader fail")
+    page.wait_for("#door", "Staying open, because a pet could not ask to come in.")
+
+
+def test_the_way_in_is_not_called_open_until_its_switch_says_so(page, visit):
+    _, door = visit(TWO_LATCHES)
+    page.wait_for("#door", "Way in: your pets only")
+    door.wait_for(entry=lambda entry: entry["latch"] == "locked")
+    door.sim("jam entry")
+    door.ctl("unlock")
+    page.wait_for("#door", "By hand")
+    assert "Way in: open" not in page.text("#door")
+
+
+def test_a_pets_card_promises_no_way_in_while_the_door_is_barred(page, visit):
+    _, door = visit(BOLT + FLAP + "[pet Mia]\n")
+    page.press("Pets")
+    page.wait_for(card("Mia"), "The door stays open while this pet is out")
+    door.ctl("lock")
+    page.wait_for(card("Mia"), "Cannot come in now")
+    door.ctl("away")
+    page.wait_for(card("Mia"), "The way in is locked")
+
+
 def test_a_fault_says_what_it_means_and_what_to_do(page, visit):
     _, door = visit(BOLT + "[light]\ntimeout = 1s\n")
     door.ctl("lock")

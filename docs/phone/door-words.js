@@ -41,13 +41,14 @@ function doorLine(status) {
     case "indoor-pet":
       return `Keeping ${listed(indoors) || "an indoor pet"} in.`;
     case "pet-outside":
+      if (!status.parts.flap) return "Staying open, because a pet could not ask to come in.";
       return `Staying open until ${listed(awaited) || "everyone"} ${awaited.length > 1 ? "are" : "is"} home.`;
     case "sensor":
       return "It stays locked until its sensor works again.";
     case "selective":
       return "It opens only for your pets’ tags.";
     case "clear":
-      return whenItLocks(status);
+      return whenItLocks(status) + whomItWaitsFor(status);
     default:
       return whenItUnlocks(status);
   }
@@ -62,22 +63,45 @@ function orderUnderneath({ until, away, keep_in }) {
 }
 
 /** "Locks at 16:35, or earlier if it gets dark." @param {Status} status */
-function whenItLocks({ curfew, parts, faults, thresholds }) {
+function whenItLocks({ curfew, parts, pets, faults, thresholds }) {
   const seesDusk = parts.light && !faults.includes("light") && thresholds.dark_below > 0;
-  if (curfew.changes_at) return `Locks at ${when(curfew.changes_at)}${seesDusk ? ", or earlier if it gets dark" : ""}.`;
-  if (seesDusk) return "Locks when it gets dark.";
+  const expected = pets.filter((pet) => pet.kept_in).map(petName);
+  const withCurfew = pets.filter((pet) => pet.curfew && !pet.kept_in).map((pet) => `${petName(pet)}’s`);
+  const causes = present([
+    expected.length > 0 && `when ${listed(expected, "or")} comes home`,
+    withCurfew.length > 0 && `for ${listed(withCurfew, "or")} curfew`,
+    seesDusk && `${curfew.changes_at ? "if" : "when"} it gets dark`,
+  ]).join(", or ");
+  if (curfew.changes_at) return `Locks at ${when(curfew.changes_at)}${causes && `, or earlier ${causes}`}.`;
+  if (causes) return `Locks ${causes}.`;
   return parts.temperature && !faults.includes("temperature")
     ? "Locks if it gets too cold or too hot."
     : "Nothing is set to lock it.";
 }
 
+/** A bolt does not lock on a pet that is out and could not ask to come in. @param {Status} status */
+function whomItWaitsFor({ parts, pets }) {
+  const awaited = pets.filter((pet) => mayBeOut(pet) && !canAskIn(pet)).map(petName);
+  return parts.blocks === "both" && awaited.length > 0 ? ` It waits for ${listed(awaited)} first.` : "";
+}
+
 /** "Unlocks at 07:00, once it is light." @param {Status} status */
-function whenItUnlocks({ curfew, conditions, reason }) {
+function whenItUnlocks(status) {
+  const { curfew, conditions, reason, parts, faults } = status;
   const needs = [conditions.dark && "light", conditions.cold && "warmer", conditions.hot && "cooler"];
   const weather = listed(needs.filter((need) => need !== false));
-  if (reason !== "curfew" && !curfew.active) return `Unlocks when it is ${weather || "safe to go out"}.`;
   const end = curfew.changes_at ? `at ${when(curfew.changes_at)}` : "when the curfew ends";
-  return `Unlocks ${end}${weather ? `, once it is ${weather}` : ""}.`;
+  const time =
+    reason === "curfew" || curfew.active
+      ? `${end}${weather && `, once it is ${weather}`}`
+      : `when it is ${weather || "safe to go out"}`;
+  const indoors = indoorPetsAtHome(status);
+  const forGood = indoors.filter(({ kept_in }) => kept_in?.by === "order" && !kept_in.until).map(petName);
+  if (forGood.length > 0 && !parts.inside_reader) return `Keeping ${listed(forGood)} in.`;
+  if (forGood.length > 0) return `Keeping ${listed(forGood)} in. The others can ask out ${time}.`;
+  const opensForTags = parts.selective && !status.entry && !faults.includes("reader");
+  const unless = indoors.length > 0 ? `, unless it is still keeping ${listed(indoors.map(petName))} in` : "";
+  return `${opensForTags ? "Lets your pets out" : "Unlocks"} ${time}${unless}.`;
 }
 
 /** With a one-way catch the title is about the way out, and this is about the other. @param {Status} status */
@@ -85,6 +109,7 @@ function wayInLine({ entry, faults, at_door, parts, wanted }) {
   if (!entry) return parts.blocks === "exit" && wanted === "locked" ? "Way in: always open" : "";
   if (entry.latch === "jammed") return "Way in: jammed";
   if (faults.includes("entry-latch")) return "Way in: needs a look";
+  if (entry.latch !== entry.wanted) return entry.wanted === "locked" ? "Way in: locking…" : "Way in: unlocking…";
   if (entry.reason === "let-in") return `Way in: open for ${at_door ?? "a pet"}`;
   if (entry.wanted === "unlocked") return "Way in: open";
   return entry.reason === "selective" ? "Way in: your pets only" : "Way in: locked";

@@ -52,6 +52,8 @@ function petCard(door, status, pet) {
 
 /** @param {Door} door @param {Status} status @param {Pet} pet */
 function waysInRows(door, status, pet) {
+  if (status.away && status.mode === "auto" && status.wanted === "locked" && canBarWayIn(status))
+    return [row("away", "The way in is locked", `Away ${untilWords(status.away.until)}`)];
   const lacksTag = status.parts.reader && !pet.has_tag;
   const rows = pet.ways_in.map((way) => {
     const [title, detail] = wayInWords(way);
@@ -67,11 +69,14 @@ function waysInRows(door, status, pet) {
   });
   if (lacksTag) return [...rows, row("tag", "No tag yet", "Hold one to the reader, then name it here")];
   if (rows.length > 0) return rows;
+  if (status.mode === "locked" && status.wanted === "locked")
+    return [row("alert", "Cannot come in now", "The door is locked by hand")];
+  const waits = status.parts.flap || status.entry;
   return [
     row(
       "door",
       "Cannot ask to come in",
-      status.parts.flap ? "The door stays open while this pet is out" : "Get this pet in before the door locks",
+      waits ? "The door stays open while this pet is out" : "Get this pet in before the door locks",
     ),
   ];
 }

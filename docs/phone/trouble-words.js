@@ -75,6 +75,8 @@ function faultWords(fault, status) {
     "Go and check it.",
   ];
   const locksTheDoor = status?.reason === "sensor" && (fault === "light" || fault === "temperature");
+  const isCatch = fault === "latch" && status?.parts.blocks === "exit";
+  if (isCatch) return [what, "A pet may be kept in, or get out when it should not.", advice];
   return [what, locksTheDoor ? "The door stays locked meanwhile." : meaning, advice];
 }
 
