@@ -238,6 +238,20 @@ def test_a_pets_card_promises_no_way_in_while_the_door_is_barred(page, visit):
     page.wait_for(card("Mia"), "The way in is locked")
 
 
+@only_in_chromium
+def test_a_phone_in_another_time_zone_is_told_whose_times_it_sees(page, visit, request):
+    def travel(zone):
+        page.driver.execute_cdp_cmd("Emulation.setTimezoneOverride", {"timezoneId": zone})
+
+    request.addfinalizer(lambda: travel(""))
+    travel(AFTERNOON["TZ"])
+    visit()
+    assert "Times are" not in page.text("main")
+    travel(f"Etc/GMT{-HOURS_AHEAD - 2:+d}")
+    page.press("Keep in")
+    page.wait_for("#sheet", "Times are the door’s, 2 h behind this phone.")
+
+
 def test_a_fault_says_what_it_means_and_what_to_do(page, visit):
     _, door = visit(BOLT + "[light]\ntimeout = 1s\n")
     door.ctl("lock")

@@ -77,5 +77,8 @@ function askCurfew(door, status, { title, notes, windows, command }) {
   }
   const remove =
     windows && choice("Remove the curfew", giving(door, `${command} none`, "The curfew was removed."), "plain");
-  openSheet(title, [...notes, timesPart, wordsPart, placePart, remove], { label: "Save", work });
+  openSheet(title, [...notes, timesPart, wordsPart, hint(zoneWords(status.since)), placePart, remove], {
+    label: "Save",
+    work,
+  });
 }

@@ -39,6 +39,7 @@ function askHowLong(door, status, { title, notes, command, ends, done, days = 0,
       field("Or until", time),
       door.isOwner && field(days > 0 ? "On" : "On (optional)", day),
     ),
+    hint(zoneWords(status.since)),
   ];
   openSheet(title, content, { label: "Set this time", work });
 }

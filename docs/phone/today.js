@@ -12,6 +12,7 @@ function todayScreen(door, status, redraw) {
     html("div", { id: "controls", "data-key": "controls" }, ...controls(door, status)),
     newTagNotice(door, status, redraw),
     outlook(status),
+    hint(zoneWords(status.since)),
   ];
 }
 

@@ -34,6 +34,13 @@ const clockOf = (time) => time.slice(11, 16);
 /** How far the door's clock was ahead of UTC at that time, in milliseconds. @param {string} time */
 const offsetOf = (time) => Date.parse(`${time.slice(0, 19)}Z`) - Math.floor(Date.parse(time) / 1000) * 1000;
 
+/** Empty while the phone is in the door's time zone. @param {string} time Any recent time of the door's. */
+function zoneWords(time) {
+  const lead = offsetOf(time) + new Date(time).getTimezoneOffset() * MINUTE_MS;
+  if (lead === 0) return "";
+  return `Times are the door’s, ${duration(Math.abs(lead) / 1000)} ${lead > 0 ? "ahead of" : "behind"} this phone.`;
+}
+
 /** The door's date, such as 2027-01-10, some days from now. @param {string} time Any recent time of the door's. */
 const dateAtDoor = (time, days = 0) => new Date(Date.now() + offsetOf(time) + days * DAY_MS).toISOString().slice(0, 10);
 
