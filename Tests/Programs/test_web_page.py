@@ -267,6 +267,14 @@ def test_a_fault_says_what_it_means_and_what_to_do(page, visit):
     assert "Light No reading" in page.text("#outlook") and page.audit() == []
 
 
+def test_a_jammed_catch_is_not_said_to_shut_a_pet_out(page, visit):
+    _, door = visit(BOLT + "blocks = exit\n")
+    door.wait_for(latch="unlocked")
+    door.sim("jam")
+    door.ctl("keep-in")
+    page.wait_for("#notices", "The latch is not working A pet may be kept in")
+
+
 def test_with_two_latches_the_pets_go_away_until_a_date_and_come_back(page, visit):
     _, door = visit(TWO_LATCHES)
     page.wait_for("#door", "Way in: your pets only")
@@ -500,9 +508,10 @@ def test_a_guest_is_offered_nothing_that_would_be_refused(page, visit):
 
 
 def test_a_guest_is_not_offered_the_end_of_an_owners_lock(page, visit):
-    _, door = visit(BOLT, "Sam", "--guest")
+    _, door = visit(HOUSE, "Sam", "--guest")
     door.ctl("lock")
-    page.wait_for("#door", "Locked By hand")
+    door.ctl("pet", "Tom", "out")
+    page.wait_for("#notices", "Tom may be shut out There is no way in just now. Tell an owner")
     wait_until(lambda: page.buttons("#controls") == [], lambda: f"no controls; not {page.buttons('#controls')}")
 
 

@@ -22,6 +22,8 @@ function troubleNotices(door, status) {
       (whoIsKeptIn(status)
         ? button("Unlock for a while", () => askUnlock(door, status))
         : button("Unlock for 10 minutes", () => perform(() => door.command("unlock 10m"), "The unlock is on.")));
+    if (trouble && alert === "shut-out" && !door.allows("unlock"))
+      trouble[2] = "Tell an owner, or let the pet in by another door.";
     return trouble ? [show(priority >= URGENT_PRIORITY, trouble, unlock)] : [];
   });
   const faults = status.faults.map((fault) => show(fault.endsWith("latch"), faultWords(fault, status)));
