@@ -62,7 +62,7 @@ def test_it_shows_the_door_and_follows_its_announcements(tab, visit):
 
 def test_an_owner_gives_orders_and_settings_but_is_not_offered_people_or_alerts(tab, visit):
     door = visit(OPEN + "[temperature]\nenabled = no\n")
-    tab.press("Keep in", "For an hour", "Unlock", "For 10 minutes", "End unlock")
+    tab.press("Keep in", "For an hour", "Unlock", "For 10 minutes", "End unlock", "End it anyway")
     door.wait_for(reason="keep-in", mode="auto")
     tab.press("Settings")
     assert tab.buttons("main") == [
