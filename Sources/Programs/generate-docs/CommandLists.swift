@@ -2,19 +2,26 @@ import DoorProtocol
 import DoorText
 import PlainText
 
-/// The commands in docs/commands.md and in the bash completion.
+/// The commands in docs/reference/commands.md and in the bash completion.
 enum CommandLists {
+  private static let senders: [(role: Role, name: String)] = [
+    (.ownersToken, "owners"), (.guest, "guests"), (.trustedBridge, "MQTT"),
+  ]
+
   static var markdown: [String] {
-    ["", "| Command | Does | Also from |", "|---|---|---|"]
-      + Verb.allCases.map { verb in
-        let declaration = verb.declaration
-        let synopsis = verb.synopsis.map { $0 == "|" ? "\\|" : String($0) }.joined()
-        let summary = declaration.isForPrograms ? "for programs: \(declaration.summary)" : declaration.summary
-        let meaning = [summary.asSentence, declaration.detail].compactMap { $0 }.joined(separator: " ")
-        let others = [(Role.owner, "phones"), (.trustedBridge, "MQTT")].filter { declaration.roles.contains($0.0) }.map(
-          \.1)
-        return "| `\(synopsis)` | \(meaning) | \(others.joined(separator: ", ")) |"
-      } + [""]
+    markdownTable(of: Verb.listed) + ["These are for programs:"]
+      + markdownTable(of: Verb.allCases.filter(\.declaration.isForPrograms))
+  }
+
+  private static func markdownTable(of verbs: [Verb]) -> [String] {
+    let rows = verbs.map { verb in
+      let declaration = verb.declaration
+      let synopsis = verb.synopsis.map { $0 == "|" ? "\\|" : String($0) }.joined()
+      let meaning = [declaration.summary.asSentence, declaration.detail].compactMap { $0 }.joined(separator: " ")
+      let others = senders.filter { declaration.roles.contains($0.role) }.map(\.name)
+      return "| `\(synopsis)` | \(meaning) | \(others.joined(separator: ", ")) |"
+    }
+    return ["", "| Command | Does | Also for |", "|---|---|---|"] + rows + [""]
   }
 
   static var completion: [String] {

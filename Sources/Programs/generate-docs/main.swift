@@ -8,7 +8,7 @@ runProgram { arguments in
   let flags = try checkingUsage { try Flags(arguments, switches: ["--check"]).alone() }
   let parts: [(path: String, lines: [String])] = [
     ("etc/petdoor.conf", SampleConfig.lines), ("docs/man/petdoor.conf.5", ManPages.keys),
-    ("docs/man/petdoorctl.1", ManPages.commands), ("docs/commands.md", CommandLists.markdown),
+    ("docs/man/petdoorctl.1", ManPages.commands), ("docs/reference/commands.md", CommandLists.markdown),
     ("packaging/petdoorctl.bash", CommandLists.completion),
   ]
   for (path, lines) in parts {

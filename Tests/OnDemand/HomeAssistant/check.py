@@ -21,7 +21,8 @@ from support.door import PROJECT, Door, Programs
 from support.mqtt import LOOPBACK, Bridge, Broker
 from support.waiting import PATIENCE
 
-MANUAL = (PROJECT / "docs/home-assistant.md").read_text(encoding="utf-8")
+PAGES = ("docs/reference/mqtt.md", "docs/guide/home-assistant.md")
+MANUAL = "".join((PROJECT / page).read_text(encoding="utf-8") for page in PAGES)
 MIA = "[flap]\nout_gpio = 23\nin_gpio = 24\nsettle_time = 100ms\n[pet Mia]\n"
 ENTRY_LATCH = "[latch]\nblocks = exit\n[entry_latch]\ndriver = servo\n"
 AWKWARD_NAME = "{{ 7*7 }} a/b+ö"
@@ -63,8 +64,8 @@ class Home:
         hass.services.async_register(
             "notify", "mobile_app_my_phone", lambda call: self.notifications.append(call.data["message"])
         )
-        example = yaml.safe_load(MANUAL.partition("```yaml")[2].partition("```")[0])
-        assert await async_setup_component(hass, "automation", {"automation": [example]})
+        examples = [yaml.safe_load(block) for block in re.findall(r"```yaml\n(alias:.*?)```", MANUAL, re.DOTALL)]
+        assert await async_setup_component(hass, "automation", {"automation": examples})
         await hass.async_start()
 
     async def expect(self, entity: str, wanted: str | None, **attributes: Any) -> None:
@@ -86,7 +87,7 @@ class Home:
 
 
 async def check_states(home: Home, door: Door) -> None:
-    for entity in re.findall(r"`(\w+\.petdoor_\w+)`", MANUAL):
+    for entity in re.findall(r"\w+\.petdoor_\w+", MANUAL):
         await home.expect(entity, None if entity == ENTRY else "*")
     assert [device.name for device in device_registry.async_get(home.hass).devices] == ["PetDoor"]
     await home.expect(LOCK, "unlocked")
@@ -138,6 +139,28 @@ async def check_house_rules(home: Home, door: Door) -> None:
     await home.expect(LOCK, "unlocked")
 
 
+async def check_rain(home: Home, door: Door) -> None:
+    async def shower() -> None:
+        for weather in "sunny", "rainy":
+            home.hass.states.async_set("weather.home", weather)
+        await home.hass.async_block_till_done()
+
+    door.ctl("keep-in")
+    await home.expect("switch.petdoor_keep_in", "on")
+    await shower()
+    # The bridge takes commands in order, so once this has arrived, any from the automation has too.
+    await home.call("set_value", "number.petdoor_light_threshold", value=660)
+    await home.expect("number.petdoor_light_threshold", "660")
+    assert door.status()["keep_in"] == {"until": None}, "the rain has shortened the owner's keep-in"
+    door.ctl("auto")
+    await home.expect("switch.petdoor_keep_in", "off")
+    await shower()
+    await home.expect("switch.petdoor_keep_in", "on")
+    assert door.status()["keep_in"]["until"]
+    door.ctl("auto")
+    await home.expect(LOCK, "unlocked")
+
+
 async def check_pets(home: Home, door: Door, broker: Broker) -> None:
     door.sim("out")
     await home.expect("binary_sensor.petdoor_mia", "off")
@@ -180,6 +203,7 @@ async def check_everything(directory: Path, broker: Broker, bridge: Bridge) -> N
         await check_states(home, bridge.door)
         await check_commands(home, bridge.door)
         await check_house_rules(home, bridge.door)
+        await check_rain(home, bridge.door)
         await check_pets(home, bridge.door, broker)
         await check_entry_latch(home, bridge.door, broker)
         await check_availability(home, bridge)
