@@ -59,7 +59,7 @@ def test_package_holds_the_manual_and_marks_the_settings_as_the_owners(guest):
         *(f"man8/petdoor-{name}.8" for name in ("mqtt", "notify", "web")),
     ):
         assert f"/usr/share/man/{page}.gz" in files
-    assert "/usr/share/doc/petdoord/safety.md" in files and "/usr/share/doc/petdoord/CHANGELOG.md" in files
+    assert "/usr/share/doc/petdoord/guide/safety.md" in files and "/usr/share/doc/petdoord/CHANGELOG.md" in files
     assert guest.output("dpkg-query -W -f '${Conffiles}' petdoord").split()[0] == CONFIG
 
 

@@ -1,4 +1,4 @@
-// The shapes of what the door sends, as docs/commands.md describes them. Times are ISO 8601, and temperatures °C.
+// The shapes of what the door sends, as docs/reference/api.md has them. Times are ISO 8601, and temperatures °C.
 "use strict";
 
 /**

@@ -3,7 +3,8 @@ import DoorCore
 import PlainText
 import Timekeeping
 
-/// How a build can shut a pet out, and the cheapest thing that would make it safer. docs/safety.md has the figures.
+/// How a build can shut a pet out, and the cheapest thing that would make it safer.
+/// docs/reference/builds.md has the figures.
 public struct SafetyAdvice: Equatable, Sendable {
   public let risk: String
   /// Nil for a build that nothing would improve.

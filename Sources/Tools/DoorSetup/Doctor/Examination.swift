@@ -96,7 +96,7 @@ struct Examination {
   private func ask(_ command: String) -> [String]? { try? ControlClient(path: socket).expect(command) }
 
   static func finding(for advice: SafetyAdvice) -> Finding {
-    let cure = advice.addition.map { "To make it safer, \($0). See /usr/share/doc/petdoord/safety.md" }
+    let cure = advice.addition.map { "To make it safer, \($0). See /usr/share/doc/petdoord/guide/safety.md" }
     return Finding(
       level: advice.isSerious ? .warning : .good, subject: "safety", text: advice.risk, cure: Finding.Cure(advice: cure)
     )

@@ -100,7 +100,7 @@ extension Setup {
     try show(
       Examination(configPath: nil, socket: door.socket).findings.filter { [.warning, .failure].contains($0.level) })
     Terminal.say(
-      "Before a pet uses it, go through /usr/share/doc/petdoord/checklist.md. To add a part, run setup again.")
+      "Before a pet uses it, go through /usr/share/doc/petdoord/guide/checklist.md. To add a part, run setup again.")
     guard let name, let client = try door.client else { return }
     Terminal.say("", "Scan this with your phone. The page does everything from here on.")
     _ = try invite("invite \"\(name)\"", through: client)

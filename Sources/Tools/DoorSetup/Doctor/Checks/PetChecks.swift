@@ -34,7 +34,7 @@ struct PetChecks {
     // These checks ask only whether a pet has a tag.
     if let status { rules.pets = status.pets.map { Pet(name: $0.name, tag: $0.hasTag ? $0.name : nil) } }
     return ([rules.warning(forIndoorPets: names)].compactMap { $0 } + rules.othersKeptIn(with: names)).map {
-      .warning("indoor", $0, cure: .advise("See /usr/share/doc/petdoord/house-rules.md"))
+      .warning("indoor", $0, cure: .advise("See /usr/share/doc/petdoord/guide/pets.md"))
     }
   }
 }

@@ -17,7 +17,7 @@ enum ReachChecks {
     guard delivery.via.isEmpty else { return .good("alerts", "are \(delivery.summary)") }
     return .warning(
       "alerts", "nothing passes them on, so only the journal would hear of a pet that is shut out",
-      cure: .advise("See /usr/share/doc/petdoord/alerts.md"))
+      cure: .advise("See /usr/share/doc/petdoord/guide/phones.md"))
   }
 
   /// Nil unless it is configured.
