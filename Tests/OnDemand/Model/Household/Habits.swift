@@ -1,6 +1,6 @@
 import Timekeeping
 
-/// How the model's cats, owner and sensors behave. All of it is assumed; docs/developers/model.md lists it.
+/// How the model's cats, owner and sensors behave. All of it is assumed; docs/developers/model.md sums it up.
 public struct Habits: Sendable {
   public var cats: Int = 2
   /// Multiplies everything that misleads the door: the shares and the rates marked "miscount".
