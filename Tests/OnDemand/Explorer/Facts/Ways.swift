@@ -62,7 +62,7 @@ struct Ways {
   /// Silence counts while cats may pass, and while one that was seen to leave is out.
   mutating func advance(by lapse: Lapse, sensorIsActive: Bool, census: Census, isInPassage: Bool) {
     portDownFor?.add(lapse)
-    let mayBeOut = isInPassage || !census.possiblyCounted.isEmpty
+    let mayBeOut = isInPassage || !census.possiblyCounted.isEmpty || !census.saidOut.isEmpty
     let possibly = lapse.wasPossiblyUnlocked || (house.hasFlap ? mayBeOut : house.hasInsideReader)
     let surely = lapse.wasSurelyUnlocked || (!isInPassage && !census.seenToLeave.isEmpty)
     tagSilence.add(lapse, surely: surely || house.isSelective, possibly: possibly || house.isSelective)
