@@ -15,6 +15,7 @@ let page: [String] = [
   "dom.js",
   "door-words.js",
   "door.js",
+  "habits.js",
   "icon.png",
   "icon.svg",
   "icons.js",
@@ -84,6 +85,7 @@ let cLibraries: [Target] = [
   systemLibrary("CQREncode", apt: "libqrencode-dev"),
   systemLibrary("CSQLite", pkgConfig: "sqlite3", apt: "libsqlite3-dev"),
   systemLibrary("CSystemd", pkgConfig: "libsystemd", apt: "libsystemd-dev"),
+  systemLibrary("CZlib", apt: "zlib1g-dev"),
   Layer.cLibraries.target("CLinux", imports: ["CGpiod"]),
 ]
 
@@ -111,7 +113,8 @@ let door: [Target] = [
   Layer.door.target(
     "DoorStore",
     imports: [
-      "CSQLite", "DoorConfig", "DoorCore", "DoorProtocol", "DoorStats", "LinuxSystem", "PlainText", "Timekeeping",
+      "CSQLite", "CZlib", "DoorConfig", "DoorCore", "DoorProtocol", "DoorStats", "LinuxSystem", "PlainText",
+      "Timekeeping",
     ]),
   Layer.door.target(
     "DoorService",
@@ -191,6 +194,12 @@ let tests: [Target] = [
       "PlainText", "ShutOutModel", "Timekeeping", "VirtualTime",
     ], path: "Tests/OnDemand/Explorer"),
   .executableTarget(name: "explore", dependencies: ["Explorer"], path: "Tests/OnDemand/RunExplorer"),
+  .executableTarget(
+    name: "record-days",
+    dependencies: [
+      "DoorClient", "DoorConfig", "DoorProtocol", "DoorService", "DoorSimulator", "DoorStore", "ShutOutModel",
+      "Timekeeping", "VirtualTime",
+    ], path: "Tests/OnDemand/RecordDays"),
   .target(
     name: "FuzzTargets",
     dependencies: [
@@ -201,7 +210,8 @@ let tests: [Target] = [
     name: "UnitTests",
     dependencies: [
       "DoorAlerts", "DoorClient", "DoorConfig", "DoorCore", "DoorDevices", "DoorProtocol", "DoorReplay",
-      "DoorService", "DoorSetup", "DoorSimulator", "DoorStore", "DoorText", "Explorer", "FuzzTargets", "LinuxSystem",
+      "DoorService", "DoorSetup", "DoorSimulator", "DoorStats", "DoorStore", "DoorText", "Explorer", "FuzzTargets",
+      "LinuxSystem",
       "PlainText", "ShutOutModel", "Timekeeping", "VirtualTime",
     ], path: "Tests/Unit"),
 ]

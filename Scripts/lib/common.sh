@@ -5,7 +5,7 @@ project=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
 # Guests, toolchains and the Python environment are large, so they live outside the work tree.
 cache=${PETDOOR_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/petdoord}
 libraries=(libsystemd-dev libdbus-1-dev libgpiod-dev libbluetooth-dev libsqlite3-dev libmosquitto-dev
-  libcurl4-openssl-dev libmicrohttpd-dev libgnutls28-dev libqrencode-dev nettle-dev)
+  libcurl4-openssl-dev libmicrohttpd-dev libgnutls28-dev libqrencode-dev nettle-dev zlib1g-dev)
 
 fail() {
   echo "${0##*/}: $*" >&2

@@ -35,8 +35,10 @@ FIRST_QUESTIONS = {"setup": "What kind of latch", "calibrate": "Turn the servo u
 # These would change the machine that runs the tests.
 SYSTEM_PROGRAMS = {"adduser", "apt", "install", "reboot", "sudoedit", "systemctl"}
 
+
 def read(page: Path) -> str:
     return page.read_text(encoding="utf-8")
+
 
 def commands_in(text: str, verbs: list[str]) -> list[list[str]]:
     """Each line of a shell block, and each piece of inline code that is a command, in order and without sudo."""
@@ -50,6 +52,7 @@ def commands_in(text: str, verbs: list[str]) -> list[list[str]]:
         elif inline and inline.split()[0] in verbs:
             found.append(f"petdoorctl {inline}")
     return [shlex.split(line.removeprefix("sudo "), comments=True) for line in found]
+
 
 class Owner:
     """Types the guide's commands at a door that has everything which they need."""
@@ -92,6 +95,7 @@ class Owner:
         elif words and words[-1].endswith(".deb"):
             assert words[-1].startswith(f"./petdoord_{self.door.status()['service']['version']}~")
 
+
 @pytest.fixture
 def owner(bluez, programs, start_door, tmp_path):
     ntfy = Ntfy(tmp_path)
@@ -108,15 +112,18 @@ def owner(bluez, programs, start_door, tmp_path):
     finally:
         ntfy.stop()
 
+
 @pytest.mark.parametrize("page", [page for page in GUIDE if page.name != "safety.md"], ids=lambda page: page.stem)
 def test_the_guides_commands_work(owner, page):
     assert owner.follow(read(page)) > 0
+
 
 def test_a_wrong_command_would_be_noticed(owner):
     for mistake in "```sh\npetdoorctl unlock 10\n```", "Say `pet Nobody home`.", "`sudo systemctl reload petdoor`":
         with pytest.raises(AssertionError):
             owner.follow(mistake)
     assert owner.follow(read(DOCS / "guide/safety.md")) == 0, "that page now has commands, so test it with the others"
+
 
 def test_every_example_of_a_config_is_good(programs, tmp_path):
     examples = [block for page in PAGES for language, block in FENCED.findall(read(page)) if language == "ini"]
@@ -126,8 +133,10 @@ def test_every_example_of_a_config_is_good(programs, tmp_path):
         result = programs.run("petdoord", "--check-config", "--config", tmp_path / "petdoor.conf")
         assert result.returncode == 0, example + result.stderr
 
+
 def test_the_guide_is_short():
     assert 1000 < sum(len(read(page).split()) for page in GUIDE) <= 7000
+
 
 def test_the_buttons_that_the_guide_names_are_on_the_page():
     scripts = "".join(read(script) for script in (DOCS / "phone").glob("*.js"))
@@ -136,6 +145,7 @@ def test_the_buttons_that_the_guide_names_are_on_the_page():
     # Whole sentences in bold are warnings.
     buttons = [label for label in labels if not label.endswith(".")]
     assert buttons and [label for label in buttons if f'"{label}"' not in scripts] == []
+
 
 def test_the_reference_names_every_field_of_a_status(start_door):
     def fields(value: object) -> set[str]:
@@ -149,10 +159,12 @@ def test_the_reference_names_every_field_of_a_status(start_door):
     described = set(re.findall(r"`(\w+)`", read(DOCS / "reference/api.md")))
     assert fields(door.wait_for(unknown_tags=bool)) - described == set()
 
+
 def anchors(page: Path) -> set[str]:
     """As GitHub makes them from the headings."""
     headings = re.findall(r"^#+ (.+)", FENCED.sub("", read(page)), re.MULTILINE)
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
 
 def test_every_link_resolves_and_every_page_is_listed():
     broken, listed = [], set()
@@ -170,6 +182,7 @@ def test_every_link_resolves_and_every_page_is_listed():
                 listed.add(target)
     assert broken == []
     assert set(DOCS.rglob("*.md")) - listed == {DOCS / "README.md"}
+
 
 def test_every_page_that_the_programs_and_comments_name_exists():
     pattern = r"(docs|/usr/share/doc/petdoord)/[A-Za-z/-]+\.md"

@@ -14,7 +14,7 @@ from support.network import free_port
 from support.receivers import Ntfy
 from support.waiting import wait_until
 from support.web import Web, web_config
-from support.week import AFTERNOON, HOURS_AHEAD, add_a_week
+from support.week import AFTERNOON, HOURS_AHEAD, add_days
 
 MIA, TOM, NEW = "0F00A1B2C3", "0F00A1B2C4", "0F00A1B2FF"
 BOLT = "[latch]\ntravel_time = 200ms\nretries = 0\n"
@@ -375,7 +375,7 @@ def test_a_pet_that_was_only_counted_is_given_its_name(page, visit):
 
 def test_activity_has_one_period_one_scale_axes_and_the_limits(page, visit):
     _, door = visit()
-    add_a_week(door, {"Mia": [[(13, 50)]] * 7, "Tom": [[(8, 200)]] * 7})
+    add_days(door, {"Mia": [[(13, 50)]] * 7, "Tom": [[(8, 200)]] * 7})
     page.driver.refresh()
     page.press("Activity")
     page.wait_for("main", "Mia came in after 50 min 13:50")
@@ -399,6 +399,21 @@ def test_activity_has_one_period_one_scale_axes_and_the_limits(page, visit):
     assert "412" not in page.text() and page.audit() == []
     door.ctl("pet", "Mia", "out")
     page.wait_for("main", "Mia was marked as out")
+
+
+def test_activity_shows_months_years_and_a_change_of_habit(page, visit):
+    _, door = visit()
+    add_days(door, {"Mia": [[(9, 120)]] * 400 + [[(9, 20)]] * 9, "Tom": [[(8, 60)]] * 409})
+    page.driver.refresh()
+    page.press("Activity", "Year")
+    page.wait_for("[data-key=Mia]", "spent less time outside: 20 min a day, and usually 1 h 56 min")
+    assert "In the last week" not in page.text("[data-key=Tom]")
+    script = "return [...document.querySelectorAll('[data-key=Tom] .outside')].map(e => e.height.baseVal.value)"
+    months = page.driver.execute_script(script)[:11]
+    assert len(months) == 11 and months == pytest.approx([months[0]] * 11, rel=0.01)
+    page.press("All")
+    page.wait_for("[data-key=Tom]", "409 trips")
+    assert len(page.driver.execute_script(script)) in (2, 3) and page.audit() == []
 
 
 # Settings

@@ -23,15 +23,16 @@ class Activity {
     const period = PERIODS[this.#period];
     const range = period.range(door.status.since);
     const since = `--since ${range.since}`;
-    const commands = door.web
-      ? [`history ${since} --json`, `history ${since} --chart`, `stats ${since} --json`]
-      : ["history --json"];
+    const { web } = door;
+    const hasDetails = !isLong(period);
     const request = ++this.#requests;
-    const answers = await Promise.all(commands.map((command) => door.objects(command))).catch(() => null);
+    const answers = await Promise.all([
+      hasDetails ? door.objects(web ? `history ${since} --json` : "history --json") : [],
+      web && hasDetails ? web.objects(`history ${since} --chart`) : [],
+      web?.text(`stats ${since} --json${hasDetails ? "" : " --no-outings"}`).then(JSON.parse),
+    ]).catch(() => null);
     if (request !== this.#requests) return;
-    this.#loaded = answers
-      ? { period, range, events: answers[0], means: answers[1] ?? [], stats: answers[2]?.[0] }
-      : "failed";
+    this.#loaded = answers ? { period, range, events: answers[0], means: answers[1], stats: answers[2] } : "failed";
     this.#redraw();
   }
 
@@ -62,6 +63,7 @@ class Activity {
     if (this.#loaded === "failed")
       return [hint("The history cannot be read just now."), button("Try again", () => this.load(door))];
     const { period, range, events, means, stats } = this.#loaded;
+    if (stats && isLong(period)) return longView(stats, status, period, range);
     const all = moments(events, stats?.pets ?? []);
     const showMore = () => {
       this.#momentsShown += MORE_MOMENTS;
@@ -85,4 +87,11 @@ class Activity {
       ),
     ];
   }
+}
+
+/** @param {Stats} stats @param {Status} status @param {Period} period @param {TimeRange} range */
+function longView(stats, status, period, range) {
+  if (stats.pets.length === 0) return [hint("This door has no switches on its flap, so it cannot count trips.")];
+  const shown = period.draws === "years" ? yearsRange(stats.from, stats.to) : range;
+  return [section("Time outside on an average day", ...petCharts(stats, status, period, shown))];
 }

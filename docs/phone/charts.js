@@ -20,21 +20,19 @@ function figure(title, summary, look, ...content) {
 
 /** Every pet's bars are on one scale, so that they can be compared. @param {Stats} stats @param {Status} status @param {Period} period @param {TimeRange} range */
 function petCharts({ pets }, status, period, range) {
-  const longestDay = Math.max(
-    3600,
-    ...pets.flatMap((pet) => pet.days.map((day) => day.outside_seconds + day.doubt_seconds)),
-  );
-  const hours = roundScale(0, longestDay / 3600);
-  const figures = pets.map((pet) => {
+  const bars = pets.map((pet) => barsOf(pet, period, range));
+  const hours = roundScale(0, Math.max(1, ...bars.flat().map(({ sure, doubt }) => sure + doubt)));
+  const figures = pets.map((pet, index) => {
     const known = status.pets.find(({ name }) => name === pet.name);
-    const chart = period.isByDay ? dayBars(pet, range, hours) : outingsLane(pet, range);
-    const usual = pet.usual && hint(`Usually ${tripsWords(pet.usual)}`);
+    const chart = period.draws === "outings" ? outingsLane(pet, range) : barChart(bars[index], range, hours);
+    const usual = !isLong(period) && pet.usual && hint(`Usually ${tripsWords(pet.usual)}`);
     return figure(
       known ? petName(known) : pet.name,
       capitalised(tripsWords(pet.total)),
       coatOf(pet.name, status),
       chart,
       usual,
+      ...pet.changes.map((change) => caveat(changeWords(known ? petName(known) : pet.name, change))),
     );
   });
   /** @param {string} look @param {string} label */
@@ -44,32 +42,28 @@ function petCharts({ pets }, status, period, range) {
     { class: "legend" },
     key("outside", "Outside"),
     pets.some(({ total }) => total.doubt_seconds > 0) && key("doubt", "May have been outside"),
-    period.isByDay && pets.some(({ total }) => total.away_seconds > 0) && key("away", "Away with you"),
+    period.draws === "days" && pets.some(({ total }) => total.away_seconds > 0) && key("away", "Away with you"),
   );
   return [...figures, legend.children.length > 1 && legend];
 }
 
-/** @param {PetStats} pet @param {TimeRange} range @param {number[]} hours */
-function dayBars(pet, range, hours) {
+/** @param {Bar[]} bars @param {TimeRange} range @param {number[]} hours */
+function barChart(bars, range, hours) {
   const top = hours[hours.length - 1];
   const plot = new Plot(range, 72, 0, top);
-  const bars = pet.days.flatMap((day) => {
-    const midnight = range.start + Date.parse(day.date) - Date.parse(range.since);
-    const [from, to] = [midnight + DAY_MS * 0.2, midnight + DAY_MS * 0.8];
-    const [sure, doubt] = [day.outside_seconds / 3600, day.doubt_seconds / 3600];
+  const boxes = bars.flatMap(({ start, end, sure, doubt, isAway }) => {
+    const [from, to] = [start + (end - start) * 0.2, start + (end - start) * 0.8];
     return [
-      day.away_seconds > 0 && plot.box("away", midnight, midnight + DAY_MS, 0, top),
+      isAway && plot.box("away", start, end, 0, top),
       sure > 0 && plot.box("outside", from, to, 0, sure),
       doubt > 0 && plot.box("doubt", from, to, sure, sure + doubt),
     ];
   });
-  const description = pet.days
-    .map((day) => `${dateWords(day.date, { weekday: "long" })}: ${tripsWords(day)}`)
-    .join(". ");
+  const description = bars.map(({ words }) => words).join(". ");
   return plot.draw(
     description || "No days yet",
     hours.map((hour) => [hour, `${hour} h`]),
-    ...bars,
+    ...boxes,
   );
 }
 

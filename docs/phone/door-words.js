@@ -55,10 +55,11 @@ function doorLine(status) {
 }
 
 /** @param {Status} status */
-function orderUnderneath({ until, away, keep_in }) {
+function orderUnderneath({ until, mode, next_mode, away, keep_in }) {
   /** @param {Order | null} order */
   const outlasts = (order) => order && (!order.until || (until && Date.parse(order.until) > Date.parse(until)));
   if (!until) return "";
+  if (next_mode && next_mode !== "auto" && next_mode !== mode) return ` Afterwards it is ${next_mode} by hand again.`;
   return outlasts(away) ? " Away goes on afterwards." : outlasts(keep_in) ? " Keep-in goes on afterwards." : "";
 }
 

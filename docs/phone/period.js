@@ -4,7 +4,7 @@
 /**
  * @typedef {object} Period
  * @property {string} label
- * @property {boolean} isByDay Time outside is drawn as a bar for each day, instead of each outing by itself.
+ * @property {"outings" | "days" | "months" | "years"} draws What each mark in a chart of time outside stands for.
  * @property {(doorTime: string) => {since: string, start: number, end: number, ticks: Tick[]}} range
  *   `since` is for the door's `--since`, and the rest for the charts. `doorTime` tells the door's time zone.
  * @typedef {{at: number, label: string, labelAt?: number}} Tick
@@ -14,7 +14,7 @@
 const PERIODS = {
   day: {
     label: "24 hours",
-    isByDay: false,
+    draws: "outings",
     range(doorTime) {
       const [end, offset, step] = [Date.now(), offsetOf(doorTime), 6 * HOUR_MS];
       const last = Math.floor((end + offset) / step) * step;
@@ -27,7 +27,7 @@ const PERIODS = {
   },
   week: {
     label: "7 days",
-    isByDay: true,
+    draws: "days",
     range(doorTime) {
       const dates = [-6, -5, -4, -3, -2, -1, 0].map((days) => dateAtDoor(doorTime, days));
       const ticks = dates.map((date) => {
@@ -37,4 +37,40 @@ const PERIODS = {
       return { since: dates[0], start: ticks[0].at, end: ticks[0].at + 7 * DAY_MS, ticks };
     },
   },
+  year: {
+    label: "Year",
+    draws: "months",
+    range(doorTime) {
+      const [year, month] = dateAtDoor(doorTime).split("-").map(Number);
+      const starts = Array.from({ length: 13 }, (_, index) => Date.UTC(year, month - 12 + index));
+      return calendarRange(starts, (date) => dateWords(date, { month: "narrow" }));
+    },
+  },
+  all: {
+    label: "All",
+    draws: "years",
+    // Only the door knows how far back that is.
+    range: (doorTime) => ({ ...yearsRange(doorTime, doorTime), since: "36500d" }),
+  },
 };
+
+/** Only the totals of each day are kept for so long. @param {Period} period */
+const isLong = ({ draws }) => draws === "months" || draws === "years";
+
+/** @param {number[]} starts Of each month or year, and of the next. @param {(date: string) => string} label */
+function calendarRange(starts, label) {
+  /** @param {number} time */
+  const dateOf = (time) => new Date(time).toISOString().slice(0, 10);
+  const ticks = starts
+    .slice(0, -1)
+    .map((at, index) => ({ at, label: label(dateOf(at)), labelAt: (at + starts[index + 1]) / 2 }));
+  return { since: dateOf(starts[0]), start: starts[0], end: starts[starts.length - 1], ticks };
+}
+
+/** At least five years, so that a single bar does not fill the chart. @param {string} from @param {string} to */
+function yearsRange(from, to) {
+  const last = Number(to.slice(0, 4));
+  const count = Math.max(last - Number(from.slice(0, 4)) + 1, 5);
+  const starts = Array.from({ length: count + 1 }, (_, index) => Date.UTC(last - count + 1 + index, 0));
+  return calendarRange(starts, (date) => (count > 8 ? date.slice(2, 4) : date.slice(0, 4)));
+}

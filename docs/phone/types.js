@@ -53,6 +53,7 @@
  * @property {Reason} reason
  * @property {string} since
  * @property {string | null} until
+ * @property {"auto" | "locked" | "unlocked" | null} next_mode
  * @property {Order | null} keep_in
  * @property {Order | null} away
  * @property {{latch: LatchState, wanted: LatchPosition, reason: Reason}} [entry]
@@ -97,9 +98,13 @@
  */
 
 /**
- * @typedef {{trips: number, outside_seconds: number, doubt_seconds: number, away_seconds: number}} Totals
+ * @typedef {{trips: number, outside_seconds: number, doubt_seconds: number, away_seconds: number,
+ *   watched_seconds: number}} Totals
+ * @typedef {Totals & {date: string}} DatedTotals
+ * @typedef {{measure: "trips" | "outside_seconds", lately: number, usually: number}} HabitChange
  * @typedef {{from: string, to: string, doubt: boolean}} Outing
- * @typedef {{name: string, total: Totals, usual: Totals | null, days: (Totals & {date: string})[], outings: Outing[]}} PetStats
+ * @typedef {{name: string, total: Totals, usual: Totals | null, changes: HabitChange[], days: DatedTotals[],
+ *   months: DatedTotals[], outings: Outing[]}} PetStats
  * @typedef {{from: string, to: string, pets: PetStats[], locked_seconds: Record<string, number>}} Stats
  * @typedef {{time: string, seconds: number, light: number | null, temperature: number | null, locked: boolean}} Mean
  * @typedef {{id: string, name: string | null, kind: "paired" | "invited", guest: boolean, until: string | null}} Phone

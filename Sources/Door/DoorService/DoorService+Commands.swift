@@ -80,10 +80,10 @@ extension DoorService: CommandHandler {
       } else {
         try report.send(form, since: since)
       }
-    case .stats(let since, let json):
+    case .stats(let since, let form):
       let report = HistoryReport(
         history: store.history, narrator: narrator, earliest: sender.historyBegins, client: client)
-      try report.sendStats(since: since, json: json, isBrief: origin.isOverBluetooth)
+      try report.sendStats(since: since, form, isBrief: origin.isOverBluetooth)
     case .archive(let step):
       archive(step, for: client)
     case .watch(let json):

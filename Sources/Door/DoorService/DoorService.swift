@@ -91,7 +91,9 @@ public final class DoorService {
     pairing.onChange = { [weak self] in self?.refresh() }
     // Before the history is opened, which a restore may have to replace.
     settleRestore()
-    store.start(at: runner.now.wall, onChange: { [weak self] in self?.refresh() }, log: { [weak log] in log?.add($0) })
+    store.start(
+      context: { [runner] in UpkeepContext(now: runner.now.wall, zone: runner.door.zone, pets: runner.door.rules.roster)
+      }, onChange: { [weak self] in self?.refresh() }, log: { [weak log] in log?.add($0) })
 
     let devices = simulation == nil ? "" : " with simulated devices"
     log.add(LogEntry(.service, "Started petdoord \(version)\(devices): \(settings.summary)"))

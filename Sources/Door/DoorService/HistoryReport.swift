@@ -41,7 +41,10 @@ struct HistoryReport {
         let row = state.map { TraceRow.line(for: "state \(JSON.text($0))", at: period.lowerBound, in: zone) }
         return ([TraceRow.header] + [row].compactMap { $0 }, nil)
       }
-      send(opening, from: start) { send(Self.trace(until: now, in: zone), from: start) }
+      history.queryOnceCaughtUp { _ in
+      } then: { result in
+        orRefuse(result) { send(opening, from: start) { send(Self.trace(until: now, in: zone), from: start) } }
+      }
     case .chart:
       send(Self.means(over: period, in: zone), from: start)
     case .text:
@@ -109,14 +112,18 @@ struct HistoryReport {
     }
   }
 
+  func orRefuse<Value>(_ result: Result<Value, any Error>, _ use: (Value) -> Void) {
+    switch result {
+    case .success(let value): use(value)
+    case .failure(let error): client.finish(Reply(refused: "history cannot be read: \(error)"))
+    }
+  }
+
   func send(_ page: @escaping Page, from cursor: HistoryDatabase.Cursor, then next: (() -> Void)? = nil) {
     history.query {
       try page($0, cursor)
     } then: { result in
-      switch result {
-      case .failure(let error):
-        client.finish(Reply(refused: "history cannot be read: \(error)"))
-      case .success(let (lines, cursor)):
+      orRefuse(result) { lines, cursor in
         client.send(lines) {
           if let cursor {
             send(page, from: cursor, then: next)

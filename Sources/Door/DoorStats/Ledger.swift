@@ -8,11 +8,11 @@ public struct Ledger {
   private(set) var diaries: [PetDiary]
   private(set) var locked: [(period: Range<WallTime>, reason: Reason)] = []
   private(set) var away: [Range<WallTime>] = []
-  private(set) var firstMark: WallTime?
   /// Pets that have left the config, and may return to it.
-  private var retired: [PetDiary] = []
+  private(set) var retired: [PetDiary] = []
   /// All the doubt comes from one exit with no name, so learning where a pet is also tells where it has been since.
   private var doubtIsFromOneExit: Bool = false
+  private var hasFlapSwitches: Bool?
   private var decision: Decision?
   private var boltIsLocked: Bool?
   private var lockedSince: WallTime?
@@ -21,13 +21,12 @@ public struct Ledger {
   /// `pets` are those at the first mark, as far as is known, and `decision` the last one before it.
   public init(pets: [PetIdentity], decision: Decision?, at start: WallTime) {
     household = Household(recalling: [], of: pets, doubt: nil, at: start)
-    diaries = pets.map(PetDiary.init)
+    diaries = pets.map { PetDiary($0) }
     self.decision = decision
   }
 
   public mutating func add(_ mark: Mark) {
     let time = mark.time
-    firstMark = firstMark ?? time
     switch mark.kind {
     case .passage(let place, let name):
       for index in diaries.indices { diaries[index].trackedSince = diaries[index].trackedSince ?? time }
@@ -48,6 +47,13 @@ public struct Ledger {
     followHousehold(at: time)
   }
 
+  /// Whether a checkpoint with this outline would tell nothing new, so that it need not be unpacked.
+  public func agrees(withOutline outline: String) -> Bool {
+    guard let hasFlapSwitches, household.doubt == nil, household.members.allSatisfy(\.isCertain) else { return false }
+    return outline
+      == Checkpoint.outline(of: hasFlapSwitches ? household.members.map(\.place) : [], isAway: awaySince != nil)
+  }
+
   /// Ends every spell, so that all can be counted.
   mutating func close(at time: WallTime) {
     changeLatch(at: time) { $0.decision = nil }
@@ -55,17 +61,23 @@ public struct Ledger {
     for index in diaries.indices { diaries[index].beHome(from: time) }
   }
 
-  mutating func rename(to pets: [PetIdentity], at time: WallTime) {
+  public mutating func rename(to pets: [PetIdentity], at time: WallTime) {
     let change = RosterChange(from: diaries.map(\.identity), to: pets)
-    for var diary in diaries where change.newName(of: diary.identity.name) == nil {
+    func successor(of diary: PetDiary) -> PetIdentity? {
+      // What stands in for a pet that was removed is not that pet, and the next one must not inherit its past.
+      pets.first { $0.name == change.newName(of: diary.identity.name) && (!$0.isStandIn || diary.identity.isStandIn) }
+    }
+    for var diary in diaries where successor(of: diary) == nil {
       diary.beHome(from: time)
+      diary.retiredAt = time
       retired.append(diary)
     }
+    let before = diaries
     diaries = pets.map { pet in
-      let known = diaries.first { change.newName(of: $0.identity.name) == pet.name }
-      var diary = known ?? retired.last { $0.identity == pet } ?? PetDiary(pet)
-      if diary.identity.name != pet.name { diary.formerNames.append((diary.identity.name, time)) }
-      diary.identity = pet
+      var diary =
+        before.first { successor(of: $0) == pet }
+        ?? retired.lastIndex { $0.identity == pet }.map { retired.remove(at: $0) } ?? PetDiary(pet, since: time)
+      diary.become(pet, at: time)
       return diary
     }
   }
@@ -97,6 +109,7 @@ public struct Ledger {
   {
     if pets != diaries.map(\.identity) { rename(to: pets, at: time) }
     household = Household(recalling: tracked, of: pets, doubt: doubt, at: time)
+    hasFlapSwitches = !tracked.isEmpty
     if tracked.isEmpty || doubt != nil { doubtIsFromOneExit = false }
     for pet in tracked {
       changeDiary(of: pet.name) { diary in
@@ -135,4 +148,9 @@ public struct Ledger {
     change(&self)
     lockedSince = decision?.position == .locked && boltIsLocked != false ? time : nil
   }
+}
+
+extension PetIdentity {
+  /// It is called as the config calls a pet that `flap.pets` only counts.
+  fileprivate var isStandIn: Bool { tag == nil && name.hasPrefix("pet") && name.dropFirst(3).allSatisfy(\.isNumber) }
 }

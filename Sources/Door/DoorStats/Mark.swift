@@ -27,3 +27,25 @@ public struct Mark: Sendable {
     self.kind = kind
   }
 }
+
+extension Checkpoint {
+  public var marks: [Mark.Kind] {
+    [
+      .checkpoint(pets: door.roster, tracked: tracked, doubt: tracked.isEmpty ? nil : door.tracking?.doubt),
+      .away(door.away != nil),
+    ]
+  }
+
+  /// Who was where, a letter for each pet. Nil unless the door was sure of them all. It is stored.
+  public var outline: String? {
+    let places = door.roster.compactMap { pet in tracked.first { $0.name == pet.name && $0.isCertain }?.place }
+    guard tracked.isEmpty || (places.count == door.roster.count && door.tracking?.doubt == nil) else { return nil }
+    return Self.outline(of: places, isAway: door.away != nil)
+  }
+
+  static func outline(of places: [Whereabouts], isAway: Bool) -> String {
+    String(decoding: places.map { UInt8(ascii: $0 == .home ? "h" : "o") }, as: UTF8.self) + (isAway ? "a" : "")
+  }
+
+  private var tracked: [Memory.Resident] { sensors.contains(.flap) ? door.pets : [] }
+}

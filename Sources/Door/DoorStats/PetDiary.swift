@@ -16,10 +16,11 @@ struct PetDiary {
     case doubt(since: WallTime, isOnTrip: Bool)
   }
 
-  var identity: PetIdentity
-  /// Each name that it has given up, and when.
-  var formerNames: [(name: String, until: WallTime)] = []
+  /// Each name and tag that it has had, oldest first. The first has no time if the pet was there from the start.
+  private(set) var identities: [(identity: PetIdentity, since: WallTime?)]
   var trackedSince: WallTime?
+  /// When it left the config.
+  var retiredAt: WallTime?
   private(set) var state: State = .home
   private(set) var spells: [Spell] = []
   /// When each trip began, or was first known of.
@@ -28,7 +29,35 @@ struct PetDiary {
   /// A doubt that lasts only while another pet goes through does not cut an outing in two.
   private static let passingDoubt: Span = .seconds(30)
 
-  init(_ identity: PetIdentity) { self.identity = identity }
+  init(_ identity: PetIdentity, since: WallTime? = nil) { identities = [(identity, since)] }
+
+  var identity: PetIdentity { identities[identities.count - 1].identity }
+
+  func identity(at time: WallTime) -> PetIdentity {
+    (identities.last { $0.since.map { $0 < time } ?? true } ?? identities[0]).identity
+  }
+
+  mutating func become(_ new: PetIdentity, at time: WallTime) {
+    if new != identity { identities.append((new, time)) }
+    retiredAt = nil
+  }
+
+  func totals(over period: Range<WallTime>, away: [Range<WallTime>]) -> Totals {
+    let end = retiredAt ?? period.upperBound
+    let watched = period.clamped(to: min(trackedSince ?? end, end)..<end)
+    var totals = Totals(trips: trips.count(where: watched.contains), watchedSeconds: watched.length.seconds)
+    var (outside, doubt) = (Span.zero, Span.zero)
+    for spell in spells where spell.period.overlaps(watched) {
+      let part = spell.period.clamped(to: watched).length
+      if spell.isDoubtful { doubt = doubt + part } else { outside = outside + part }
+      if !spell.isDoubtful, watched.contains(spell.period.lowerBound) {
+        totals.longestSeconds = max(totals.longestSeconds, spell.period.length.seconds)
+      }
+    }
+    (totals.outsideSeconds, totals.doubtSeconds) = (outside.seconds, doubt.seconds)
+    totals.awaySeconds = away.reduce(0) { $0 + $1.clamped(to: watched).length.seconds }
+    return totals
+  }
 
   var isInDoubt: Bool { if case .doubt = state { true } else { false } }
   var isOnTrip: Bool { if case .doubt(_, let isOnTrip) = state { isOnTrip } else { state != .home } }

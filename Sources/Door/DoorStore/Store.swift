@@ -28,14 +28,16 @@ public final class Store {
 
   public func downtime(until now: Moment) -> Downtime { downtimeWatch.downtime(since: state.lastSeen, at: now) }
 
-  /// Neither closure is ever called from inside a method of the store.
-  public func start(at now: WallTime, onChange: @escaping () -> Void, log: @escaping (LogEntry) -> Void) {
+  /// Neither `onChange` nor `log` is ever called from inside a method of the store.
+  public func start(
+    context: @escaping () -> UpkeepContext, onChange: @escaping () -> Void, log: @escaping (LogEntry) -> Void
+  ) {
     keeper.onChange = onChange
     history.onChange = onChange
     keeper.onSetAside = { log(LogEntry(.service, "The unusable state file is kept as \($0)")) }
     history.onSetAside = { log(LogEntry(.fault, $0, priority: .error, fault: .storage)) }
-    history.start()
-    keeper.state.runs.begin(at: now)
+    history.start(context: context)
+    keeper.state.runs.begin(at: context().now)
   }
 
   /// To be called at every step. It writes only what has changed.

@@ -6,47 +6,88 @@ import Timekeeping
 
 extension Stats {
   private static let barWidth: Int = 24
+  /// A longer table is of months, or of years.
+  private static let mostDayRows: Int = 62
+  private static let mostMonthRows: Int = 36
 
   public var lines: [String] {
     let since = "Since \(from.prefix(10)) \(from.dropFirst(11).prefix(5))"
     let untracked = pets.isEmpty ? ["Without [flap] switches the door does not track the pets.", ""] : []
-    let tables: [String] = pets.flatMap { Self.lines(for: $0) + [""] }
+    let tables: [String] = pets.flatMap { lines(for: $0) + [""] }
     return [[since, ""], tables, untracked, [locked]].flatMap { $0 }
   }
 
   /// For a phone, whose link is slow.
   public func fields(onlyPet name: String? = nil) -> [Field] {
     let chosen = pets.filter { name == nil || $0.name == name }
-    return (chosen.map(Self.summary) + (name == nil ? [locked] : [])).map { Field("stats", $0) }
+    return (chosen.flatMap { [summary(of: $0)] + Self.changes(of: $0) } + (name == nil ? [locked] : [])).map {
+      Field("stats", $0)
+    }
   }
 
-  public static func lines(for pet: Pet) -> [String] {
-    let most = max(pet.days.map { $0.totals.outsideSeconds + $0.totals.doubtSeconds }.max() ?? 0, 3600)
+  public func lines(for pet: Pet) -> [String] {
+    let chosen = rows(of: pet)
+    let most = max(chosen.map { $0.totals.outsideSeconds + $0.totals.doubtSeconds }.max() ?? 0, 3600)
     func bar(_ block: String, _ seconds: Int) -> String {
-      String(repeating: block, count: (seconds * barWidth + most - 1) / most)
+      String(repeating: block, count: (seconds * Self.barWidth + most - 1) / most)
     }
-    let rows = pet.days.map { each -> [String] in
+    let cells = chosen.map { each -> [String] in
       let totals = each.totals
-      let times = [totals.outsideSeconds, totals.longestSeconds, totals.doubtSeconds].map { $0 == 0 ? "-" : length($0) }
-      return ["\(Day.weekdayNames[each.day.weekday].prefix(3).capitalised) \(each.day.iso)", "\(totals.trips)"] + times
+      let times = [totals.outsideSeconds, totals.longestSeconds, totals.doubtSeconds].map {
+        $0 == 0 ? "-" : Self.length($0)
+      }
+      return [each.date, "\(totals.trips)"] + times
     }
-    let table = aligned([["", "Trips", "Outside", "Longest", "In doubt"]] + rows)
+    let table = aligned([["", "Trips", "Outside", "Longest", "In doubt"]] + cells)
     let bars =
       [""]
-      + pet.days.map(\.totals).map { totals in
+      + chosen.map(\.totals).map { totals in
         let blocks = bar("█", totals.outsideSeconds) + bar("░", totals.doubtSeconds)
         return [blocks, totals.awaySeconds > 0 ? "away" : ""].filter { !$0.isEmpty }.joined(separator: " ")
       }
-    return [summary(of: pet)] + zip(table, bars).map { "  \($0)\($1.isEmpty ? "" : "  ")\($1)" }
+    return [summary(of: pet)] + Self.changes(of: pet) + zip(table, bars).map { "  \($0)\($1.isEmpty ? "" : "  ")\($1)" }
   }
 
-  private static func summary(of pet: Pet) -> String {
-    func words(_ totals: Totals) -> String {
-      let doubt = totals.doubtSeconds > 0 ? ", \(length(totals.doubtSeconds)) in doubt" : ""
-      let away = totals.awaySeconds > 0 ? ", \(length(totals.awaySeconds)) away" : ""
-      return "\(totals.trips.counting("trip")), \(length(totals.outsideSeconds)) outside\(doubt)\(away)"
+  private var isLong: Bool { pets.contains { $0.days.count > Self.mostDayRows } }
+
+  /// Each with its label in place of its date.
+  private func rows(of pet: Pet) -> [Row] {
+    guard isLong else {
+      return zip((1 - pet.days.count)..., pet.days).map { offset, row in
+        Row(date: "\(Day.weekdayNames[(today + offset).weekday].prefix(3).capitalised) \(row.date)", totals: row.totals)
+      }
     }
-    return "\(pet.name): \(words(pet.total))" + (pet.usual.map { " (usually \(words($0)))" } ?? "")
+    guard pets.contains(where: { $0.months.count > Self.mostMonthRows }) else { return pet.months }
+    return pet.months.reduce(into: []) { years, month in
+      let year = String(month.date.dropLast(3))
+      if years.last?.date != year { years.append(Row(date: year, totals: Totals())) }
+      years[years.count - 1].totals.add(month.totals)
+    }
+  }
+
+  private func summary(of pet: Pet) -> String {
+    func words(_ totals: Totals) -> String {
+      let doubt = totals.doubtSeconds > 0 ? ", \(Self.length(totals.doubtSeconds)) in doubt" : ""
+      let away = totals.awaySeconds > 0 ? ", \(Self.length(totals.awaySeconds)) away" : ""
+      return "\(totals.trips.counting("trip")), \(Self.length(totals.outsideSeconds)) outside\(doubt)\(away)"
+    }
+    // Four weeks are no measure for a year.
+    let usual = isLong ? nil : pet.usual
+    return "\(pet.name): \(words(pet.total))" + (usual.map { " (usually \(words($0)))" } ?? "")
+  }
+
+  private static func changes(of pet: Pet) -> [String] {
+    pet.changes.map { change in
+      let isMore = change.lately > change.usually
+      return switch change.measure {
+      case .trips:
+        "In the last week \(pet.name) went out \(isMore ? "more" : "less") often: \(change.lately.plain(decimals: 1)) times a day, "
+          + "and usually \(change.usually.plain(decimals: 1))."
+      case .outsideSeconds:
+        "In the last week \(pet.name) spent \(isMore ? "more" : "less") time outside: \(length(Int(change.lately))) a day, "
+          + "and usually \(length(Int(change.usually)))."
+      }
+    }
   }
 
   private var locked: String {

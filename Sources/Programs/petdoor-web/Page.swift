@@ -49,6 +49,7 @@ struct Page {
     case "dom.js": PackageResources.dom_js
     case "door-words.js": PackageResources.door_words_js
     case "door.js": PackageResources.door_js
+    case "habits.js": PackageResources.habits_js
     case "icon.png": PackageResources.icon_png
     case "icon.svg": PackageResources.icon_svg
     case "icons.js": PackageResources.icons_js

@@ -10,13 +10,14 @@ import asking
 import history
 import idle
 import latency
+import lifetime
 import replay
 import table
 import together
 import writes
 from contenders import CORES, Floor, Petdoord, Python
 
-PARTS = {"latency", "asking", "start", "idle", "together", "writes", "history", "replay"}
+PARTS = {"latency", "asking", "start", "idle", "together", "writes", "history", "lifetime", "replay"}
 
 
 def print_load() -> None:
@@ -47,12 +48,14 @@ def main(weather: Path, parts: set[str]) -> None:
     if "together" in parts:
         together.measure(seconds=60)
         together.measure_alerts(runs=51)
-    if parts & {"writes", "history"}:
+    if parts & {"writes", "history", "lifetime"}:
         table.heading("Measure", "petdoord", "Target", "")
     if "writes" in parts:
         writes.measure()
     if "history" in parts:
         history.measure(runs=101)
+    if "lifetime" in parts:
+        lifetime.measure(runs=21)
     if "replay" in parts:
         replay.measure(weather)
     print_load()

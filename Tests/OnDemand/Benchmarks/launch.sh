@@ -32,6 +32,6 @@ launch() {
   gcc -O2 -Wall -Werror -o "$work/asked" "$here/baselines/asked.c"
   for shim in adc gpio skip_waits; do gcc -O2 -Wall -Werror -shared -fPIC -o "$work/$shim.so" "$here/shims/$shim.c"; done
   as_root unshare --mount sh -ec 'mount -t tmpfs none /sys/class; mount -t tmpfs none /sys/bus; exec env "$@"' sh \
-    PETDOOR_BIN="$bin" BENCH_WORK="$work" PYTHONPATH="$project/Tests/Programs" \
+    PETDOOR_BIN="$bin" BENCH_WORK="$work" RECORD_DAYS="$project/.build/debug/record-days" PYTHONPATH="$project/Tests/Programs" \
     "$(command -v python3)" -B "$here/$1" "${@:2}"
 }

@@ -90,7 +90,10 @@ struct RecordedTraceTests {
     }
     let history = try HistoryDatabase(path: door.directory.historyPath)
     try history.append(samples: samples, records: [LogRecord(time: utc(2026, 3, 1), entry: entry)])
-    try history.database.execute("DROP TABLE checkpoints; ALTER TABLE events DROP COLUMN ends; PRAGMA user_version = 1")
+    try history.database.execute("ALTER TABLE events DROP COLUMN ends; PRAGMA user_version = 1")
+    for table in ["checkpoints", "bases", "days", "pet_days", "locked_days", "outings", "pet_names", "progress"] {
+      try history.database.execute("DROP TABLE \(table)")
+    }
     try door.start()
     #expect(try replay(door, since: "1h", config: withFlap).first?.decision == decision)
   }

@@ -77,7 +77,10 @@ public struct Arguments {
     get throws {
       guard var flags else { return nil }
       let since = try flags.removeValue(forKey: "--since").map { try Since($0.lowercased()) }
-      return flags.isEmpty || flags == ["--json": ""] ? .stats(since: since, json: !flags.isEmpty) : nil
+      let forms: [[String: String]: Command.StatsForm] = [
+        [:]: .text, ["--json": ""]: .json, ["--json": "", "--no-outings": ""]: .jsonWithoutOutings,
+      ]
+      return forms[flags].map { .stats(since: since, $0) }
     }
   }
 

@@ -6,6 +6,7 @@ import Timekeeping
 /// The one command language, for the control socket, the UART, MQTT and traces.
 public enum Command: Equatable, Sendable {
   public enum HistoryForm: Equatable, Sendable { case text, json, trace, chart }
+  public enum StatsForm: Equatable, Sendable { case text, json, jsonWithoutOutings }
 
   case status(json: Bool)
   /// `lock`, `unlock` or, with nil, `auto`.
@@ -30,7 +31,7 @@ public enum Command: Equatable, Sendable {
   /// Starts a pet's record of its ways in afresh.
   case resetRecord(String)
   case history(since: Since?, HistoryForm, pet: String? = nil)
-  case stats(since: Since?, json: Bool)
+  case stats(since: Since?, StatsForm)
   case watch(json: Bool)
   case sim(WorldEvent)
   case pair(Invitation)

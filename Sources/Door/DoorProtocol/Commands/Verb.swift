@@ -93,8 +93,9 @@ public enum Verb: String, CaseIterable, Sendable {
       ) { try $0.history }
     case .stats:
       Declaration(
-        "[--since WHEN] [--json]", "each pet's days, and time locked by reason",
-        detail: "By default of the last seven days, beside what is usual. Over Bluetooth it gives only the totals.",
+        "[--since WHEN] [--json [--no-outings]]", "each pet's days, and time locked by reason",
+        detail:
+          "By default of the last seven days, beside what is usual. A longer period is shown by month or by year. Over Bluetooth it gives only the totals.",
         for: .people
       ) { try $0.stats }
     case .watch:

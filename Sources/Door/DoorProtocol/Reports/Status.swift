@@ -142,6 +142,8 @@ public struct Status: Codable, Equatable, Sendable {
   public let since: String
   /// When a timed `lock` or `unlock` ends.
   @Nullable public var until: String?
+  /// The mode that follows when it does.
+  @Nullable public var nextMode: Mode?
   @Nullable public var keepIn: Order?
   @Nullable public var away: Order?
   /// Left out without an entry latch.
@@ -173,6 +175,7 @@ public struct Status: Codable, Equatable, Sendable {
     case atDoor = "at_door"
     case unknownTags = "unknown_tags"
     case keepIn = "keep_in"
+    case nextMode = "next_mode"
     case openAlerts = "open_alerts"
   }
 
@@ -198,6 +201,7 @@ public struct Status: Codable, Equatable, Sendable {
     causes = problems.values.contains { $0.cause != nil } ? byName.compactMapValues(\.cause) : nil
     since = door.zone.iso(door.decidedAt.time(seenFrom: now))
     _until = Nullable(wrappedValue: door.manual.timed?.period.end(seenFrom: now).map(door.zone.iso))
+    _nextMode = Nullable(wrappedValue: door.manual.timed.map { _ in Mode(door.manual.nextPosition) })
     _keepIn = Nullable(
       wrappedValue: door.keepIn.map { Order(until: $0.end(seenFrom: now).map(door.zone.iso)) })
     _away = Nullable(wrappedValue: door.away.map { Order(until: $0.period.end(seenFrom: now).map(door.zone.iso)) })

@@ -3,39 +3,52 @@ import DoorProtocol
 import DoorStats
 import Timekeeping
 
-/// Brings a history of format 1 up to date. It is one transaction, so a kill or a full disk leaves the file as it was.
+/// Brings an older history up to date. Opening it only makes room for today's tables, in one transaction. Its checkpoints
+/// follow a few at a time, each batch in the space that the last has freed, so a kill or a full disk loses nothing.
 extension HistoryDatabase {
   /// `tracked` are the pets that the door was tracking, for a history that does not name them.
-  func upgradeFromFormat1(tracked: [PetIdentity]) throws {
+  func upgrade(from version: Int, tracked: [PetIdentity]) throws {
     try transaction {
-      try database.execute("ALTER TABLE events ADD COLUMN ends TEXT")
+      if version == 1 { try database.execute("ALTER TABLE events ADD COLUMN ends TEXT") }
       // The first release had no checkpoints.
-      try database.execute(Self.checkpointsTable)
-      try convertCheckpoints()
-      try addCheckpointsToEarlyEvents(tracked: tracked)
+      try database.execute(
+        """
+        CREATE TABLE IF NOT EXISTS checkpoints (time INTEGER PRIMARY KEY, is_break INTEGER NOT NULL, state TEXT NOT NULL);
+        ALTER TABLE checkpoints RENAME TO old_checkpoints;
+        \(Self.checkpointTables);
+        \(Self.totalsTables)
+        """)
+      if version == 1 { try addCheckpointsToEarlyEvents(tracked: tracked) }
       try database.execute("PRAGMA user_version = \(Self.version)")
     }
   }
 
-  /// A few at a time, because there can be more of them than a Pi has memory for.
-  private func convertCheckpoints() throws {
-    var last = Int.min
-    while true {
-      let rows = try database.query(
-        "SELECT time, state FROM checkpoints WHERE time > ? ORDER BY time LIMIT 100", [.integer(last)]
-      ) { (time: $0.integer(0), checkpoint: Checkpoint(stored: $0.text(1) ?? "")) }
-      guard let end = rows.last?.time else { return }
-      try database.execute(
-        "UPDATE checkpoints SET state = ? WHERE time = ?",
-        each: rows.compactMap { row in row.checkpoint.map { [.text(JSON.text($0)), .integer(row.time)] } })
-      last = end
+  /// Returns false if none were left.
+  func convertSomeCheckpoints() throws -> Bool {
+    guard try database.integer("SELECT 1 FROM sqlite_master WHERE name = 'old_checkpoints'") != nil else {
+      return false
     }
+    let rows = try database.query("SELECT time, is_break, state FROM old_checkpoints ORDER BY time LIMIT 100") {
+      (time: $0.integer(0), isBreak: $0.integer(1) != 0, text: $0.text(2) ?? "")
+    }
+    try transaction {
+      guard let last = rows.last else { return try database.execute("DROP TABLE old_checkpoints") }
+      try database.execute("DELETE FROM old_checkpoints WHERE time <= ?", each: [[.integer(last.time)]])
+      for row in rows {
+        // One that cannot be read is kept as it is.
+        let checkpoint = Checkpoint(stored: row.text)
+        try add(
+          checkpoint.map { JSON.text($0) } ?? row.text, outline: checkpoint?.outline, isBreak: row.isBreak,
+          at: Self.time(row.time))
+      }
+    }
+    return true
   }
 
   /// The events from before the first checkpoint still tell the mode, and who was outside.
   private func addCheckpointsToEarlyEvents(tracked: [PetIdentity]) throws {
-    let first = try database.query("SELECT time, state FROM checkpoints ORDER BY time LIMIT 1") {
-      (time: Self.time($0), checkpoint: Self.checkpoint($0.text(1)))
+    let first = try database.query("SELECT time, state FROM old_checkpoints ORDER BY time LIMIT 1") {
+      (time: Self.time($0), checkpoint: Checkpoint(stored: $0.text(1) ?? ""))
     }.first
     let pets = first?.checkpoint.map { $0.door.pets.map(\.identity) } ?? tracked
     let records = try database.query(

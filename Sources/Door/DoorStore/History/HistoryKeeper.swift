@@ -1,6 +1,7 @@
 import DoorCore
 import DoorProtocol
 import LinuxSystem
+import PlainText
 import Timekeeping
 
 /// Collects history and writes it in batches from a worker. Whatever goes wrong costs only history.
@@ -55,27 +56,34 @@ public final class HistoryKeeper {
   private var checkpoints: [CheckpointRecord] = []
   private var due: Uptime?
   private var isFlushing: Bool = false
-  private var nextPrune: Uptime
+  /// Nil before the start, and after the close.
+  private var context: (() -> UpkeepContext)?
+  /// The upkeep is done once a day, and again if the clock jumps.
+  private var lastUpkeep: WallTime?
+  private var isKeepingUp: Bool = false
 
   /// These spare the SD card, and are the most that a power cut can lose.
   private static let sampleDelay: Span = .hours(1)
   private static let recordDelay: Span = .minutes(1)
   /// Of each kind, while the disk takes nothing. A quarter of it starts a write early.
   private static let mostHeld: Int = 1000
+  /// Shorter than petdoor-web waits for an answer.
+  private static let catchUpPatience: Span = .seconds(5)
   private static let recentCount: Int = 12
 
   init(directory: StateDirectory, tracked: [PetIdentity] = [], scheduler: any Scheduler) {
     archive = Archive(directory: directory, tracked: tracked)
     self.scheduler = scheduler
     worker = scheduler.makeWorker(name: "history")
-    nextPrune = scheduler.now
   }
 
-  func start() {
+  func start(context: @escaping () -> UpkeepContext) {
+    self.context = context
     run {
       try $0.latestRecords(Self.recentCount)
     } then: { [self] result in
       recent = (((try? result.get()) ?? []) + recent).suffix(Self.recentCount)
+      keepUpIfDue()
     }
   }
 
@@ -109,6 +117,8 @@ public final class HistoryKeeper {
       try $0.latestRecords(Self.recentCount)
     } then: { [self] result in
       recent = (((try? result.get()) ?? []) + records).suffix(Self.recentCount)
+      lastUpkeep = nil
+      keepUpIfDue()
     }
   }
 
@@ -142,7 +152,25 @@ public final class HistoryKeeper {
     run(body, clearsProblem: false, then: finish)
   }
 
+  /// For what needs every checkpoint converted, and every day summed up. That takes long only after an upgrade.
+  public func queryOnceCaughtUp<Value: Sendable>(
+    _ body: @escaping @Sendable (HistoryDatabase) throws -> Value,
+    then finish: @escaping (Result<Value, any Error>) -> Void
+  ) {
+    let context = context?()
+    query { database -> Value? in
+      let deadline = Uptime.now + Self.catchUpPatience
+      while let context, try database.catchUpOneStep(context) { if Uptime.now > deadline { return nil } }
+      return try body(database)
+    } then: { [self] result in
+      if case .success(nil) = result { keepUp() }
+      let busy = InputError("it is still being converted for this release; try again in a few minutes")
+      finish(result.flatMap { $0.map(Result.success) ?? .failure(busy) })
+    }
+  }
+
   func close(then finish: @escaping () -> Void) {
+    context = nil
     isFlushing = false
     flush()
     worker.run({ [archive] in archive.database = nil }, then: finish)
@@ -158,23 +186,46 @@ public final class HistoryKeeper {
     guard !samples.isEmpty || !records.isEmpty || !checkpoints.isEmpty else { return }
     guard !isFlushing else { return flush(within: .seconds(1)) }
     let batch = (samples: samples, records: records, checkpoints: checkpoints)
-    let prunes = scheduler.now >= nextPrune
     samples = []
     records = []
     checkpoints = []
     isFlushing = true
-    if prunes { nextPrune = scheduler.now + .days(1) }
     run { database in
-      if prunes { try database.prune() }
       try database.append(samples: batch.samples, records: batch.records, checkpoints: batch.checkpoints)
     } then: { [self] result in
       isFlushing = false
       Process.trimMemory()
-      guard case .failure = result else { return }
+      guard case .failure = result else { return keepUpIfDue() }
       samples = (batch.samples + samples).suffix(Self.mostHeld)
       records = (batch.records + records).suffix(Self.mostHeld)
       checkpoints = (batch.checkpoints + checkpoints).suffix(Self.mostHeld / 10)
       flush(within: Self.recordDelay)
+    }
+  }
+
+  private func keepUpIfDue() {
+    guard let now = context?().now else { return }
+    if lastUpkeep.map({ (now - $0).magnitude >= .days(1) }) ?? true { keepUp() }
+  }
+
+  /// Each step is a job of its own, so that the door's writes and its owner's questions get in between.
+  private func keepUp() {
+    guard !isKeepingUp, let context = context?() else { return }
+    isKeepingUp = true
+    run(
+      { database in
+        if try database.catchUpOneStep(context) { return true }
+        // Only now, because no detail may go before its day is summed up.
+        try database.prune()
+        database.shrinkIfMostlyEmpty()
+        return false
+      }, clearsProblem: false
+    ) { [self] result in
+      isKeepingUp = false
+      guard let hasMore = try? result.get() else { return }
+      if hasMore { return keepUp() }
+      lastUpkeep = context.now
+      Process.trimMemory()
     }
   }
 

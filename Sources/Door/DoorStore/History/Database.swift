@@ -12,6 +12,7 @@ final class Database {
     case integer(Int)
     case real(Double?)
     case text(String?)
+    case bytes([UInt8])
   }
 
   struct Row {
@@ -26,6 +27,11 @@ final class Database {
     }
 
     func text(_ column: Int32) -> String? { sqlite3_column_text(statement, column).map { String(cString: $0) } }
+
+    func bytes(_ column: Int32) -> [UInt8] {
+      let start = sqlite3_column_blob(statement, column)
+      return Array(UnsafeRawBufferPointer(start: start, count: Int(sqlite3_column_bytes(statement, column))))
+    }
   }
 
   private let path: String
@@ -52,8 +58,18 @@ final class Database {
 
   func query<Item>(_ sql: String, _ values: [Value] = [], _ read: (Row) -> Item?) throws -> [Item] {
     var items: [Item] = []
-    try prepared(sql) { try run($0, values) { row in if let item = read(row) { items.append(item) } } }
+    try forEachRow(sql, values) { row in if let item = read(row) { items.append(item) } }
     return items
+  }
+
+  /// For more rows than should be held at once.
+  func forEachRow(_ sql: String, _ values: [Value] = [], _ take: (Row) throws -> Void) throws {
+    try prepared(sql) { try run($0, values, each: take) }
+  }
+
+  /// The first column of the first row. Nil if there is no row, or that is NULL.
+  func integer(_ sql: String, _ values: [Value] = []) throws -> Int? {
+    try query(sql, values) { $0.text(0) == nil ? nil : $0.integer(0) }.first
   }
 
   /// With SQLite's backup API, which changes the other database in one transaction.
@@ -75,7 +91,7 @@ final class Database {
     try body(statement)
   }
 
-  private func run(_ statement: OpaquePointer?, _ values: [Value], each take: (Row) -> Void) throws {
+  private func run(_ statement: OpaquePointer?, _ values: [Value], each take: (Row) throws -> Void) throws {
     let copyText = unsafeBitCast(-1, to: sqlite3_destructor_type.self)
     sqlite3_reset(statement)
     for (index, value) in zip(Int32(1)..., values) {
@@ -83,13 +99,14 @@ final class Database {
       case .integer(let number): try check(sqlite3_bind_int64(statement, index, Int64(number)))
       case .real(let number?): try check(sqlite3_bind_double(statement, index, number))
       case .text(let text?): try check(sqlite3_bind_text(statement, index, text, -1, copyText))
+      case .bytes(let bytes): try check(sqlite3_bind_blob(statement, index, bytes, Int32(bytes.count), copyText))
       case .real(nil), .text(nil): try check(sqlite3_bind_null(statement, index))
       }
     }
     while true {
       let result = sqlite3_step(statement)
       guard result == SQLITE_ROW else { return try check(result == SQLITE_DONE ? SQLITE_OK : result) }
-      take(Row(statement: statement))
+      try take(Row(statement: statement))
     }
   }
 

@@ -27,7 +27,7 @@ public struct CheckpointRecord: Equatable, Sendable {
   }
 }
 
-/// The readings, events and checkpoints in history.db. Every method blocks on the disk.
+/// The readings, events, checkpoints and days' totals in history.db. Every method blocks on the disk.
 public final class HistoryDatabase {
   /// Where a page of results ended.
   public struct Cursor: Equatable, Sendable {
@@ -56,16 +56,13 @@ public final class HistoryDatabase {
     }
   }
 
-  public static let version: Int = 2
-  public static let daysKept: Int = 400
-  static let mostEvents: Int = 500_000
-  private static let mostCheckpoints: Int = 100_000
+  public static let version: Int = 3
   private static let pageSize: Int = 200
   static let eventColumns: String = "time, id, kind, text, wanted, reason, fault, origin, alert, pet, trace, ends"
-  static let checkpointsTable: String =
-    "CREATE TABLE IF NOT EXISTS checkpoints (time INTEGER PRIMARY KEY, is_break INTEGER NOT NULL, state TEXT NOT NULL)"
 
   let database: Database
+  /// What the next checkpoints are packed against.
+  var base: CheckpointBase?
 
   /// `tracked` are the pets that the door last tracked, in case the history is too old to name them.
   public init(path: String, tracked: [PetIdentity] = []) throws {
@@ -81,9 +78,10 @@ public final class HistoryDatabase {
       "PRAGMA page_size = 1024; PRAGMA journal_mode = WAL; PRAGMA cache_size = -64; PRAGMA wal_autocheckpoint = 128")
     if found < 1 { try createTables() }
     try database.execute("SELECT time, light, temperature, locked FROM readings LIMIT 0")
-    if found == 1 { try upgradeFromFormat1(tracked: tracked) }
+    if (1..<Self.version).contains(found) { try upgrade(from: found, tracked: tracked) }
     try database.execute("SELECT \(Self.eventColumns) FROM events LIMIT 0")
-    try database.execute("SELECT time, is_break, state FROM checkpoints LIMIT 0")
+    try database.execute(
+      "SELECT * FROM checkpoints, bases, days, pet_days, locked_days, outings, pet_names, progress LIMIT 0")
     database.isCheckingFile = false
   }
 
@@ -96,7 +94,8 @@ public final class HistoryDatabase {
         id INTEGER PRIMARY KEY, time INTEGER NOT NULL, kind TEXT NOT NULL, text TEXT NOT NULL, wanted TEXT,
         reason TEXT, fault TEXT, origin TEXT, alert TEXT, pet TEXT, trace TEXT, ends TEXT);
       CREATE INDEX events_by_time ON events (time);
-      \(Self.checkpointsTable);
+      \(Self.checkpointTables);
+      \(Self.totalsTables);
       PRAGMA user_version = \(Self.version);
       COMMIT
       """)
@@ -105,6 +104,7 @@ public final class HistoryDatabase {
   public func append(samples: [Sample], records: [LogRecord], checkpoints: [CheckpointRecord] = []) throws {
     try transaction {
       try add(checkpoints)
+      if let first = (samples.map(\.time) + records.map(\.time)).min() { try sumUpAgain(from: first) }
       try database.execute(
         "INSERT OR REPLACE INTO readings VALUES (?, ?, ?, ?)",
         each: samples.map {
@@ -123,35 +123,6 @@ public final class HistoryDatabase {
     }
   }
 
-  func add(_ checkpoints: [CheckpointRecord]) throws {
-    try database.execute(
-      "INSERT INTO checkpoints VALUES (?1, ?2, ?3) ON CONFLICT (time) DO UPDATE SET is_break = is_break OR ?2, state = ?3",
-      each: checkpoints.map { [Self.value($0.time), .integer($0.isBreak ? 1 : 0), .text(JSON.text($0.checkpoint))] })
-  }
-
-  /// Keeps today and the last 400 days on which the door ran. Counting such days, rather than going by
-  /// the clock, means that a clock which jumps ahead deletes nothing.
-  public func prune() throws {
-    let oldest = try database.query(
-      """
-      WITH RECURSIVE days (start) AS (
-        SELECT max(time) / ?1 * ?1 FROM readings
-        UNION ALL SELECT (SELECT max(time) / ?1 * ?1 FROM readings WHERE time < start) FROM days WHERE start > 0)
-      SELECT start FROM days WHERE start IS NOT NULL LIMIT 1 OFFSET ?2
-      """, [.integer(Span.days(1).milliseconds), .integer(Self.daysKept)]
-    ) { [Database.Value.integer($0.integer(0))] }
-    try transaction {
-      try database.execute("DELETE FROM readings WHERE time < ?", each: oldest)
-      try database.execute("DELETE FROM events WHERE time < ?", each: oldest)
-      try database.execute("DELETE FROM checkpoints WHERE time < ?", each: oldest)
-      try database.execute(
-        "DELETE FROM checkpoints WHERE time < (SELECT time FROM checkpoints ORDER BY time DESC LIMIT 1 OFFSET ?)",
-        each: [[.integer(Self.mostCheckpoints)]])
-      try database.execute(
-        "DELETE FROM events WHERE id <= (SELECT max(id) FROM events) - ?", each: [[.integer(Self.mostEvents)]])
-    }
-  }
-
   /// A page of events, oldest first, and where the next begins; nil after the last.
   public func records(after cursor: Cursor) throws -> ([LogRecord], Cursor?) {
     try page(
@@ -167,15 +138,23 @@ public final class HistoryDatabase {
 
   /// Readings, and the events and states that `replay` needs, in order of time.
   public func trace(after cursor: Cursor) throws -> ([TraceItem], Cursor?) {
-    try page(
+    // A page ends by its 200th reading. Without that bound, each would search the rest of history for its events.
+    let end =
+      "coalesce((SELECT time FROM readings WHERE time > ?1 ORDER BY time LIMIT 1 OFFSET \(Self.pageSize)), \(Int.max))"
+    return try page(
       """
       SELECT time, 0 AS id, light, temperature, locked, NULL FROM readings WHERE time > ?1
-      UNION ALL SELECT time, id, NULL, NULL, 0, trace FROM events WHERE (time, id) > (?1, ?2) AND trace IS NOT NULL
-      UNION ALL SELECT time, \(Int.max), NULL, NULL, 0, 'state ' || state FROM checkpoints
-        WHERE time >= ?1 AND (time > ?1 OR ?2 < \(Int.max)) AND is_break
+      UNION ALL SELECT time, id, NULL, NULL, 0, trace FROM events
+        WHERE (time, id) > (?1, ?2) AND time <= \(end) AND trace IS NOT NULL
+      UNION ALL SELECT time, \(Int.max), NULL, NULL, 0, NULL FROM checkpoints
+        WHERE time BETWEEN ?1 AND \(end) AND (time > ?1 OR ?2 < \(Int.max)) AND is_break
       ORDER BY time, id
       """, after: cursor
-    ) { row in row.text(5).map { .event($0, at: Self.time(row)) } ?? .sample(Self.sample(row)) }
+    ) { row in
+      let time = Self.time(row)
+      guard row.integer(1) != .max else { return try checkpointText(at: time).map { .event("state " + $0, at: time) } }
+      return row.text(5).map { .event($0, at: time) } ?? .sample(Self.sample(row))
+    }
   }
 
   /// The mean readings of each `step`, locked if the door was for most of it.
@@ -189,11 +168,12 @@ public final class HistoryDatabase {
 
   public func releaseMemory() { database.releaseMemory() }
 
-  private func page<Item>(_ sql: String, after cursor: Cursor, _ read: (Database.Row) -> Item?) throws -> (
+  private func page<Item>(_ sql: String, after cursor: Cursor, _ read: (Database.Row) throws -> Item?) throws -> (
     [Item], Cursor?
   ) {
-    let rows = try database.query("\(sql) LIMIT \(Self.pageSize)", [.integer(cursor.time), .integer(cursor.id)]) {
-      (read($0), Cursor($0))
+    var rows: [(Item?, Cursor)] = []
+    try database.forEachRow("\(sql) LIMIT \(Self.pageSize)", [.integer(cursor.time), .integer(cursor.id)]) {
+      rows.append((try read($0), Cursor($0)))
     }
     return (rows.compactMap(\.0), rows.count == Self.pageSize ? rows.last?.1 : nil)
   }
@@ -205,14 +185,17 @@ public final class HistoryDatabase {
       try database.execute("COMMIT")
     } catch {
       try? database.execute("ROLLBACK")
+      base = nil
       throw error
     }
   }
 
   static func value(_ time: WallTime) -> Database.Value { .integer(time.sinceEpoch.milliseconds) }
 
-  static func time(_ row: Database.Row) -> WallTime {
-    WallTime(sinceEpoch: Span.milliseconds(row.integer(0)).clamped(to: .zero ... .days(2_900_000)))
+  static func time(_ row: Database.Row) -> WallTime { time(row.integer(0)) }
+
+  static func time(_ stored: Int) -> WallTime {
+    WallTime(sinceEpoch: Span.milliseconds(stored).clamped(to: .zero ... .days(2_900_000)))
   }
 
   static func sample(_ row: Database.Row) -> Sample {

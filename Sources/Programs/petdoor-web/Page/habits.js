@@ -1,0 +1,1 @@
+../../../../docs/phone/habits.js
