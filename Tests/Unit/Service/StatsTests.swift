@@ -89,8 +89,12 @@ struct StatsTests {
     }
     try HistoryDatabase(path: door.directory.historyPath).append(samples: [], records: records)
     #expect(try totals(door) == ["Mia": [2, 300, 0, 120]] && totals(door, "usual") == ["Mia": [7, 780, 0, 120]])
-    #expect(try door.lines(of: "stats")[6].words.prefix(8) == ["Thu", "2026-02-26", "0", "1", "h", "00", "min", "-"])
+    #expect(try door.lines(of: "stats")[7].words.prefix(8) == ["Thu", "2026-02-26", "0", "1", "h", "00", "min", "-"])
     let phone = try door.ask("stats", from: door.pair("AA")).fields.map(\.value)
-    #expect(phone == ["Mia: 2 trips, 5 h 00 min outside (usually 7 trips, 13 h 00 min outside)", "Never locked."])
+    #expect(
+      phone == [
+        "Mia: 2 trips, 5 h 00 min outside (usually 7 trips, 13 h 00 min outside)",
+        "In the last week Mia spent less time outside: 1 h 10 min a day, and usually 2 h 00 min.", "Never locked.",
+      ])
   }
 }
