@@ -203,7 +203,7 @@ let tests: [Target] = [
   .target(
     name: "FuzzTargets",
     dependencies: [
-      "DoorBackup", "DoorConfig", "DoorCore", "DoorDevices", "DoorProtocol", "DoorReplay", "DoorSimulator",
+      "DoorBackup", "DoorConfig", "DoorCore", "DoorDevices", "DoorProtocol", "DoorReplay", "DoorSetup", "DoorSimulator",
       "DoorStore", "DoorText", "LinuxSystem", "PlainText", "Timekeeping",
     ], path: "Tests/OnDemand/Fuzzer"),
   .testTarget(

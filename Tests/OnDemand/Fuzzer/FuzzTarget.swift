@@ -4,6 +4,7 @@ import DoorCore
 import DoorDevices
 import DoorProtocol
 import DoorReplay
+import DoorSetup
 import DoorSimulator
 import DoorStore
 import DoorText
@@ -12,7 +13,7 @@ import Timekeeping
 
 /// Each parser, followed by the code that would use what it accepted. A trap is a find.
 public enum FuzzTarget: String, CaseIterable, Sendable {
-  case config, uart, control, trace, probe, tags, state, backup
+  case config, uart, control, trace, probe, tags, state, backup, place
 
   /// Returns whether the input was accepted.
   @discardableResult
@@ -29,6 +30,7 @@ public enum FuzzTarget: String, CaseIterable, Sendable {
       case .tags: return Self.tags(bytes)
       case .state: try Self.state(bytes)
       case .backup: try Self.backup(bytes)
+      case .place: try Self.place(bytes)
       }
       return true
     } catch {
@@ -68,13 +70,42 @@ public enum FuzzTarget: String, CaseIterable, Sendable {
   }
 
   private static func control(_ bytes: [UInt8]) -> Bool {
-    var (buffer, accepted) = (LineBuffer(), false)
+    var (buffer, configuration, accepted) = (LineBuffer(), Configuration(file: file), false)
     buffer.append(bytes)
     while let line = buffer.next() {
       if let answer = ControlLine(line) { precondition(answer.bytes.firstIndex(of: 0x0A) == answer.bytes.count - 1) }
-      accepted = obey(String(decoding: line, as: UTF8.self)) || accepted
+      let text = String(decoding: line, as: UTF8.self)
+      accepted = obey(text) || accepted
+      if case .roster(let command) = try? Command(text) { try? change(&configuration, by: command) }
     }
     return accepted
+  }
+
+  private static func change(_ configuration: inout Configuration, by command: RosterCommand) throws {
+    let rules = configuration.settings.rules
+    switch command {
+    case .add(let name, let tag): try configuration.addPet(name, tag: tag == RosterCommand.newestTag ? nil : tag)
+    case .remove(let name): try configuration.remove(rules.pet(called: name))
+    case .rename(let words):
+      let (pet, newName) = try rules.renaming(words)
+      try configuration.rename(pet, to: newName)
+    }
+    let pets = configuration.settings.rules.pets
+    precondition(Set(pets.map { $0.name.lowercased() }).count == pets.count)
+    // The pets must be the same after a restart.
+    var dropped: [String] = []
+    let stored = try! JSON.decode([PetChange].self, from: JSON.text(configuration.petChanges))
+    let restarted = Configuration(file: file, overrides: [:], petChanges: stored, dropped: &dropped)
+    precondition(restarted.settings.rules.pets == pets && dropped.isEmpty)
+  }
+
+  /// What `setup` takes for a place must make a config that the door takes.
+  private static func place(_ bytes: [UInt8]) throws {
+    let place = try TypedPlace(String(decoding: bytes, as: UTF8.self))
+    var editor = try ConfigEditor([])
+    editor.set("latitude", in: "curfew", to: place.latitude)
+    editor.set("longitude", in: "curfew", to: place.longitude)
+    precondition((try? ConfigFile(editor.bytes, path: "fuzz")) != nil)
   }
 
   private static func obey(_ line: String) -> Bool {
@@ -153,7 +184,9 @@ public enum FuzzTarget: String, CaseIterable, Sendable {
   private static func state(_ bytes: [UInt8]) throws {
     let state = try StateDirectory.decode(bytes)
     var (now, dropped) = (Moment(uptime: .zero, wall: start, clockIsTrusted: bytes.count % 2 == 0), [String]())
-    let rules = Configuration(file: file, overrides: state.overrides, dropped: &dropped).settings.rules
+    let rules = Configuration(
+      file: file, overrides: state.overrides, petChanges: state.petChanges ?? [], dropped: &dropped
+    ).settings.rules
     var door = Door(rules: rules, zone: .utc, memory: state.door, at: now)
     for _ in 0..<3 {
       _ = door.advance(to: now)

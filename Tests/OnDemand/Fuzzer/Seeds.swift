@@ -1,7 +1,9 @@
 import DoorCore
 import DoorProtocol
 import DoorSimulator
+import DoorStore
 import DoorText
+import PlainText
 import Timekeeping
 
 extension FuzzTarget {
@@ -26,7 +28,8 @@ extension FuzzTarget {
         SimulatedSignals.frame(for: "985123456789012", format: .fdxB),
         Self.bytes("\u{2}0A004C2F91") + [0xF8, 0x03],
       ]
-    case .state: [Self.bytes(Self.stateText)]
+    case .state: [Self.stateText, Self.todaysStateText].map(Self.bytes)
+    case .place: ["52.52, 13.40", "40,7° N; 74,0° W"].map(Self.bytes)
     case .backup: [Self.backupFile(["[light]", "{}", "history"].map(Self.bytes), at: Self.start)]
     }
   }
@@ -39,7 +42,8 @@ extension FuzzTarget {
     "history --since 2d --pet Mia --json", "stats --since=7d", "archive settle", "keep-in until sunrise+1h",
     "away until monday 9am", "lock until 2027-01-10T08:00", "pet Mia curfew sat,sun 18:00 to 7am", "sim jam entry",
     "pet Mia indoor until 7am", "pet Mia reset", "alerts press x", "sim power low", "pair Aunt May --guest 7 days",
-    "sim tag 0F00A1B2C3", "status\r\n1\nexit:0\nout:x",
+    "sim tag 0F00A1B2C3", "status\r\n1\nexit:0\nout:x", "unlock off", "stats --since 2020-01-01 --no-outings --json",
+    "pets add Tom Cat 0F00A1B2C4\npets rename Mia \"Tom\"\npets remove Tom Cat\npets add mia last",
   ]
 
   private static let configText = """
@@ -88,6 +92,19 @@ extension FuzzTarget {
     2026-03-01T19:01:00Z,fail,,restart
     2026-03-01T20:00:00Z,,,set light.margin 5
     """
+
+  private static var todaysStateText: String {
+    var door = VirtualDoor(rules: file.settings.rules, zone: .utc, at: start)
+    door.apply([.light(0), .goOut])
+    var state = StoredState()
+    state.door = Checkpoint(door.door, at: door.now).door
+    let mia = PetIdentity(name: "Mia", tag: "0F00A1B2C3")
+    state.petChanges = [
+      PetChange(inFile: mia, now: PetIdentity(name: "Minka", tag: mia.tag)),
+      PetChange(inFile: nil, now: PetIdentity(name: "Tom", tag: nil)),
+    ]
+    return JSON.text(state)
+  }
 
   /// A state file of version 1 with every field. Later releases must still read it.
   public static let stateText = """

@@ -13,7 +13,7 @@ struct SetupTests {
 
   @Test(arguments: ["40.7 -74.5", "40.7, -74.5", "40.7,-74.5", "40,7 -74,5", "40.7° N, 74.5° W", "40.7N; 74.5W"])
   func aPlaceIsTakenAsMapsShowIt(text: String) throws {
-    let lines = try Setup.place(in: text).map { "\($0.key.dropFirst("curfew.".count)) = \($0.value)\n" }
+    let lines = try TypedPlace(text).settings.map { "\($0.key.dropFirst("curfew.".count)) = \($0.value)\n" }
     let curfew = try parse("[curfew]\n" + lines.joined()).settings.rules.curfew
     #expect(curfew.latitude == 40.7 && curfew.longitude == -74.5)
   }

@@ -48,33 +48,13 @@ extension Setup {
     )
     return try Terminal.ask("Latitude and longitude" + (offered.map { " [\($0)]:" } ?? ", such as 52.52 13.40:")) {
       typed in
-      let place = try Self.place(in: typed.isEmpty ? offered ?? "" : typed)
+      let place = try TypedPlace(typed.isEmpty ? offered ?? "" : typed).settings
       guard let doubt = try config.settings(with: place).placeFarFromZone(.system, at: .now) else { return place }
       Terminal.say("Warning: \(doubt).")
       guard try Terminal.confirm("Keep it all the same?", unlessTold: false) else {
         throw InputError("then type it again")
       }
       return place
-    }
-  }
-
-  /// As a map shows them: `52.52, 13.40`, `52,52 13,40` or `40.7° N, 74.0° W`.
-  static func place(in text: String) throws -> [Setting] {
-    let parts = text.words.count == 1 ? text.split(separator: ",").map(String.init) : text.words
-    var numbers: [String] = []
-    for part in parts.map({ String($0.dropLast(",;".contains($0.last ?? " ") ? 1 : 0)) }) where !part.isEmpty {
-      if part.contains(where: \.isDigit) || numbers.isEmpty {
-        numbers.append(part)
-      } else {
-        numbers[numbers.count - 1] += part
-      }
-    }
-    guard numbers.count == 2 else {
-      throw InputError("give two numbers of degrees, such as 52.52 13.40, or 40.7N 74.0W")
-    }
-    return try zip(["curfew.latitude", "curfew.longitude"], numbers).map { key, number in
-      try Key.named(key).check(number)
-      return Setting(key, number)
     }
   }
 }
