@@ -68,11 +68,10 @@ def measure_commands(contenders: list[Contender], door: Petdoord, runs: int) -> 
         results = [one_run(contenders, door, troubled) for _ in range(runs)]
         cuts = [statistics.quantiles(sum(own, []), n=100) for own in zip(*results, strict=True)]
         subject = "Same, probe and disk hung" if troubled else "`WriteValue` to PWM"
-        for name, percent in (("median", 50), ("99th percentile", 99)):
-            ours, _, floor = values = [own[percent - 1] * 1e6 for own in cuts]
-            table.row(
-                f"{subject}, {name}", "{:.0f} µs", values, f"1.5 × C (is {ours / floor:.2f})", ours <= 1.5 * floor
-            )
+        ours, _, floor = medians = [own[49] * 1e6 for own in cuts]
+        table.row(f"{subject}, median", "{:.0f} µs", medians, f"1.5 × C (is {ours / floor:.2f})", ours <= 1.5 * floor)
+        # This has no target, because it rests on about ten samples.
+        table.row(f"{subject}, 99th percentile", "{:.0f} µs", [own[98] * 1e6 for own in cuts])
     for contender in contenders:
         contender.reset()
         contender.board.set_probe(hangs=False)

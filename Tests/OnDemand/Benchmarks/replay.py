@@ -2,6 +2,7 @@
 
 import datetime
 import math
+import os
 import random
 import re
 import resource
@@ -38,12 +39,62 @@ def replay(trace: Path, settings: str = "") -> Outcome:
     return Outcome(user + system, kibibytes * 1024 / 1e6, moves, undone)
 
 
-def time_awk(trace: Path) -> float:
-    """CPU seconds for about the least that can be done with such a file."""
+def cpu_seconds(*command: str | Path) -> float:
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run(["mawk", "-F,", "{l+=$2;t+=$3}", trace], check=True)
+    subprocess.run(command, check=True, capture_output=True, env=os.environ | {"TZ": "UTC"})
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def time_awk(trace: Path) -> float:
+    """CPU seconds for about the least that can be done with such a file."""
+    return cpu_seconds("mawk", "-F,", "{l+=$2;t+=$3}", trace)
+
+
+class Household:
+    """Pets that each go out five times a day and ask back in by tag, and two configs to compare on them."""
+
+    TRIPS_A_DAY = 5
+
+    def __init__(self, pets: int, trips: int) -> None:
+        self.tags = [f"0F00A1B2{number:02X}" for number in range(pets)]
+        self.trace, self.config, self.other = (WORK / f"{pets}-pets{end}" for end in (".csv", ".conf", "-other.conf"))
+        settings = "[flap]\nout_gpio = 5\nin_gpio = 6\n[rfid]\ndevice = /dev/serial0\n"
+        settings += "".join(f"[pet Cat{number}]\ntag = {tag}\n" for number, tag in enumerate(self.tags))
+        self.config.write_text(settings)
+        self.other.write_text(settings + "[light]\ndark_delay = 30m\n")
+        dice, start = random.Random(1), datetime.datetime(2025, 1, 1)
+        rows = [
+            f"{start + datetime.timedelta(days=day, seconds=second):%Y-%m-%dT%H:%M:%SZ},{event}"
+            for day in range(trips // pets // self.TRIPS_A_DAY)
+            for second, event in self._one_day(dice)
+        ]
+        self.events = len(rows)
+        self.trace.write_text("\n".join(["time,event", *rows, ""]))
+
+    def _one_day(self, dice: random.Random) -> list[tuple[int, str]]:
+        """Seconds from midnight, and what happens then. Some pets come home after dusk, to a locked door."""
+        events = [(5 * 3600, "light 900"), (19 * 3600, "light 100")]
+        for trip in range(self.TRIPS_A_DAY):
+            # Each pet has ten seconds of every three minutes to itself, so that no two meet at the flap.
+            for number, tag in enumerate(self.tags):
+                leaves = 6 * 3600 + trip * 3 * 3600 + dice.randrange(15) * 180 + number * 10
+                returns = leaves + dice.randrange(1, 40) * 180
+                events += [(leaves, "out"), (returns, f"tag {tag}"), (returns + 2, "in")]
+        return sorted(events)
+
+    def microseconds_an_event(self) -> float:
+        command = [PROGRAMS / "petdoorctl", "replay", self.trace, "--config", self.config, "--compare", self.other]
+        return cpu_seconds(*command) / self.events * 1e6
+
+
+def measure_comparison() -> None:
+    # Both make as many trips, so that starting the program counts for as little in each.
+    households = [Household(pets, trips=8000) for pets in (1, 16)]
+    runs = [[each.microseconds_an_event() for each in households] for _ in range(5)]
+    one, many = costs = [statistics.median(own) for own in zip(*runs, strict=True)]
+    table.heading("`replay --compare`", "1 pet", "16 pets", "Target, at most", "")
+    table.row("CPU time for each event", "{:.0f} µs", costs, f"2 × one pet (is {many / one:.2f})", many <= 2 * one)
 
 
 def made_up_year() -> str:
@@ -86,8 +137,9 @@ def measure(weather: Path) -> None:
     table.heading("`replay`", "1 year", "10 years", "Target", "")
     is_linear, is_flat = ten.seconds <= one.seconds * 10 * NOISE, ten.megabytes <= one.megabytes * NOISE
     table.row("CPU time", "{:.2f} s", [one.seconds, ten.seconds], "linear, within 10%", is_linear)
-    table.row("mawk's", "{:.2f} s", [awk, None], f"3 × mawk (is {one.seconds / awk:.2f})", one.seconds <= 3 * awk)
+    table.row("mawk's", "{:.2f} s", [awk, None], f"2.5 × mawk (is {one.seconds / awk:.2f})", one.seconds <= 2.5 * awk)
     table.row("Peak resident memory", "{:.1f} MB", [one.megabytes, ten.megabytes], "flat, within 10%", is_flat)
     table.heading("In that year" if is_real else "In a made-up year", "Defaults", "Arduino's rule")
     table.line("Moves", str(one.moves), str(arduino.moves))
     table.line("Moves undone within five minutes", str(one.undone), str(arduino.undone))
+    measure_comparison()
