@@ -4,6 +4,13 @@ import Timekeeping
 
 /// The daemon's own core joined straight to a world, in virtual time.
 public struct VirtualDoor {
+  /// Stands for the state file, in a test of what a crash can lose.
+  public protocol Disk {
+    mutating func write(_ memory: Memory, at now: Uptime)
+    /// `flushing` is what a clean stop waits to have written.
+    func contents(at now: Uptime, flushing last: Memory?) -> Memory
+  }
+
   public private(set) var door: Door
   public var world: World
   public private(set) var now: Moment
@@ -12,7 +19,7 @@ public struct VirtualDoor {
   /// With one, its news is among the happenings.
   public var alerts: AlertWatch?
   /// Without one, a restart finds all that the door knew.
-  public var disk: VirtualDisk?
+  public var disk: (any Disk)?
   /// What the last run left behind, while the daemon is not running.
   private var stopped: (memory: Memory, sign: LifeSign)? { didSet { isRunning = stopped == nil } }
   private var storedAlerts: [AlertWatch.Record]?

@@ -131,9 +131,9 @@ struct DoubtTests {
   @Test func noEditRestartOrDamageTurnsMayBeOutsideIntoHome() throws {
     var petsInDoubt = 0
     for seed in 0..<300 {
-      var meddler = try Meddler(seed: seed)
-      for _ in 0..<40 { try meddler.takeTurn() }
-      petsInDoubt += meddler.doubtsChecked
+      var edits = try RandomEdits(seed: seed)
+      for _ in 0..<40 { try edits.takeTurn() }
+      petsInDoubt += edits.doubtsChecked
     }
     #expect(petsInDoubt > 5000)
   }

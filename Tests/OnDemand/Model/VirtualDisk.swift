@@ -1,15 +1,16 @@
 import DoorCore
+import DoorSimulator
 import Timekeeping
 
 /// The state file of a `VirtualDoor`. A write takes time, so a crash can lose it.
-public struct VirtualDisk {
+struct VirtualDisk: VirtualDoor.Disk {
   /// It takes no writes.
-  public var isFull: Bool = false
+  var isFull: Bool = false
   private let writeTime: Span
   private var stored: Memory = Memory()
   private var underWay: (memory: Memory, doneAt: Uptime)?
 
-  public init(writeTime: Span) { self.writeTime = writeTime }
+  init(writeTime: Span) { self.writeTime = writeTime }
 
   mutating func write(_ memory: Memory, at now: Uptime) {
     stored = contents(at: now, flushing: nil)
@@ -20,7 +21,6 @@ public struct VirtualDisk {
     }
   }
 
-  /// `flushing` is what a clean stop waits to have written.
   func contents(at now: Uptime, flushing last: Memory?) -> Memory {
     if let last, !isFull { return last }
     return underWay.flatMap { now >= $0.doneAt ? $0.memory : nil } ?? stored

@@ -3,7 +3,7 @@ import Timekeeping
 
 private typealias F = Formats
 
-/// The curfew, and the parts that can be added to the reference door.
+/// The pets, their curfew, and the sensors that notice them.
 extension Section where Owner == Settings {
   static var curfew: Section {
     Section(
@@ -98,35 +98,6 @@ extension Section where Owner == Settings {
         Key(
           "outside.max_silence", .rule, \.rules.outside.maxSilence, F.longDuration,
           "so long unlocked with nothing seen is a fault; 0: never"),
-      ])
-  }
-
-  static var release: Section {
-    Section(
-      "An input that unlocks the door, whatever else applies.",
-      [
-        Key("release.gpio", .file, \.wiring.release.pin, F.pin.or("none"), "its pin", example: "5"),
-        Key("release.active", .file, \.wiring.release.active, F.keyword(), "the level that releases"),
-      ])
-  }
-
-  static var button: Section {
-    Section(
-      "One press unlocks for \(Manual.buttonUnlock.spoken), and a second ends that.",
-      [
-        Key("button.gpio", .file, \.wiring.button.pin, F.pin.or("none"), "its pin", example: "6"),
-        Key("button.active", .file, \.wiring.button.active, F.keyword(), "its level while pressed"),
-      ])
-  }
-
-  static var led: Section {
-    Section(
-      "A three-colour status light.",
-      [
-        Key("led.red_gpio", .file, \.wiring.led.redPin, F.pin.or("none"), "its red pin", example: "22"),
-        Key("led.green_gpio", .file, \.wiring.led.greenPin, F.pin.or("none"), "its green pin", example: "27"),
-        Key("led.blue_gpio", .file, \.wiring.led.bluePin, F.pin.or("none"), "its blue pin", example: "25"),
-        Key("led.active", .file, \.wiring.led.active, F.keyword(), "the level that lights it"),
       ])
   }
 }

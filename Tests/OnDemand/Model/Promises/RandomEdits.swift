@@ -5,7 +5,7 @@ import Timekeeping
 
 /// An owner who keeps editing the config, on a Pi that keeps failing, while the pets come and go. It follows each
 /// animal through its changes of name, and throws if the door stops allowing that one may be outside.
-public struct Meddler {
+public struct RandomEdits {
   private struct Animal {
     var name: String
     var tag: String?
@@ -35,7 +35,7 @@ public struct Meddler {
       if hasFlap { pass(thenCrash: dice.chance(15)) }
     } else {
       if hasFlap { inDoubt = animals.indices.filter { animals[$0].isListed && mayBeOutside(animals[$0]) } }
-      try meddle()
+      try editOrFail()
     }
     guard hasFlap else { return }
     for (index, animal) in animals.enumerated() where animal.isListed && (animal.isOutside || inDoubt.contains(index)) {
@@ -63,14 +63,16 @@ public struct Meddler {
     house.run(for: .seconds(20))
   }
 
-  private mutating func meddle() throws {
+  private mutating func editOrFail() throws {
     switch dice.roll(1...10) {
     case 1...5:
       house.reconfigure(try edit())
       story.append("reload")
     case 6:
       let isFull = dice.chance(40)
-      house.disk?.isFull = isFull
+      var disk = house.disk as? VirtualDisk
+      disk?.isFull = isFull
+      house.disk = disk
       story.append(isFull ? "disk full" : "disk free")
     default:
       let (isCrash, isDamaged, isLong) = (dice.chance(50), dice.chance(15), dice.chance(20))
