@@ -225,3 +225,8 @@ let package = Package(
 for target in package.targets where ["DoorCore", "DoorSimulator", "ShutOutModel", "Timekeeping"].contains(target.name) {
   target.swiftSettings = [.unsafeFlags(["-O"], .when(configuration: .debug))]
 }
+
+// A tenth of a replay's time would go on checking for overlapping access. The debug build, which the tests run, checks it.
+for target in package.targets where target.name == "DoorReplay" {
+  target.swiftSettings = [.unsafeFlags(["-enforce-exclusivity=unchecked"], .when(configuration: .release))]
+}

@@ -67,6 +67,7 @@ public struct World: Sendable {
 
   public var bolt: Position { latch.position }
   public var isJammed: Bool { latch.isJammed }
+  /// Each row of a replay asks for this, and the form of `earliest` that takes a list is slower.
   public var nextChange: Uptime? { earliest(earliest(latch.arrival, entryLatch.arrival), steps.first?.time) }
 
   public func bars(_ swing: Swing) -> Bool { bolt(against: swing)?.position == .locked }

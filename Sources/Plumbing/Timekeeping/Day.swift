@@ -1,3 +1,4 @@
+import Glibc
 import PlainText
 
 /// A date in the Gregorian calendar.
@@ -5,27 +6,27 @@ public struct Day: Hashable, Sendable {
   /// Days since 1 January 1970.
   public let number: Int
 
+  /// libc is asked about the middle of the day, because in a zone that counts leap seconds its midnight is not ours.
+  private static let noon: Int = 12
+
   public init(number: Int) { self.number = number }
 
   /// Nil for a date that does not exist.
   public init?(year: Int, month: Int, day: Int) {
-    guard (1...9999).contains(year), (1...12).contains(month), day >= 1, day <= Self.length(of: month, in: year)
-    else { return nil }
-    var number = Self.newYear(year) + day - 1
-    for earlier in 1..<month { number += Self.length(of: earlier, in: year) }
-    self.number = number
+    guard (1...9999).contains(year), (1...12).contains(month), (1...31).contains(day) else { return nil }
+    var date = tm()
+    (date.tm_year, date.tm_mon, date.tm_mday) = (Int32(year - 1900), Int32(month - 1), Int32(day))
+    date.tm_hour = Int32(Self.noon)
+    number = timegm(&date).flooredQuotient(by: Span.days(1).seconds)
+    // `timegm` takes 30 February for a day in March.
+    guard date.tm_mday == day else { return nil }
   }
 
   public var parts: (year: Int, month: Int, day: Int) {
-    var year = 1971 + (number * 400).flooredQuotient(by: 146_097)
-    while Self.newYear(year) > number { year -= 1 }
-    var rest = number - Self.newYear(year)
-    var month = 1
-    while month < 12, rest >= Self.length(of: month, in: year) {
-      rest -= Self.length(of: month, in: year)
-      month += 1
-    }
-    return (year, month, rest + 1)
+    var seconds = (Span.days(number) + .hours(Self.noon)).seconds
+    var date = tm()
+    gmtime_r(&seconds, &date)
+    return (Int(date.tm_year) + 1900, Int(date.tm_mon) + 1, Int(date.tm_mday))
   }
 
   /// Monday is 0.
@@ -41,17 +42,4 @@ public struct Day: Hashable, Sendable {
   ]
 
   public static func + (day: Day, count: Int) -> Day { Day(number: day.number + count) }
-
-  private static func newYear(_ year: Int) -> Int {
-    let past = year - 1
-    return past * 365 + past / 4 - past / 100 + past / 400 - 719_162
-  }
-
-  private static func length(of month: Int, in year: Int) -> Int {
-    switch month {
-    case 2: year % 4 == 0 && (year % 100 != 0 || year % 400 == 0) ? 29 : 28
-    case 4, 6, 9, 11: 30
-    default: 31
-    }
-  }
 }

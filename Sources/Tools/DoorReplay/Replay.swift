@@ -47,7 +47,7 @@ public struct Replay {
         let entry = change.entry.map { ",\($0.position.rawValue),\($0.reason.rawValue)" } ?? ""
         output("\(zone.iso(change.time)),\(change.latch.position.rawValue),\(change.latch.reason.rawValue)\(entry)")
       }
-      for (entry, time) in door.takeAlerts() {
+      for (entry, time) in showsAlerts ? door.takeAlerts() : [] {
         output("\(zone.iso(time)),\(entry.alert?.rawValue ?? ""),\(TraceRow.cell(entry.text.printable))")
       }
       try otherDoor?.play(step) { change in

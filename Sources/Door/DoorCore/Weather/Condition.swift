@@ -27,14 +27,19 @@ public struct Condition: Equatable, Sendable {
   public var isActive: Bool { state == true }
 
   /// Whether it is settled, and such a reading leaves it so.
-  func stands(begins: Bool, ends: Bool) -> Bool { flipsAt == nil && state.map { $0 ? !ends : !begins } == true }
+  func stands(begins: Bool, ends: @autoclosure () -> Bool) -> Bool {
+    guard case nil = flipsAt, let state else { return false }
+    return state ? !ends() : !begins
+  }
 
-  mutating func update(first: Bool, begins: Bool, ends: Bool, delays: (begin: Span, end: Span), at now: Uptime) {
+  mutating func update(
+    first: Bool, begins: Bool, ends: @autoclosure () -> Bool, delays: (begin: Span, end: Span), at now: Uptime
+  ) {
     guard let active = state else {
       self = Condition(first)
       return
     }
-    guard active ? ends : begins else {
+    guard active ? ends() : begins else {
       self = Condition(active)
       return
     }

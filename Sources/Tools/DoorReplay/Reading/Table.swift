@@ -121,7 +121,7 @@ final class Table {
 
   private func readTime() throws -> WallTime? {
     let cell = record[layout.time]
-    let date = record.bytes[cell].prefix(3).contains(UInt8(ascii: ":")) ? layout.date : nil
+    let date = layout.date != nil && record.bytes[cell].prefix(3).contains(UInt8(ascii: ":")) ? layout.date : nil
     let time: WallTime?
     if date == nil, halfOfDay == nil, zoneColumn == nil {
       time = try times.read(record.bytes, in: cell, after: previous)

@@ -2,8 +2,9 @@ import Timekeeping
 
 /// Reads the parts of a date and time, as programs and spreadsheets write them.
 struct TimeScanner {
-  enum Date {
-    case day(Day)
+  /// It may be one that does not exist.
+  enum Date: Equatable {
+    case plain(year: Int, month: Int, day: Int)
     /// Which of the two is the day depends on the country.
     case either(first: Int, second: Int, year: Int)
   }
@@ -46,7 +47,7 @@ struct TimeScanner {
       let width = skipDateMark() ? 1...2 : 2...2
       guard let month = number(digits: width), width.count == 1 || skipDateMark(), let day = number(digits: width)
       else { return nil }
-      return Day(year: first, month: month, day: day).map(Date.day)
+      return .plain(year: first, month: month, day: day)
     }
     let hasDots = peek == UInt8(ascii: ".")
     guard skipDateMark() || skip(" ") else { return nil }
@@ -54,7 +55,7 @@ struct TimeScanner {
     guard let second = number(digits: 1...2), skipDateMark(), let year = number(digits: 2...4) else { return nil }
     // With dots the day always comes first.
     guard hasDots, year >= 1000 else { return .either(first: first, second: second, year: year) }
-    return Day(year: year, month: second, day: first).map(Date.day)
+    return .plain(year: year, month: second, day: first)
   }
 
   /// After a date.
@@ -105,7 +106,7 @@ struct TimeScanner {
   private mutating func named(day: Int, month: Int) -> Date? {
     _ = skip(",") || skipDateMark()
     skipSpaces()
-    return number(digits: 4...4).flatMap { Day(year: $0, month: month, day: day) }.map(Date.day)
+    return number(digits: 4...4).map { .plain(year: $0, month: month, day: day) }
   }
 
   /// In English, whole or cut to three letters.
@@ -118,10 +119,13 @@ struct TimeScanner {
     return found.map { $0 + 1 }
   }
 
+  /// Each row calls this seven times, and inlining lets the compiler unroll it for the width.
+  @inline(__always)
   private mutating func number(digits: ClosedRange<Int>) -> Int? {
     var value = 0
     var next = index
-    while next < end, next - index < digits.upperBound, bytes[next] &- 0x30 < 10 {
+    for _ in 0..<digits.upperBound {
+      guard next < end, bytes[next] &- 0x30 < 10 else { break }
       value = value * 10 + Int(bytes[next] - 0x30)
       next += 1
     }

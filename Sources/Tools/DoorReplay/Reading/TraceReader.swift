@@ -28,10 +28,14 @@ public struct TraceReader {
 
   public mutating func read(_ line: [UInt8], number: Int, into take: (TraceStep) throws -> Void) throws {
     guard let table else { return try TraceError.blaming(line: number) { try lookForHeader(in: line, number: number) } }
-    let start = unfinished?.line ?? number
-    let record = unfinished.map { $0.bytes + [0x20] + line } ?? line
-    unfinished = try table.read(record, line: start, into: take) ? nil : (start, record)
-    if unfinished != nil, record.count > Self.longestRow { try finish(into: take) }
+    var (start, record) = (number, line)
+    if let unfinished {
+      (start, record) = (unfinished.line, unfinished.bytes + [0x20] + line)
+      self.unfinished = nil
+    }
+    if try table.read(record, line: start, into: take) { return }
+    unfinished = (start, record)
+    if record.count > Self.longestRow { try finish(into: take) }
   }
 
   public func finish(into take: (TraceStep) throws -> Void) throws {

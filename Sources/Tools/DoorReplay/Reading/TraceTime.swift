@@ -10,6 +10,8 @@ struct TraceTime {
   private let zone: Zone
   /// A day far from any change of the clocks. Asking the zone is slow.
   private var plainDay: (day: Day, offset: Span)?
+  /// Most rows have the date of the one before, and asking the calendar is slow too.
+  private var lastDate: (date: TimeScanner.Date, day: Day)?
 
   init(zone: Zone, order: TraceOptions.DateOrder?) {
     self.zone = zone
@@ -24,7 +26,8 @@ struct TraceTime {
     if let time = scanner.unixTime() { return time }
     guard let date = scanner.date(), let time = scanner.timeOfDay(), let offset = scanner.offset(), scanner.isAtEnd
     else { throw Self.mistake(in: String(cell: bytes[cell])) }
-    guard let day = try day(of: date, typed: { String(cell: bytes[cell]).quoted }) else { return nil }
+    if lastDate?.date != date { lastDate = try day(of: date, typed: { String(cell: bytes[cell]) }).map { (date, $0) } }
+    guard let day = lastDate?.day else { return nil }
     if let offset { return WallTime(sinceEpoch: .days(day.number) + time - offset) }
     usedZone = true
     if plainDay?.day != day {
@@ -40,11 +43,12 @@ struct TraceTime {
 
   private mutating func day(of date: TimeScanner.Date, typed: () -> String) throws -> Day? {
     switch date {
-    case .day(let day):
+    case .plain(let year, let month, let day):
+      guard let day = Day(year: year, month: month, day: day) else { throw Self.mistake(in: typed()) }
       return day
     case .either(let first, let second, let year):
       guard year >= 1000 || isOrderGiven else {
-        throw InputError("\(typed()) has a short year, so its order is unclear; give --dates dmy or --dates mdy")
+        throw InputError("\(typed().quoted) has a short year, so its order is unclear; give --dates dmy or --dates mdy")
       }
       order = order ?? (first > 12 ? .dmy : second > 12 ? .mdy : nil)
       guard order != nil || first == second else { return nil }
@@ -52,7 +56,8 @@ struct TraceTime {
       let day = Day(
         year: year < 100 ? 2000 + year : year, month: isDayFirst ? second : first, day: isDayFirst ? first : second)
       guard day == nil else { return day }
-      throw InputError("\(typed()) is no date with the \(isDayFirst ? "day" : "month") first, as the others have it")
+      throw InputError(
+        "\(typed().quoted) is no date with the \(isDayFirst ? "day" : "month") first, as the others have it")
     }
   }
 
