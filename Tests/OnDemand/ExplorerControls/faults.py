@@ -33,10 +33,10 @@ FAULTS = [
         "reader-only",
         "a dead reader holds the door open, though the sensor works",
         "Pets/WaysIn.swift",
-        "return petsThatMayRoam.contains(where: hasLostItsWaysIn)",
-        "return petsThatMayRoam.contains(where: hasLostItsWaysIn)"
+        "petsThatMayRoam.contains { hasLostItsWaysIn($0) }",
+        "(petsThatMayRoam.contains { hasLostItsWaysIn($0) }"
         " || FAULT && rules.outside.isFitted && !readerWorks && petsThatMayRoam.contains { $0?.tag != nil }"
-        " && rules.reader.isFitted",
+        " && rules.reader.isFitted)",
     ),
     Fault(
         "tags-only",

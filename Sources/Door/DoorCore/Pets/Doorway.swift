@@ -95,7 +95,7 @@ public struct Doorway: Sendable {
       sensors.advance(to: now.uptime, bolt: bolt, household: household, rules: rules)
       records.advance(to: now.uptime, household: household)
     }
-    tracker.change { $0.markLongOutings(at: now) }
+    if let due = household.nextLongOuting(at: now), due <= now.uptime { tracker.change { $0.markLongOutings(at: now) } }
     if sensors.outside.isActive { hearOutsideSensor(isNewTrip: false, at: now) }
     requests.advance(
       to: now.uptime, isOpenForCaller: bolt.isOpenForCaller, openingSince: bolt.openingSince, rules: rules)

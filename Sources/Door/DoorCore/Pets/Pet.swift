@@ -22,7 +22,9 @@ public struct Pet: Equatable, Sendable {
 
 public enum Tag {
   /// A reader with nothing in range can invent a frame of all zeros or all ones, and its checksum is then right.
-  public static func isNoise(_ tag: String) -> Bool { tag.allSatisfy { $0 == "0" } || tag.allSatisfy { $0 == "F" } }
+  public static func isNoise(_ tag: String) -> Bool {
+    tag.utf8.allSatisfy { $0 == UInt8(ascii: "0") } || tag.utf8.allSatisfy { $0 == UInt8(ascii: "F") }
+  }
 
   /// The number that is printed on a collar tag: the low 32 bits of what a reader reports, in decimal.
   public static func printedNumber(of tag: String) -> String? {

@@ -46,6 +46,8 @@ public struct Requests: Sendable {
   /// Pets first, because a name says more than "an animal".
   public var callers: [Caller] { standing.map(\.caller) }
 
+  func firstCaller(where isChosen: (Caller) -> Bool) -> Caller? { standing.first { isChosen($0.caller) }?.caller }
+
   func memory(at now: Uptime, isExact: Bool) -> Memory.Requests {
     Memory.Requests(
       pets: callers.compactMap(\.name), hasAnimal: isAsking(.animal), isHeldOpen: isHeldOpen,
@@ -111,11 +113,11 @@ public struct Requests: Sendable {
         isHeldOpen = true
       }
     }
-    standing = standing.filter { now < end(of: $0, rules) }
+    for index in standing.indices.reversed() where now >= end(of: standing[index], rules) { standing.remove(at: index) }
     if standing.isEmpty { isHeldOpen = false }
   }
 
-  func deadline(_ rules: Rules) -> Uptime? { standing.map { end(of: $0, rules) }.min() }
+  func deadline(_ rules: Rules) -> Uptime? { standing.reduce(nil) { earliest($0, end(of: $1, rules)) } }
 
   private func end(of request: Request, _ rules: Rules) -> Uptime {
     request.quiet.reaches(length(of: request, rules)) ?? .zero

@@ -66,8 +66,10 @@ struct TrackRecords: Sendable {
   init(memory: [Memory.Record]) { self.memory = memory }
 
   func record(of way: WayIn.Kind, for pet: Pet?) -> TrackRecord {
-    let records = memory.first { $0.pet.name == pet?.name }
-    return (way == .tag ? records?.tag : way == .sensor ? records?.sensor : nil) ?? TrackRecord()
+    guard way != .free, let name = pet?.name, let index = memory.firstIndex(where: { $0.pet.name == name }) else {
+      return TrackRecord()
+    }
+    return way == .tag ? memory[index].tag : memory[index].sensor
   }
 
   mutating func advance(to now: Uptime, household: Household) {

@@ -26,6 +26,8 @@ public struct WayIn: Equatable, Sendable {
     case missedOften = "missed-often"
     /// It would work, but a `lock` bars the way in to everyone.
     case locked
+
+    var isSound: Bool { self == .trusted || self == .locked }
   }
 
   public let kind: Kind
@@ -34,7 +36,7 @@ public struct WayIn: Equatable, Sendable {
   public let record: TrackRecord
 
   /// The way itself is trusted, though a lock by hand may bar it for now.
-  public var isSound: Bool { trust == .trusted || trust == .locked }
+  public var isSound: Bool { trust.isSound }
 }
 
 /// Something that keeps the way in shut when a pet needs it open.
@@ -59,7 +61,9 @@ extension Rules {
 
   fileprivate func waysIn(of pet: Pet?, isSelective: Bool) -> [WayIn.Kind] {
     guard latch.blocks == .both || (entryLatch != nil && isSelective) else { return [.free] }
-    return (reader.isFitted && pet?.tag != nil ? [.tag] : []) + (outside.isFitted && !isSelective ? [.sensor] : [])
+    let hasSensor = outside.isFitted && !isSelective
+    if reader.isFitted, pet?.tag != nil { return hasSensor ? [.tag, .sensor] : [.tag] }
+    return hasSensor ? [.sensor] : []
   }
 }
 
@@ -79,18 +83,23 @@ extension Door {
   public var wayInLatch: Latch? { rules.latch.blocks == .both ? latch : entry?.latch }
   public var wayInDecision: Decision? { rules.latch.blocks == .both ? decision : entry?.decision }
 
-  public func hasTrustedWayIn(_ pet: Pet?) -> Bool { waysIn(of: pet).contains(where: \.isSound) }
+  /// Each step asks this of every pet that is out, so it does without the list that `waysIn` builds.
+  public func hasTrustedWayIn(_ pet: Pet?) -> Bool {
+    rules.waysIn(of: pet, isSelective: isSelective).contains { way in
+      trust(in: way, with: doorway.records.record(of: way, for: pet)).isSound
+    }
+  }
 
   /// The first who asks to come in and is to be let in.
-  public var callerBeingLetIn: Caller? { doorway.requests.callers.first(where: isAskingIn) }
+  public var callerBeingLetIn: Caller? { doorway.requests.firstCaller { isAskingIn($0) } }
 
   /// Whether the way in must stay open for a pet that is not at the door.
   var waitsForAPet: Bool {
     guard away == nil else { return false }
-    if rules.flap.isFitted { return doorway.knock.isAnswered || doorway.household.members.contains(where: isWaitedFor) }
+    if rules.flap.isFitted { return doorway.knock.isAnswered || doorway.household.members.contains { isWaitedFor($0) } }
     // Without flap switches any pet may be outside. A bolt that waited for all of them would never lock, but an entry
     // latch that waits lets nobody out.
-    return entry == nil ? petsThatMayRoam.contains(where: hasLostItsWaysIn) : !petsWithNoTrustedWayIn.isEmpty
+    return entry == nil ? petsThatMayRoam.contains { hasLostItsWaysIn($0) } : !petsWithNoTrustedWayIn.isEmpty
   }
 
   /// Nil stands for pets that the config lacks.
@@ -134,8 +143,7 @@ extension Door {
 
   /// It had a way in, and a failure has left it none that is trusted.
   public func hasLostItsWaysIn(_ pet: Pet?) -> Bool {
-    let ways = waysIn(of: pet)
-    return !ways.contains(where: \.isSound) && ways.contains { $0.trust != .unproven }
+    !hasTrustedWayIn(pet) && waysIn(of: pet).contains { $0.trust != .unproven }
   }
 
   /// Those that a door without flap switches has to reckon with outside. Nil stands for pets that the config lacks.

@@ -63,7 +63,7 @@ struct OutsideSensor: Sendable {
   func deadline(_ rule: OutsideRule) -> Uptime? {
     let sticksAt = isStuck ? nil : activeSince.map { $0 + Self.longestVisit }
     let failsAt = isUnreadable ? nil : unreadableSince.map { $0 + Self.grace }
-    let silentAt = earliest(silence.deadline(limit: rule.maxSilence), lockedSilence.deadline(limit: rule.maxSilence))
-    return earliest(earliest(sticksAt, failsAt), silentAt)
+    return earliest(
+      sticksAt, failsAt, silence.deadline(limit: rule.maxSilence), lockedSilence.deadline(limit: rule.maxSilence))
   }
 }

@@ -51,8 +51,12 @@ public struct Household: Equatable, Sendable {
 
   /// When the first of those pets left. Nil if that was before this run.
   var oldestExit: Uptime? {
-    let times = members.filter(\.wasSeenToLeave).map(\.since.uptime)
-    return times.contains(nil) ? nil : times.compactMap { $0 }.min()
+    var oldest: Uptime?
+    for member in members where member.wasSeenToLeave {
+      guard let time = member.since.uptime else { return nil }
+      oldest = earliest(oldest, time)
+    }
+    return oldest
   }
 
   /// After an exit with no name, that goes for every pet that could have made it.
@@ -144,8 +148,8 @@ public struct Household: Equatable, Sendable {
 
   /// When all the uncertain pets are on one side, it no longer matters which is which.
   mutating func resolve() {
-    let places = Set(members.filter { !$0.isCertain }.map(\.place))
-    guard !places.contains(.out) || (places == [.out] && doubt == nil) else { return }
+    func hasUncertainPet(at place: Whereabouts) -> Bool { members.contains { !$0.isCertain && $0.place == place } }
+    guard !hasUncertainPet(at: .out) || (!hasUncertainPet(at: .home) && doubt == nil) else { return }
     for index in members.indices { members[index].isCertain = true }
     doubt = nil
   }

@@ -13,14 +13,14 @@ struct Tracker: Sendable {
   private(set) var lastPassage: LastPassage?
   /// The last pet that only the inside reader showed to be home.
   private(set) var foundHome: (name: String, at: Uptime)?
+  /// `settled` with the open passage on top. It is kept, because each step of the door looks at it many times.
+  private(set) var household: Household
   private var settled: Household
   private var state: PassageState = .idle
 
-  init(_ household: Household) { settled = household }
-
-  var household: Household {
-    guard case .awaitingLateReads(let passage) = state else { return settled }
-    return passage.counted(in: settled).household
+  init(_ household: Household) {
+    self.household = household
+    settled = household
   }
 
   var swinging: Swinging? { if case .swinging(let swinging) = state { swinging } else { nil } }
@@ -66,10 +66,9 @@ struct Tracker: Sendable {
 
   /// Returns the name of each pet that passed, where that is known.
   mutating func count(_ passage: Passage, at now: Uptime) -> [String?] {
-    state = .awaitingLateReads(passage)
     let place: Whereabouts = if case .entry = passage { .home } else { .out }
     lastPassage = LastPassage(place: place, countedAt: now)
-    return passage.counted(in: settled).names
+    return keepOpen(passage)
   }
 
   mutating func noteStrangerCameIn(at now: Uptime) { lastPassage = LastPassage(place: .home, countedAt: now) }
@@ -82,10 +81,10 @@ struct Tracker: Sendable {
       // An antenna outside cannot read a pet that has come in, so this is the next one.
       guard antenna == .both, entry.read.isEmpty, entry.named == nil else { return nil }
       entry.read = [name]
-      state = .awaitingLateReads(.entry(entry))
+      keepOpen(.entry(entry))
     case .awaitingLateReads(.exit(var exit)):
       if !exit.read.contains(name) { exit.read.append(name) }
-      state = .awaitingLateReads(.exit(exit))
+      keepOpen(.exit(exit))
     case .idle, .swinging:
       guard lastPassage.place == .out else { return nil }
       if antenna == .outside { change { $0.seeOutside(name, at: now) } }
@@ -102,14 +101,24 @@ struct Tracker: Sendable {
       // It has either stayed behind while another left, or is still so near that it is read through the door.
       guard case .awaitingLateReads(.exit(var exit)) = state, exit.waitingInside == name else { return }
       exit.waitingInside = nil
-      state = .awaitingLateReads(.exit(exit))
+      keepOpen(.exit(exit))
     } else {
       if passage == nil { foundHome = (name, now.uptime) }
       change { $0.seeInside(name, at: now) }
     }
   }
 
+  /// Counts the passage afresh, on top of the settled household. Returns the names, as `count` does.
+  @discardableResult
+  private mutating func keepOpen(_ passage: Passage) -> [String?] {
+    let counted = passage.counted(in: settled)
+    state = .awaitingLateReads(passage)
+    household = counted.household
+    return counted.names
+  }
+
   private mutating func settle(_ household: Household) {
+    self.household = household
     settled = household
     if case .awaitingLateReads = state { state = .idle }
   }
