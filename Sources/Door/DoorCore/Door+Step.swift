@@ -3,8 +3,8 @@ import Timekeeping
 /// One step of the door: its parts move on to the present, it decides, and the latches follow.
 extension Door {
   public mutating func advance(to now: Moment) -> [Effect] {
-    let effects = act(at: now)
-    planNextStep(after: now)
+    var effects = act(at: now)
+    finishStep(at: now, effects: &effects)
     return effects
   }
 
@@ -36,12 +36,12 @@ extension Door {
     let jam = wayInLatch?.jammedShortOf
     advanceLatches(to: now.uptime, effects: &effects)
     mustDecideAgain = wayInLatch?.jammedShortOf != jam
-    reportAttempts(at: now.uptime, effects: &effects)
     return effects
   }
 
-  /// The second half of `advance`.
-  public mutating func planNextStep(after now: Moment) {
+  /// The second half of `advance`. It completes the notices among the first half's effects, and sets `deadline`.
+  public mutating func finishStep(at now: Moment, effects: inout [Effect]) {
+    reportAttempts(at: now.uptime, effects: &effects)
     let isForEveryPet = decision?.reason.letsSomePetsThrough == false && away == nil
     lockedFor.run(decision?.position == .locked && isForEveryPet, at: now.uptime)
     isLockedTooLong = lockedFor.elapsed(at: now.uptime) ?? .zero >= Self.longLock
@@ -72,7 +72,7 @@ extension Door {
   }
 
   private mutating func advanceHouseRules(to now: Moment, effects: inout [Effect]) {
-    petCurfews.advance(at: rules.curfew, in: zone, to: now)
+    if !petCurfews.isEmpty { petCurfews.advance(at: rules.curfew, in: zone, to: now) }
     indoor.follow(petCurfews, rules: rules)
     if let before = away {
       away = before.advanced(to: now)

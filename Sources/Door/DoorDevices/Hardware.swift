@@ -185,7 +185,7 @@ public final class Hardware {
   }
 
   private func changed(_ input: Input, to isActive: Bool?) {
-    if isActive == nil { unreadable.insert(input) } else { unreadable.remove(input) }
+    if isActive == nil { unreadable.insert(input) } else if !unreadable.isEmpty { unreadable.remove(input) }
     switch input {
     case .bolt:
       report(.boltSwitch(isActive.map { $0 ? .unlocked : .locked }))

@@ -7,9 +7,9 @@ struct ChangeLimit {
   private var changes: TokenBucket = TokenBucket(burst: 100, thenEvery: .seconds(30))
   private var refusalsLogged: TokenBucket = TokenBucket(burst: 5, thenEvery: .minutes(5))
 
-  mutating func allows(_ command: Command, on door: Door, at now: Uptime) -> Bool {
+  mutating func allows(_ command: Command, on door: @autoclosure () -> Door, at now: Uptime) -> Bool {
     // Someone else's flood must not keep a pet out.
-    changes.take(at: now) || Self.liftsLock(command, on: door)
+    changes.take(at: now) || Self.liftsLock(command, on: door())
   }
 
   mutating func mayLogRefusal(at now: Uptime) -> Bool { refusalsLogged.take(at: now) }

@@ -120,16 +120,18 @@ final class DoorRunner {
       let now = now
       for event in events { door.observe(event, at: now) }
       events.removeAll(keepingCapacity: true)
-      for effect in door.act(at: now) {
+      var effects = door.act(at: now)
+      for effect in effects {
         switch effect {
         case .drive(let position): hardware.actuator?.drive(to: position)
         case .rest: hardware.actuator?.rest()
         case .driveEntry(let position): hardware.entryActuator?.drive(to: position)
         case .restEntry: hardware.entryActuator?.rest()
-        case .notice(let notice): notices.append(notice)
+        case .notice: break
         }
       }
-      door.planNextStep(after: now)
+      door.finishStep(at: now, effects: &effects)
+      for case .notice(let notice) in effects { notices.append(notice) }
     } while !events.isEmpty
     isSteady = door.weather.isSteady(door.rules) && hardware.problems.isEmpty
     scheduleWake()

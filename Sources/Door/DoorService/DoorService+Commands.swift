@@ -18,8 +18,10 @@ extension DoorService: CommandHandler {
     guard let sender = access.sender(from: origin, under: settings, at: scheduler.now) else {
       return refuse(because: Self.accessHasEnded)
     }
-    let command = sender.meaning(of: typed, on: runner.door)
-    if let reason = sender.refusal(of: typed, on: runner.door) ?? refusal(ofChange: command, from: origin) {
+    // Each use of `runner.door` copies the door, and the latch is waiting.
+    let door = runner.door
+    let command = sender.meaning(of: typed, on: door)
+    if let reason = sender.refusal(of: typed, on: door) ?? refusal(ofChange: command, from: origin) {
       return refuse(because: reason)
     }
     do {

@@ -5,8 +5,9 @@ import Timekeeping
 /// sd-event. It feeds systemd's watchdog itself, so the watchdog proves that the loop is turning.
 public final class EventLoop: Scheduler {
   let event: OpaquePointer?
-  /// Those that have been set to go off at once while input is being handled. Nil at other times.
-  fileprivate var alarmsDue: [() -> LoopAlarm?]?
+  fileprivate var isHandlingInput: Bool = false
+  /// Those that were set while the input was being handled, which sd-event has not yet been told of.
+  fileprivate var alarmsSet: [WeakAlarm] = []
 
   public init() throws {
     var event: OpaquePointer?
@@ -60,12 +61,14 @@ public final class EventLoop: Scheduler {
   }
 
   /// An alarm that the input makes due goes off straight after it, which spares a turn of the loop and its system calls.
+  /// Setting sd-event's timers comes last, because a pet may be waiting for what that alarm does.
   fileprivate func handleInput(_ action: () -> Void) {
-    alarmsDue = []
+    isHandlingInput = true
     action()
-    let due = alarmsDue ?? []
-    alarmsDue = nil
-    for alarm in due { alarm()?.goOffIfDue() }
+    isHandlingInput = false
+    for each in alarmsSet { each.alarm?.goOffIfDue() }
+    for each in alarmsSet { each.alarm?.setTimerIfWaiting() }
+    alarmsSet.removeAll(keepingCapacity: true)
   }
 
   static func check(_ operation: String, _ result: Int32) throws {
@@ -89,11 +92,16 @@ final class Callback {
   }
 }
 
+private struct WeakAlarm {
+  weak var alarm: LoopAlarm?
+}
+
 private final class LoopAlarm: Alarm {
   private weak var loop: EventLoop?
   private let callback: Callback
   private var source: OpaquePointer?
-  private var isDue: Bool = false
+  /// A setting from while input was being handled, which is not yet on the timer.
+  private var waiting: (time: Uptime?, isDue: Bool)?
 
   init(on loop: EventLoop, _ action: @escaping () -> Void) {
     self.loop = loop
@@ -102,22 +110,29 @@ private final class LoopAlarm: Alarm {
       loop.event, &source, CLOCK_MONOTONIC, 0, 1, { _, _, data in Callback.run(data) }, callback.pointer)
     // Without timers no rule would ever run; systemd starts the daemon afresh.
     precondition(result >= 0, "no memory for a timer")
-    set(nil)
+    setTimer(nil)
   }
 
   deinit { sd_event_source_disable_unref(source) }
 
   func set(_ time: Uptime?) {
-    if let time { sd_event_source_set_time(source, UInt64(max(time.sinceBoot.milliseconds, 0)) * 1000) }
-    sd_event_source_set_enabled(source, Int32(time == nil ? SD_EVENT_OFF : SD_EVENT_ONESHOT))
-    isDue = loop?.alarmsDue != nil && time.map { $0 <= .now } == true
-    if isDue { loop?.alarmsDue?.append { [weak self] in self } }
+    guard let loop, loop.isHandlingInput else { return setTimer(time) }
+    if waiting == nil { loop.alarmsSet.append(WeakAlarm(alarm: self)) }
+    waiting = (time, isDue: time.map { $0 <= .now } == true)
   }
 
   func goOffIfDue() {
-    guard isDue else { return }
-    set(nil)
+    guard waiting?.isDue == true else { return }
+    waiting = (time: nil, isDue: false)
     _ = Callback.run(callback.pointer)
+  }
+
+  func setTimerIfWaiting() { if let waiting { setTimer(waiting.time) } }
+
+  private func setTimer(_ time: Uptime?) {
+    waiting = nil
+    if let time { sd_event_source_set_time(source, UInt64(max(time.sinceBoot.milliseconds, 0)) * 1000) }
+    sd_event_source_set_enabled(source, Int32(time == nil ? SD_EVENT_OFF : SD_EVENT_ONESHOT))
   }
 }
 

@@ -33,7 +33,7 @@ public struct Manual: Equatable, Sendable {
 
   /// The timed layer that is on top.
   public var timed: Timed? { button ?? commanded.last }
-  public var position: Position? { timed?.position ?? standing }
+  public var position: Position? { button?.position ?? commanded.last?.position ?? standing }
 
   /// What follows when the timed layer on top ends.
   public var nextPosition: Position? {
@@ -94,7 +94,7 @@ public struct Manual: Equatable, Sendable {
   }
 
   mutating func advance(to now: Moment, effects: inout [Effect]) {
-    commanded = commanded.compactMap { $0.advanced(to: now, effects: &effects) }
+    if !commanded.isEmpty { commanded = commanded.compactMap { $0.advanced(to: now, effects: &effects) } }
     button = button?.advanced(to: now, effects: &effects)
   }
 }

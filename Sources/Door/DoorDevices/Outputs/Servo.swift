@@ -44,9 +44,9 @@ public final class Servo: Actuator {
 
   public func turn(to angle: Int) {
     guard let channel else { return }
-    alarm.set(nil)
     do {
       try channel.pulse(microseconds: wiring.pulse(atAngle: angle))
+      alarm.set(nil)
       state = .pulsing
       problem = nil
       lastDriveFailed = false

@@ -22,7 +22,7 @@ public struct TagFrames {
 
   public mutating func read(_ bytes: [UInt8]) -> [String] {
     var tags: [String] = []
-    var rest = (held + bytes)[...]
+    var rest = (held.isEmpty ? bytes : held + bytes)[...]
     scan: while let first = rest.first {
       let frame = first == 0x02 ? Array(rest.prefix(30)) : []
       switch first != 0x02 ? .noise : format == .em4100 ? Self.collarTag(frame) : Self.microchip(frame) {
@@ -50,14 +50,14 @@ public struct TagFrames {
   private static func collarTag(_ frame: [UInt8]) -> Match {
     guard frame.count >= 13 else { return .incomplete }
     if frame[12] == 0x03, let number = hex(frame[1...10]), xor(ofBytesOf: number) == frame[11] {
-      return .tag(number.zeroPadded(to: 10, radix: 16), length: 13)
+      return .tag(capitals(frame[1...10]), length: 13)
     }
     guard frame.count >= 14 else { return .incomplete }
     let ending: [UInt8] = frame[13] == 0x0D ? [0x0D, 0x0A, 0x03] : [0x03]
     guard let number = hex(frame[1...12]) else { return .noise }
     guard frame.count >= 13 + ending.count else { return .incomplete }
     guard frame[13...].starts(with: ending), xor(ofBytesOf: number) == 0 else { return .noise }
-    return .tag((number >> 8).zeroPadded(to: 10, radix: 16), length: 13 + ending.count)
+    return .tag(capitals(frame[1...10]), length: 13 + ending.count)
   }
 
   /// STX, id and country in hex with the lowest digit first, 12 more bytes, the XOR of all those, its
@@ -76,9 +76,21 @@ public struct TagFrames {
     (0..<6).reduce(0) { $0 ^ UInt8(truncatingIfNeeded: number >> (8 * $1)) }
   }
 
+  /// This and `capitals` work on bytes, because a pet is waiting and `Character` is slow.
   private static func hex(_ digits: some Sequence<UInt8>) -> Int? {
-    digits.reduce(0) { number, digit in
-      number.flatMap { number in Character(Unicode.Scalar(digit)).hexDigitValue.map { number << 4 | $0 } }
+    var number = 0
+    for digit in digits {
+      switch digit {
+      case UInt8(ascii: "0")...UInt8(ascii: "9"): number = number << 4 | Int(digit - UInt8(ascii: "0"))
+      case UInt8(ascii: "A")...UInt8(ascii: "F"): number = number << 4 | Int(digit - UInt8(ascii: "A") + 10)
+      case UInt8(ascii: "a")...UInt8(ascii: "f"): number = number << 4 | Int(digit - UInt8(ascii: "a") + 10)
+      default: return nil
+      }
     }
+    return number
+  }
+
+  private static func capitals(_ hexDigits: ArraySlice<UInt8>) -> String {
+    String(decoding: hexDigits.map { $0 >= UInt8(ascii: "a") ? $0 - 0x20 : $0 }, as: UTF8.self)
   }
 }

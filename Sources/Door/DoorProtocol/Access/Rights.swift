@@ -32,14 +32,14 @@ extension Sender {
     case .manual(.locked, _), .digit(locks: true): return keeping(others.lock)
     case .manual(.unlocked, _):
       return only(.owners.union([.guest]))
-        ?? keeping(others.manual ?? others.away ?? others.keepIn ?? others.indoorPetAtHome)
+        ?? keeping(others.manual ?? others.away ?? others.keepIn ?? others.indoorPetAtHome(on: door))
     case .manual(nil, _): return others.hasOwnToo ? nil : keeping(others.manual ?? others.away ?? others.keepIn)
     case .digit(locks: false): return others.hasOwnToo ? nil : keeping(others.manual)
     case .endManual(let position): return keeping(position == .locked ? others.lock : others.unlock)
     case .keepIn: return keeping(others.manual ?? others.keepIn)
     case .endKeepIn: return keeping(others.keepIn)
     case .indoor(let name, _), .outdoor(let name):
-      return only(.owners.union([.bridge])) ?? keeping(others.indoor(name))
+      return only(.owners.union([.bridge])) ?? keeping(others.indoor(name, on: door))
     case .roster, .resetRecord, .petCurfew, .away, .endAway: return only(.owners)
     case .pet(let name, let place):
       return only(.owners.union([.guest])) ?? (role == .guest && place == .home ? door.exitAgainstGuest(name) : nil)

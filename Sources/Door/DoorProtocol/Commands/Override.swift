@@ -27,7 +27,7 @@ public struct Override {
     }
     switch typed {
     case .manual(nil, _), .digit(locks: false):
-      let endsHouseRules = typed == .manual(nil, nil)
+      let endsHouseRules = if case .manual(nil, nil) = typed { true } else { false }
       let endsKeepIn = endsHouseRules && sender.setter.mayEnd(whatWasSetBy: door.keepIn?.setter ?? .owner)
       let endsAway = endsHouseRules && sender.setter == .owner
       func rest(of period: Period) -> Until? { period.endsAt.map { .after(max($0 - now.uptime, .seconds(1))) } }
