@@ -28,7 +28,7 @@ public enum WorldEvent: Equatable, Sendable {
     "power low|ok",
   ]
 
-  public static var verbs: [String] { forms.map { String($0.prefix { $0 != " " }) } }
+  public static let verbs: [String] = forms.map { String($0.prefix { $0 != " " }) }
 
   public init(_ text: String) throws {
     let words = text.lowercased().words
