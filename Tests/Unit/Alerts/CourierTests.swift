@@ -171,14 +171,14 @@ final class CourierTests {
   }
 
   @Test func aRestartOfTheDaemonIsNoNewsAndASilenceIs() {
-    let lookout = SilenceWatch(wasDown: false, scheduler: time, clock: { [unowned self] in now }, zone: .utc)
+    let watch = SilenceWatch(wasDown: false, scheduler: time, clock: { [unowned self] in now }, zone: .utc)
     var raised: [PendingAlert] = []
-    lookout.onAlert = { raised.append($0) }
+    watch.onAlert = { raised.append($0) }
     time.run(for: .seconds(25))
-    lookout.heardFromDoor()
+    watch.heardFromDoor()
     let lastHeard = now
     time.run(for: .hours(1))
-    lookout.heardFromDoor()
+    watch.heardFromDoor()
     #expect(raised.map(\.event.alert) == [.doorDown, .doorUp] && raised.map(\.at) == [lastHeard, now])
   }
 

@@ -38,6 +38,7 @@ struct SensorTests {
   @Test(arguments: [
     (Wiring.Reader.Format.em4100, Array("\u{2}0A004C2F91F8\u{3}".utf8), "0A004C2F91"),
     (.em4100, Array("\u{2}0A004C2F91F8\r\n\u{3}".utf8), "0A004C2F91"),
+    (.em4100, Array("\u{2}0a004c2f91f8\u{3}".utf8), "0A004C2F91"),
     (.em4100, Array("\u{2}0A004C2F91".utf8) + [0xF8, 0x03], "0A004C2F91"),
     (.fdxB, Array("\u{2}41A199EBC19D30010000000000".utf8) + [0x7F, 0x80, 0x03], "985123456789012"),
   ])
