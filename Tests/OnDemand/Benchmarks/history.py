@@ -3,10 +3,11 @@
 import contextlib
 import sqlite3
 import statistics
+import subprocess
 import time
 
 import table
-from contenders import Petdoord
+from contenders import PROGRAMS, Petdoord
 
 MINUTE, DAY = 60_000, 86_400_000
 EVENTS_A_DAY = 48
@@ -40,6 +41,15 @@ def fill(door: Petdoord, days: int) -> None:
         )
 
 
+def catch_up(door: Petdoord) -> float:
+    """Starts the door, and returns the seconds that summing up all its days took."""
+    began = time.perf_counter()
+    door.start()
+    while subprocess.run([PROGRAMS / "petdoorctl", "--socket", door.socket, "stats"], capture_output=True).returncode:
+        assert time.perf_counter() - began < 600, "the history was never summed up"
+    return time.perf_counter() - began
+
+
 def time_history(door: Petdoord) -> float:
     began = time.perf_counter()
     answer = door.ctl("history")
@@ -60,7 +70,7 @@ def measure(runs: int) -> None:
     with Petdoord(settings=TRACKING) as young, Petdoord(settings=TRACKING) as old:
         for door, days in ((young, 40), (old, 400)):
             fill(door, days)
-            door.start()
+            catch_up(door)
         for name, timed in (("`history` of a day", time_history), ("`stats` of a week", time_stats)):
             results = [(timed(young), timed(old)) for _ in range(runs)]
             few, many = (statistics.median(own) * 1e3 for own in zip(*results, strict=True))

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import table
 from contenders import PROGRAMS, Petdoord, counters
+from history import catch_up
 
 DAY = 86_400_000
 PETS, DAYS, RECORDED_DAYS = 16, 400, 2
@@ -45,15 +46,6 @@ def ask(door: Petdoord, *words: str) -> tuple[float, bytes]:
     began = time.perf_counter()
     answer = subprocess.run([PROGRAMS / "petdoorctl", "--socket", door.socket, *words], check=True, capture_output=True)
     return time.perf_counter() - began, answer.stdout
-
-
-def catch_up(door: Petdoord) -> float:
-    """Returns the seconds that summing up all the days took."""
-    began = time.perf_counter()
-    door.start()
-    while subprocess.run([PROGRAMS / "petdoorctl", "--socket", door.socket, "stats"], capture_output=True).returncode:
-        assert time.perf_counter() - began < 600, "the history was never summed up"
-    return time.perf_counter() - began
 
 
 def peak_memory(door: Petdoord, trips: int) -> float:
