@@ -36,6 +36,10 @@ struct Checkpointer {
     lasting.entry = nil
     lasting.decidedAt = nil
     lasting.lockedFor = nil
+    // A replay counts these on by itself, and a tag's request is over in seconds.
+    lasting.reader.unreadFor = [:]
+    lasting.requests.pets = []
+    lasting.requests.quietFor = []
     let household = door.doorway.household
     let unrecorded = Unrecorded(
       pets: door.rules.pets, doubt: household.doubt,
@@ -60,6 +64,9 @@ struct Checkpointer {
     isRequested = false
     var checkpoint = Checkpoint(door, at: now)
     checkpoint.petChanges = stored.petChanges
+    // Exact times, a new one for each pet, would be half of what is stored. The state file's are rounded down, and a tag
+    // that does go unread for too long makes a break.
+    checkpoint.door.reader.unreadFor = stored.door.reader.unreadFor
     return CheckpointRecord(time: time, isBreak: isBreak, checkpoint: checkpoint)
   }
 }

@@ -10,7 +10,7 @@ struct CheckpointBase {
   var uses: Int = 0
 
   /// A door changes little from one passage to the next, and ever more after that.
-  static let mostUses: Int = 24
+  static let mostUses: Int = 16
   /// No checkpoint is further than this from its base, so old bases can be deleted by their time alone.
   static let reach: Span = .days(2)
 }
