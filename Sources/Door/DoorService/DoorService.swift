@@ -92,7 +92,7 @@ public final class DoorService {
     // Before the history is opened, which a restore may have to replace.
     settleRestore()
     store.start(
-      context: { [runner] in UpkeepContext(now: runner.now.wall, zone: runner.door.zone, pets: runner.door.rules.roster)
+      context: { [runner] in UpkeepContext(now: runner.now, zone: runner.door.zone, pets: runner.door.rules.roster)
       }, onChange: { [weak self] in self?.refresh() }, log: { [weak log] in log?.add($0) })
 
     let devices = simulation == nil ? "" : " with simulated devices"

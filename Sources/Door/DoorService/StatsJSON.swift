@@ -55,10 +55,11 @@ final class StatsJSON {
   }
 
   private func sendOutings(of pet: Int, after time: WallTime, isFirst: Bool, then finish: @escaping () -> Void) {
-    add { [study, zone = report.narrator.door.zone] database in
+    add { [study, zone = report.narrator.door.zone, earliest = report.earliest] database in
       let stored = try database.outings(of: pet, after: time, until: study.storedUntil)
       let spells = (stored.isEmpty ? study.latestOutings.filter { $0.pet == pet } : stored).map {
-        Spell(from: zone.iso($0.period.lowerBound), to: zone.iso($0.period.upperBound), doubt: $0.isDoubtful)
+        let from = max($0.period.lowerBound, earliest ?? $0.period.lowerBound)
+        return Spell(from: zone.iso(from), to: zone.iso($0.period.upperBound), doubt: $0.isDoubtful)
       }
       return (
         (isFirst || spells.isEmpty ? "" : ",") + JSON.text(spells).dropFirst().dropLast(),

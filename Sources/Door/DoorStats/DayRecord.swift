@@ -32,6 +32,12 @@ public struct Totals: Codable, Equatable, Sendable {
     awaySeconds += other.awaySeconds
     watchedSeconds += other.watchedSeconds
   }
+
+  /// The time outside and in doubt on an average day that the pet was not away with its owner.
+  public var onADayAtHome: Totals {
+    let days = max(Double(watchedSeconds - awaySeconds) / 86_400, 1)
+    return Totals(outsideSeconds: Int(Double(outsideSeconds) / days), doubtSeconds: Int(Double(doubtSeconds) / days))
+  }
 }
 
 /// A time in which a pet was outside, or may have been.

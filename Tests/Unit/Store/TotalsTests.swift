@@ -15,6 +15,7 @@ private final class Diary {
   var rules: Rules
   var zone = Zone.utc
   var now: WallTime
+  var clockIsTrusted = true
 
   init(pets: [String], from start: WallTime = utc(2026, 1, 1)) throws {
     database = try HistoryDatabase(path: scratch.path + "/history.db")
@@ -46,7 +47,8 @@ private final class Diary {
   }
 
   func keepUp() throws {
-    while try database.catchUpOneStep(UpkeepContext(now: now, zone: zone, pets: rules.roster)) {}
+    let moment = Moment(uptime: .zero, wall: now, clockIsTrusted: clockIsTrusted)
+    while try database.catchUpOneStep(UpkeepContext(now: moment, zone: zone, pets: rules.roster)) {}
     try database.prune()
   }
 
@@ -136,6 +138,41 @@ struct TotalsTests {
     diary.now = rightTime
     try diary.live([("Mia", 9, 10)])
     #expect(try diary.trips() == [451])
+  }
+
+  @Test(arguments: [20, 300]) func aBootWithTheClockBehindChangesNoTotal(days: Int) throws {
+    let diary = try Diary(pets: ["Mia"])
+    try diary.live(days: 40, [("Mia", 9, 10)])
+    let (before, rightTime) = (try diary.stats().lines, diary.now)
+    (diary.now, diary.clockIsTrusted) = (rightTime - .days(days), false)
+    try diary.live([("Mia", 3, 5)])
+    (diary.now, diary.clockIsTrusted) = (rightTime, true)
+    try diary.keepUp()
+    #expect(try diary.stats().lines == before)
+  }
+
+  @Test(arguments: [20, 80]) func anOutageJustAfterAPassageIsAllDoubt(secondsAfterReading: Int) throws {
+    let diary = try Diary(pets: ["Mia"])
+    try diary.live(days: 20, [("Mia", 9, 10)])
+    let (stop, mia) = (diary.now + .seconds(secondsAfterReading), diary.rules.roster[0])
+    var memory = Memory()
+    (memory.roster, memory.pets) = ([mia], [Memory.Resident(mia, at: .out, isCertain: true, since: stop)])
+    var checkpoint = Checkpoint(memory, at: stop)
+    checkpoint.sensors = [.flap]
+    try diary.database.append(
+      samples: [Sample(time: diary.now, light: 1, temperature: 1, isLocked: false)],
+      records: [LogRecord(time: stop, entry: LogEntry(.passage, "", alert: .wentOut, pet: "Mia"))],
+      checkpoints: [CheckpointRecord(time: stop, isBreak: false, checkpoint: checkpoint)])
+    diary.now = diary.now + .days(14)
+    try diary.live([])
+    let pet = try diary.stats(since: stop - .hours(1)).pets[0]
+    #expect(pet.total.outsideSeconds <= 60 && pet.total.doubtSeconds > 14 * 86_400 - 120 && pet.changes.isEmpty)
+  }
+
+  @Test func aHolidayDoesNotShortenAMonthsBar() {
+    let month = Totals(outsideSeconds: 30 * 7200, watchedSeconds: 30 * 86_400)
+    let withHoliday = Totals(outsideSeconds: 15 * 7200, awaySeconds: 15 * 86_400, watchedSeconds: 30 * 86_400)
+    #expect([month, withHoliday].map(\.onADayAtHome.outsideSeconds) == [7200, 7200])
   }
 
   @Test func aGuestIsToldNothingOfTheDaysBeforeTheInvitation() throws {

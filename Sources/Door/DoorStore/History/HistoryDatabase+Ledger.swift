@@ -15,7 +15,11 @@ extension HistoryDatabase {
   func ledger(over period: Range<WallTime>, pets: [PetIdentity]) throws -> Ledger {
     var start = period.lowerBound - Self.leadIn
     // The daemon may have been down for longer than that.
-    if let known = try timeOfCheckpoint(before: period.lowerBound) { start = min(start, known) }
+    if let known = try timeOfCheckpoint(before: period.lowerBound) {
+      // Its last reading, which may be older than its last checkpoint, shows when it stopped.
+      let read = try database.integer("SELECT max(time) FROM readings WHERE time <= ?", [Self.value(known)])
+      start = min(start, max(read.map(Self.time) ?? known, known - Self.longestPause))
+    }
     let bounds = [Self.value(start), Self.value(period.upperBound)]
     let first = try database.integer("SELECT min(time) FROM checkpoints WHERE time BETWEEN ?1 AND ?2", bounds)
     var ledger = Ledger(
@@ -53,13 +57,19 @@ extension HistoryDatabase {
       let time = Self.time(row)
       let isLocked = row.integer(1) != 0
       let followsPause = last.map { time - $0.time > Self.longestPause } ?? false
-      if followsPause, let last { marks.append(Mark(.silence, at: last.time + .minutes(1))) }
+      if followsPause, let last { marks.append(try silence(after: last.time)) }
       if followsPause || isLocked != last?.isLocked { marks.append(Mark(.bolt(isLocked: isLocked), at: time)) }
       last = (time, isLocked)
     }
     // Just after a restore, no reading has ended the pause yet.
-    if let last, end - last.time > Self.longestPause { marks.append(Mark(.silence, at: last.time + .minutes(1))) }
+    if let last, end - last.time > Self.longestPause { marks.append(try silence(after: last.time)) }
     return marks
+  }
+
+  /// It must follow the run's last checkpoint, which would otherwise be taken as true for the whole outage.
+  private func silence(after lastReading: WallTime) throws -> Mark {
+    let lastKnown = try timeOfCheckpoint(before: lastReading + Self.longestPause) ?? lastReading
+    return Mark(.silence, at: max(lastReading + .minutes(1), lastKnown + .milliseconds(1)))
   }
 
   private func lastDecision(before time: WallTime) throws -> Decision? {

@@ -30,9 +30,10 @@ extension HistoryDatabase {
     get throws { Self.time(try database.integer("SELECT pruned_before FROM progress") ?? 0) + Self.leadIn }
   }
 
-  /// Rows have been added at this time. If that is a day which was summed up, the clock has been wrong.
-  func sumUpAgain(from time: WallTime) throws {
-    guard try time < summedUntil, try time >= wholeSince else { return }
+  /// A clock that ran ahead has had days summed up before they came. `now` must be right.
+  func reopenDaysToCome(at now: WallTime) throws {
+    guard try now < summedUntil, try now >= wholeSince else { return }
+    let time = max(now - Self.leadIn, try wholeSince)
     let start = try database.integer("SELECT max(start) FROM days WHERE start <= ?", [Self.value(time)]).map(Self.time)
     try markSummed(until: start.flatMap { time - $0 <= .days(2) ? $0 : nil } ?? time)
   }

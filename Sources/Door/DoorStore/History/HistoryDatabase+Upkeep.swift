@@ -4,11 +4,15 @@ import Timekeeping
 /// What history needs to know of the door to sum up its days.
 public struct UpkeepContext: Sendable {
   public let now: WallTime
+  /// Otherwise the clock may be behind, which must not undo any day's totals.
+  public let isClockSettled: Bool
   public let zone: Zone
   public let pets: [PetIdentity]
 
-  public init(now: WallTime, zone: Zone, pets: [PetIdentity]) {
-    self.now = now
+  public init(now: Moment, zone: Zone, pets: [PetIdentity]) {
+    self.now = now.wall
+    // A Pi that has not been told the time in a day has to go by what it has.
+    isClockSettled = now.clockIsTrusted || now.uptime > .zero + .days(1)
     self.zone = zone
     self.pets = pets
   }
@@ -22,7 +26,8 @@ extension HistoryDatabase {
 
   /// Returns false once all is converted and summed up.
   public func catchUpOneStep(_ context: UpkeepContext) throws -> Bool {
-    try convertSomeCheckpoints() || sumUpSomeDays(at: context.now, in: context.zone, pets: context.pets)
+    if context.isClockSettled { try reopenDaysToCome(at: context.now) }
+    return try convertSomeCheckpoints() || sumUpSomeDays(at: context.now, in: context.zone, pets: context.pets)
   }
 
   /// Keeps the details of today and of the last 400 days on which the door ran. Counting such days, rather than going by

@@ -76,6 +76,8 @@ public final class HistoryDatabase {
     // Small pages and rare checkpoints spare the SD card.
     try database.execute(
       "PRAGMA page_size = 1024; PRAGMA journal_mode = WAL; PRAGMA cache_size = -64; PRAGMA wal_autocheckpoint = 128")
+    // The log would otherwise stay as large as its largest transaction.
+    try database.execute("PRAGMA journal_size_limit = 1048576")
     if found < 1 { try createTables() }
     try database.execute("SELECT time, light, temperature, locked FROM readings LIMIT 0")
     if (1..<Self.version).contains(found) { try upgrade(from: found, tracked: tracked) }
@@ -104,7 +106,6 @@ public final class HistoryDatabase {
   public func append(samples: [Sample], records: [LogRecord], checkpoints: [CheckpointRecord] = []) throws {
     try transaction {
       try add(checkpoints)
-      if let first = (samples.map(\.time) + records.map(\.time)).min() { try sumUpAgain(from: first) }
       try database.execute(
         "INSERT OR REPLACE INTO readings VALUES (?, ?, ?, ?)",
         each: samples.map {
