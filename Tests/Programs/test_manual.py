@@ -33,7 +33,7 @@ NO_BLUETOOTH = "[bluetooth]\nenabled = no\n"
 # These ask questions until their input ends. test_setup.py and test_calibrate.py answer them.
 FIRST_QUESTIONS = {"setup": "What kind of latch", "calibrate": "Turn the servo until"}
 # These would change the machine that runs the tests.
-SYSTEM_PROGRAMS = {"adduser", "apt", "install", "reboot", "sudoedit", "systemctl"}
+SYSTEM_PROGRAMS = {"adduser", "apt", "install", "reboot", "scp", "ssh", "sudoedit", "systemctl"}
 
 
 def read(page: Path) -> str:
@@ -92,8 +92,8 @@ class Owner:
         assert program in SYSTEM_PROGRAMS, f"this test does not know {program}"
         if program == "systemctl":
             assert (PROJECT / f"systemd/{words[-1]}.service").exists(), f"there is no unit {words[-1]}"
-        elif words and words[-1].endswith(".deb"):
-            assert words[-1].startswith(f"./petdoord_{self.door.status()['service']['version']}~")
+        for package in (Path(word).name for word in words if word.endswith(".deb")):
+            assert package.startswith(f"petdoord_{self.door.status()['service']['version']}~")
 
 
 @pytest.fixture

@@ -25,13 +25,13 @@ function petCharts({ pets }, status, period, range) {
   const figures = pets.map((pet, index) => {
     const known = status.pets.find(({ name }) => name === pet.name);
     const chart = period.draws === "outings" ? outingsLane(pet, range) : barChart(bars[index], range, hours);
-    const usual = !isLong(period) && pet.usual && hint(`Usually ${tripsWords(pet.usual)}`);
+    const usual = pet.usual && hint(`Usually ${tripsWords(pet.usual)}`);
     return figure(
       known ? petName(known) : pet.name,
-      capitalised(tripsWords(pet.total)),
+      isLong(period) ? dailyWords(pet.total) : capitalised(tripsWords(pet.total)),
       coatOf(pet.name, status),
       chart,
-      usual,
+      isLong(period) ? hint(`In all ${tripsWords(pet.total)}`) : usual,
       ...pet.changes.map((change) => caveat(changeWords(known ? petName(known) : pet.name, change))),
     );
   });

@@ -68,3 +68,9 @@ function changeWords(name, { measure, lately, usually }) {
     ? `In the last week ${name} went out ${way} often: ${lately} times a day, and usually ${usually}.`
     : `In the last week ${name} spent ${way} time outside: ${duration(lately)} a day, and usually ${duration(usually)}.`;
 }
+
+/** On an average day that the pet was not away with its owner. @param {Totals} totals */
+function dailyWords({ trips, outside_seconds, watched_seconds, away_seconds }) {
+  const days = Math.max((watched_seconds - away_seconds) / 86400, 1);
+  return `${(trips / days).toFixed(1)} trips and ${duration(outside_seconds / days)} a day`;
+}

@@ -72,5 +72,6 @@ function yearsRange(from, to) {
   const last = Number(to.slice(0, 4));
   const count = Math.max(last - Number(from.slice(0, 4)) + 1, 5);
   const starts = Array.from({ length: count + 1 }, (_, index) => Date.UTC(last - count + 1 + index, 0));
-  return calendarRange(starts, (date) => (count > 8 ? date.slice(2, 4) : date.slice(0, 4)));
+  const step = Math.ceil(count / 6);
+  return calendarRange(starts, (date) => ((last - Number(date.slice(0, 4))) % step === 0 ? date.slice(0, 4) : ""));
 }

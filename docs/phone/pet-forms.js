@@ -65,6 +65,7 @@ function askRemove(door, pet) {
   const work = giving(door, `pets remove ${quoted(pet.name)}`, `${pet.name} was removed.`);
   const content = [
     hint(`The door will no longer ${pet.has_tag ? "open for this tag, or " : ""}wait for ${pet.name}.`),
+    pet.where && hint(`Its past is kept, and shows again if you add ${pet.name} with the same tag.`),
     caveat(mayBeOut(pet) && `${whoIsOut([pet])} now, and could be shut out without an alert.`),
     caveat(pet.kept_in && `The door will no longer keep ${pet.name} in.`),
   ];

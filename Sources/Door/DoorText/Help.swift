@@ -19,9 +19,12 @@ public enum Help {
   public static var overview: Reply {
     var reply = Reply(ok: "petdoord \(version)")
     reply.fields = Verb.listed.filter { $0.declaration.roles.contains(.owner) && $0 != .watch }.map(field)
-    reply.lines =
-      ["Usage: petdoorctl [--socket PATH] COMMAND"]
-      + tasks.flatMap { ["", "\($0.title):"] + $0.examples.map { "  " + row(for: $0) } } + ["", durations, times]
+    reply.lines = ["Usage: petdoorctl [--socket PATH] COMMAND"]
+    for task in tasks {
+      reply.lines += ["", "\(task.title):"]
+      reply.lines += task.examples.map { "  \(row(for: $0))" }
+    }
+    reply.lines += ["", durations, times]
     return reply
   }
 

@@ -46,6 +46,9 @@ extension Narrator {
       reply.warn("\(name)'s tag no longer opens the door")
     }
     if before.indoor.contains(name) { reply.warn("the door no longer stays locked to keep \(name) in") }
+    if rules.flap.isFitted {
+      reply.lines.append("\(name)'s past is kept, and stats shows it again if you add the same name and tag.")
+    }
     return reply
   }
 }

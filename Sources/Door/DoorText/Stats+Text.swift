@@ -5,7 +5,7 @@ import PlainText
 import Timekeeping
 
 extension Stats {
-  private static let barWidth: Int = 24
+  private static let barWidth: Int = 16
   /// A longer table is of months, or of years.
   private static let mostDayRows: Int = 62
   private static let mostMonthRows: Int = 36
@@ -27,7 +27,9 @@ extension Stats {
 
   public func lines(for pet: Pet) -> [String] {
     let chosen = rows(of: pet)
-    let most = max(chosen.map { $0.totals.outsideSeconds + $0.totals.doubtSeconds }.max() ?? 0, 3600)
+    // A holiday, or a month that has just begun, must not look like a quiet pet.
+    let drawn = chosen.map { isLong ? $0.totals.onADayAtHome : $0.totals }
+    let most = max(drawn.map { $0.outsideSeconds + $0.doubtSeconds }.max() ?? 0, 3600)
     func bar(_ block: String, _ seconds: Int) -> String {
       String(repeating: block, count: (seconds * Self.barWidth + most - 1) / most)
     }
@@ -40,10 +42,11 @@ extension Stats {
     }
     let table = aligned([["", "Trips", "Outside", "Longest", "In doubt"]] + cells)
     let bars =
-      [""]
-      + chosen.map(\.totals).map { totals in
-        let blocks = bar("█", totals.outsideSeconds) + bar("░", totals.doubtSeconds)
-        return [blocks, totals.awaySeconds > 0 ? "away" : ""].filter { !$0.isEmpty }.joined(separator: " ")
+      [isLong ? "On an average day" : ""]
+      + zip(chosen, drawn).map { row, day in
+        let blocks = bar("█", day.outsideSeconds) + bar("░", day.doubtSeconds)
+        let away = isLong ? "\(max((row.totals.awaySeconds + 43_200) / 86_400, 1)) d away" : "away"
+        return [blocks, row.totals.awaySeconds > 0 ? away : ""].filter { !$0.isEmpty }.joined(separator: " ")
       }
     return [summary(of: pet)] + Self.changes(of: pet) + zip(table, bars).map { "  \($0)\($1.isEmpty ? "" : "  ")\($1)" }
   }
@@ -102,6 +105,7 @@ extension Stats {
   private static func length(_ seconds: Int) -> String {
     let minutes = (seconds + 30) / 60
     if seconds < 60 { return "\(seconds) s" }
+    if minutes >= 1000 * 60 { return "\((minutes + 30) / 60) h" }
     return minutes < 60 ? "\(minutes) min" : "\(minutes / 60) h \((minutes % 60).zeroPadded(to: 2)) min"
   }
 }

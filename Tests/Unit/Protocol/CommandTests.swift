@@ -30,7 +30,8 @@ struct CommandTests {
   @Test(arguments: [
     ("yesterday", utc(2026, 3, 28, 23)), ("Today", utc(2026, 3, 29, 22)), ("2026-03-01", utc(2026, 2, 28, 23)),
     ("7am", utc(2026, 3, 30, 5)), ("22:30", utc(2026, 3, 29, 20, 30)), ("3 days ago", utc(2026, 3, 27, 12)),
-    ("60s", utc(2026, 3, 30, 11, 59)),
+    ("60s", utc(2026, 3, 30, 11, 59)), ("2026-02", utc(2026, 1, 31, 23)), ("2026", utc(2025, 12, 31, 23)),
+    ("2y", utc(2024, 3, 30, 12)), ("all", utc(2026, 3, 30, 12) - .days(36500)),
   ])
   func historyBeginsWhereTheOwnerMeant(typed: String, start: WallTime) throws {
     guard case .history(let since?, _, _) = try Command("history --since \(typed)") else { throw InputError(typed) }

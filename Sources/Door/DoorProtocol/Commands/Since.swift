@@ -11,25 +11,38 @@ public enum Since: Equatable, Sendable {
   /// The last time that local clocks showed this.
   case timeOfDay(Span)
 
+  private static let longest: Span = .days(36500)
+
   /// `text` is in lower case.
   init(_ text: String) throws {
-    let numbers = text.split(separator: "-").compactMap { Int($0) }
     let length = text.hasSuffix(" ago") ? String(text.dropLast(4)) : text
-    try Quantity.checkHasUnit(length)
+    let day = Self.firstDay(of: text)
+    if day == nil { try Quantity.checkHasUnit(length) }
     if let days = ["today": 0, "yesterday": 1][text] {
       self = .midnight(daysAgo: days)
-    } else if numbers.count == 3, numbers[0] >= 1970,
-      let day = Day(year: numbers[0], month: numbers[1], day: numbers[2])
-    {
+    } else if let day {
       self = .date(day)
+    } else if text == "all" {
+      self = .ago(Self.longest)
+    } else if length.hasSuffix("y"), let years = Int(length.dropLast()), (1...100).contains(years) {
+      self = .ago(.days(365 * years))
     } else if Quantity.number(text) == nil, let time = Quantity.timeOfDay(text) {
       self = .timeOfDay(time)
-    } else if let span = try? Quantity.duration(length, in: .seconds(1) ... .days(36500)) {
+    } else if let span = try? Quantity.duration(length, in: .seconds(1)...Self.longest) {
       self = .ago(span)
     } else {
       throw InputError(
-        "\(text.quoted) is not a duration from 1s to 36500d, today, yesterday, a time, or a date such as 2026-03-01")
+        "\(text.quoted) is not a duration from 1s to 36500d, today, yesterday, all, a time, or a date such as 2026-03-01"
+      )
     }
+  }
+
+  /// Of a date, a month such as 2026-03, or a year.
+  private static func firstDay(of text: String) -> Day? {
+    let parts = text.split(separator: "-", omittingEmptySubsequences: false)
+    let numbers = parts.compactMap { Int($0) } + [1, 1]
+    guard parts.count <= 3, numbers.count == parts.count + 2, (1970...2999).contains(numbers[0]) else { return nil }
+    return Day(year: numbers[0], month: numbers[1], day: numbers[2])
   }
 
   public func start(seenFrom now: WallTime, in zone: Zone) throws -> WallTime {

@@ -86,8 +86,9 @@ public enum Verb: String, CaseIterable, Sendable {
       Declaration(
         "[--since WHEN] [--pet NAME] [--json|--trace|--chart]", "what has happened",
         detail:
-          "A chart and the events of the last day, or since a DURATION ago, today, yesterday, a time or a date such as "
-          + "2026-03-01. --trace prints CSV for replay, by default of the last week, and --chart the means of the readings as JSON. "
+          "A chart and the events of the last day, or since a DURATION ago, today, yesterday, a time, or a date such as "
+          + "2026-03-01, 2026-03 or 2026. WHEN may also be years, such as 2y, or all. "
+          + "--trace prints CSV for replay, by default of the last week, and --chart the means of the readings as JSON. "
           + "--pet shows one pet's days and events, by default of the last week.",
         for: .people
       ) { try $0.history }

@@ -88,6 +88,7 @@ struct Interview {
         continue
       }
       try hardware.turn(to: angle)
+      if end == nil, position == .locked, !knowsAngles { Terminal.say("If the servo's arm is still off, fit it now.") }
       end = (angle, try switchLevel())
     }
   }
