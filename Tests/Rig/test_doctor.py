@@ -170,7 +170,8 @@ def test_permissions(guest, doctor, running, afterwards):
 
 @slow
 def test_a_user_without_rights_is_sent_to_sudo(doctor, running):
-    found = doctor.examine(*(["petdoord"] if running else []), prefix="runuser -u nobody --")
+    found = doctor.examine("config", *(["petdoord"] if running else []), prefix="runuser -u nobody --")
+    assert "Permission denied" in found["config"].text and found["config"].commands == ["sudo petdoorctl doctor"]
     assert "sudo" in found["permissions"].text
     assert not running or found["petdoord"].commands == ["sudo petdoorctl doctor"]
 
