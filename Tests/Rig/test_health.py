@@ -29,6 +29,8 @@ def test_a_short_dip_of_the_supply_is_seen_and_a_long_one_is_an_alert(guest, doo
 def test_a_frozen_kernel_comes_back_by_the_watchdog_that_doctor_armed(guest, door, hardware, request):
     request.addfinalizer(lambda: vars(guest).update(has_watchdog=False, is_suspect=True))
     guest.has_watchdog = True
+    # An earlier test's `doctor --fix` may have armed it.
+    guest.run("rm -f /etc/systemd/system.conf.d/zz-petdoor.conf")
     guest.reboot()
     hardware.set(light=100)
     door.start(latch="locked", reason="dark")
