@@ -11,6 +11,10 @@ struct FuzzTests {
   @Test(arguments: finds) func whatTheFuzzerFoundIsRefused(target: FuzzTarget, text: String) {
     #expect(!target.run(Array(text.utf8)))
   }
+
+  /// The line ends went into the config with the latitude.
+  @Test func aPlaceAfterLineEndsMakesAGoodConfig() { #expect(FuzzTarget.place.run(Array("\r\r40,+2".utf8))) }
+
   @Test(arguments: FuzzTarget.allCases) func seedsAreAcceptedAndTheirMutantsTrapNothing(target: FuzzTarget) {
     #expect(target.seeds.allSatisfy(target.run))
     var dice = Dice(seed: 5)

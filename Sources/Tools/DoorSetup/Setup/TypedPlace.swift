@@ -7,7 +7,8 @@ package struct TypedPlace {
   package let longitude: String
 
   package init(_ text: String) throws {
-    let parts = text.words.count == 1 ? text.split(separator: ",").map(String.init) : text.words
+    let words = text.words
+    let parts = words.count == 1 ? words[0].split(separator: ",").map(String.init) : words
     var numbers: [String] = []
     for part in parts.map({ String($0.dropLast(",;".contains($0.last ?? " ") ? 1 : 0)) }) where !part.isEmpty {
       if part.contains(where: \.isDigit) || numbers.isEmpty {
