@@ -212,15 +212,14 @@ public final class HistoryKeeper {
   private func keepUp() {
     guard !isKeepingUp, let context = context?() else { return }
     isKeepingUp = true
-    run(
-      { database in
-        if try database.catchUpOneStep(context) { return true }
-        // Only now, because no detail may go before its day is summed up.
-        try database.prune()
-        database.shrinkIfMostlyEmpty()
-        return false
-      }, clearsProblem: false
-    ) { [self] result in
+    let step: @Sendable (HistoryDatabase) throws -> Bool = { database in
+      if try database.catchUpOneStep(context) { return true }
+      // Only now, because no detail may go before its day is summed up.
+      try database.prune()
+      database.shrinkIfMostlyEmpty()
+      return false
+    }
+    run(step, clearsProblem: false) { [self] result in
       isKeepingUp = false
       guard let hasMore = try? result.get() else { return }
       if hasMore { return keepUp() }
