@@ -116,9 +116,6 @@ final class Bridge {
   private func publishState() {
     guard broker.isConnected else { return }
     guard let status = door.status else { return retain("offline", at: topics.availability) }
-    // Announcing the door takes more memory than anything after it.
-    let isAnnouncing = retained[topics.status] == nil
-    defer { if isAnnouncing { Process.trimMemory() } }
     var wanted = discovery.messages(for: status).sorted { $0.key < $1.key }
     wanted += [(topics.status, JSON.text(status)), (topics.lock, Self.lockState(status))]
     wanted += status.pets.compactMap { pet in pet.where.map { (topics.pet(pet.name), $0 == .home ? "ON" : "OFF") } }
