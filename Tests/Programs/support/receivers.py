@@ -54,13 +54,20 @@ class Ntfy:
     def wait_for(self, count: int) -> list[dict[str, Any]]:
         """It asks seldom, since reading counts towards the rate limit too.
 
-        ntfy passes a message on before it stores it, so a reader that joins just then has to ask again.
+        ntfy passes a message on before it stores it, so a reader that joins just then has to ask again. A message
+        that arrives as a reader joins can also overtake the stored ones, or come twice, so the store gives the order.
         """
         for _ in range(4):
             url = f"{self.url}/json?since=all"
             with suppress(TimeoutError), urllib.request.urlopen(url, timeout=PATIENCE) as stream:
-                messages = (event for event in map(json.loads, stream) if event["event"] == "message")
-                return [next(messages) for _ in range(count)]
+                events = (event for event in map(json.loads, stream) if event["event"] == "message")
+                heard: dict[str, dict[str, Any]] = {}
+                while len(heard) < count:
+                    message = next(events)
+                    heard[message["id"]] = message
+                with urllib.request.urlopen(f"{url}&poll=1", timeout=PATIENCE) as store:
+                    stored = {message["id"]: message for message in map(json.loads, store)}
+                return list((stored | heard).values())[:count]
         raise AssertionError(f"ntfy never had {count} messages")
 
 
