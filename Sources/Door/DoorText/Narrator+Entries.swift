@@ -110,7 +110,7 @@ extension Narrator {
         .alert, "Unknown tag \(tag) at the door\(isInside ? ", inside" : "")", priority: .warning, alert: .unknownTag,
         trace: "tag \(tag)\(isInside ? " inside" : "")")
       entry.handling = Handling(
-        priority: Alert.unknownTag.usualPriority, advice: "if it is your pet's, add it to the config")
+        priority: Alert.unknownTag.usualPriority, advice: "if it is your pet's, name it on the page or with pets add")
       return entry
     }
   }
