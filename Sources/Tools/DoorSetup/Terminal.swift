@@ -34,6 +34,10 @@ enum Terminal {
     }
   }
 
+  static func show(_ findings: [Finding]) throws {
+    try printLines(findings.flatMap { $0.lines(width: width, inColour: hasColour) })
+  }
+
   /// Two rows of the code go to a line of text. On a terminal it is black on white whatever the theme, as cameras expect.
   static func show(codeFor address: String) throws {
     guard let code = QRCode(address) else { return try printLines([address]) }

@@ -56,4 +56,9 @@ final class Workbench {
     }
     return nil
   }
+
+  /// A device that fails becomes a mistake which the owner can mend, so that its trial can be repeated.
+  func explainingFailure<Value>(_ work: () throws -> Value) throws -> Value {
+    do { return try work() } catch { throw InputError("\(explain(error))") }
+  }
 }

@@ -20,7 +20,7 @@ public func doctor(_ arguments: some Collection<String>, socket: String) throws 
   }
   let findings = examination.findings
   let repairs = examination.repairs
-  try printLines(findings.flatMap { $0.lines(width: Terminal.width, inColour: Terminal.hasColour) })
+  try Terminal.show(findings)
   let failures = findings.count { $0.level == .failure }
   let warnings = findings.count { $0.level == .warning }
   Terminal.say("", "\(failures) failure\(failures == 1 ? "" : "s"), \(warnings) warning\(warnings == 1 ? "" : "s").")

@@ -19,12 +19,9 @@ struct RelayTrial {
 
   private func workRelay() throws -> [Setting] {
     let relay = settings.wiring.relay
-    let line: any OutputLine
-    do {
-      line = try bench.board.openOutput(
+    let line = try bench.explainingFailure {
+      try bench.board.openOutput(
         relay.pin, chip: ChipSearch.gpio(settings.wiring.gpioChip, on: bench.board), level: false)
-    } catch {
-      throw InputError("\(explain(error))")
     }
     let ends = try [false, true].map { isHigh in
       try line.set(isHigh)

@@ -114,16 +114,13 @@ extension Setup {
     let reader = bench.wire(as: settings).reader
     var parsers = Wiring.Reader.Format.allCases.map { (format: $0, frames: TagFrames(format: $0)) }
     var found: (String, Wiring.Reader.Format)?
-    let port: AnyObject
-    do {
-      port = try bench.board.openSerial(device) { result in
+    let port: AnyObject = try bench.explainingFailure {
+      try bench.board.openSerial(device) { result in
         for index in parsers.indices {
           guard let tag = parsers[index].frames.read((try? result.get()) ?? []).first else { continue }
           found = found ?? (tag, parsers[index].format)
         }
       }
-    } catch {
-      throw InputError("\(explain(error))")
     }
     let tag = try simulatedTag(for: reader.format)
     try bench.request(

@@ -97,7 +97,7 @@ extension Setup {
     }
 
     Terminal.heading("The door is running")
-    try show(
+    try Terminal.show(
       Examination(configPath: nil, socket: door.socket).findings.filter { [.warning, .failure].contains($0.level) })
     Terminal.say(
       "Before a pet uses it, go through /usr/share/doc/petdoord/guide/checklist.md. To add a part, run setup again.")

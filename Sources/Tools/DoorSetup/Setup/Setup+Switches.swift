@@ -85,13 +85,11 @@ extension Setup {
 
   /// The first pin is the red one.
   private func showRed(on pins: [Int?], chip: String?, litBy level: Wiring.Level) throws -> [any OutputLine] {
-    do {
+    try bench.explainingFailure {
       let path = try ChipSearch.gpio(chip, on: bench.board)
       return try pins.enumerated().compactMap { index, pin in
         try pin.map { try bench.board.openOutput($0, chip: path, level: (index == 0) == (level == .high)) }
       }
-    } catch {
-      throw InputError("\(explain(error))")
     }
   }
 

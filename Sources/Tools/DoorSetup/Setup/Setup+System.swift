@@ -22,14 +22,10 @@ extension Setup {
     let awaitsReboot = failures.contains { $0.cure.commands == ["sudo reboot"] }
     if isRepaired, !boot.repairs.isEmpty { return try offerReboot() }
     guard !failures.isEmpty else { return }
-    try show(failures)
+    try Terminal.show(failures)
     guard try !Terminal.confirm("Carry on without mending that?", unlessTold: false) else { return }
     if awaitsReboot { return try offerReboot() }
     throw Pause(advice: "When that is mended, run sudo petdoorctl setup again.")
-  }
-
-  func show(_ findings: [Finding]) throws {
-    try printLines(findings.flatMap { $0.lines(width: Terminal.width, inColour: Terminal.hasColour) })
   }
 
   /// Returns whether they were made.

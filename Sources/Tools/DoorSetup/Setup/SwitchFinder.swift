@@ -19,7 +19,7 @@ struct SwitchFinder {
   /// The switch must be at rest.
   init(pins: [Int], chip: String?, on bench: Workbench) throws {
     self.bench = bench
-    do { self.chip = try ChipSearch.gpio(chip, on: bench.board) } catch { throw InputError("\(explain(error))") }
+    self.chip = try bench.explainingFailure { try ChipSearch.gpio(chip, on: bench.board) }
     candidates = try pins.flatMap { pin in Wiring.Level.allCases.map { Candidate(pin: pin, active: $0) } }
       .filter { try !isActive($0) }
   }
@@ -43,13 +43,11 @@ struct SwitchFinder {
 
   /// With the pull that the door would use, which is away from the active level.
   private func isActive(_ candidate: Candidate) throws -> Bool {
-    do {
+    try bench.explainingFailure {
       let line = try bench.board.openInput(candidate.pin, chip: chip, pull: candidate.active == .low ? .up : .down) {}
       // A long wire takes a moment to follow the pull.
       try bench.loop.run(for: .milliseconds(5))
       return try line.level() == (candidate.active == .high)
-    } catch {
-      throw InputError("\(explain(error))")
     }
   }
 }
